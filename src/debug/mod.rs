@@ -1,0 +1,1 @@
+//! Debug lines, and explanations in words.

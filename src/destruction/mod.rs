@@ -1,0 +1,1 @@
+//! Destructibles in a world.

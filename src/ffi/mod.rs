@@ -1,0 +1,14 @@
+//! The C functions: one file of shims for each noun.
+//!
+//! # Safety
+//!
+//! One contract covers every function here. Each pointer is null, or valid for the whole call for
+//! as many bytes as its type, `size`, count and stride say. Strings end with a zero.
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
+
+pub mod args;
+pub mod destruction;
+pub mod files;
+pub mod fracture;
+pub mod query;
+pub mod replay;

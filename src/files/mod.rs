@@ -1,0 +1,1 @@
+//! Reading and writing glTF, TOML and engine projects.

@@ -1,0 +1,1 @@
+//! Chunks, bonds and damage, with no knowledge of a world.

@@ -1,0 +1,224 @@
+//! Storage that gives each object a deterministic key and a handle.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::Handle;
+use super::serials::Serials;
+use crate::error::{Error, Result, STATUS_FOREIGN_HANDLE, STATUS_STALE_HANDLE};
+
+/// A handle is a slot number in its low bits and a serial number above them.
+const SLOT_BITS: u32 = 22;
+const CAPACITY: usize = 1 << SLOT_BITS;
+
+/// Names an object inside the simulation. The same calls give the same keys on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Key<H> {
+    pub slot: u32,
+    generation: u32,
+    #[serde(skip)]
+    kind: PhantomData<H>,
+}
+
+impl<H> Key<H> {
+    /// The key as hosts read it. Never zero.
+    pub fn stable_id(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+
+    pub fn from_stable_id(id: u64) -> Self {
+        Self { slot: id as u32, generation: (id >> 32) as u32, kind: PhantomData }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[repr(C)]
+struct Slot<T> {
+    generation: u32,
+    handle: u64,
+    value: Option<T>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound(serialize = "T: Serialize", deserialize = "T: Deserialize<'de>"))]
+pub struct Arena<H, T> {
+    slots: Vec<Slot<T>>,
+    free: Vec<u32>,
+    #[serde(skip)]
+    serials: Serials,
+    #[serde(skip)]
+    kind: PhantomData<H>,
+}
+
+impl<H: Handle, T> Default for Arena<H, T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<H: Handle, T> Arena<H, T> {
+    pub const fn new() -> Self {
+        Self { slots: Vec::new(), free: Vec::new(), serials: Serials::new(), kind: PhantomData }
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Call before `insert`, while a refusal still changes nothing.
+    pub fn check_room(&self, count: usize) -> Result {
+        if self.len() + count > CAPACITY {
+            return Err(Error::limit(format!("the limit is {CAPACITY} of kind {}", H::NOUN)));
+        }
+        Ok(())
+    }
+
+    pub fn reserve(&mut self, count: usize) {
+        self.slots.reserve(count.saturating_sub(self.free.len()));
+    }
+
+    pub fn insert(&mut self, value: T) -> Key<H> {
+        self.insert_with(|_| value)
+    }
+
+    pub fn insert_with(&mut self, make: impl FnOnce(H) -> T) -> Key<H> {
+        let number = self.free.pop().unwrap_or_else(|| {
+            assert!(self.slots.len() < CAPACITY, "no room for another {}", H::NOUN);
+            self.slots.push(Slot { generation: 0, handle: 0, value: None });
+            self.slots.len() as u32 - 1
+        });
+        let slot = &mut self.slots[number as usize];
+        slot.generation = slot.generation.checked_add(1).unwrap_or(1);
+        slot.handle = self.serials.issue() << SLOT_BITS | u64::from(number);
+        slot.value = Some(make(H::from_bits(slot.handle)));
+        Key { slot: number, generation: slot.generation, kind: PhantomData }
+    }
+
+    pub fn remove(&mut self, key: Key<H>) -> Option<T> {
+        self.get(key)?;
+        self.free.push(key.slot);
+        let slot = &mut self.slots[key.slot as usize];
+        slot.handle = 0;
+        slot.value.take()
+    }
+
+    #[inline]
+    pub fn get(&self, key: Key<H>) -> Option<&T> {
+        let slot = self.slots.get(key.slot as usize)?;
+        slot.value.as_ref().filter(|_| slot.generation == key.generation)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, key: Key<H>) -> Option<&mut T> {
+        let slot = self.slots.get_mut(key.slot as usize)?;
+        slot.value.as_mut().filter(|_| slot.generation == key.generation)
+    }
+
+    pub fn contains(&self, key: Key<H>) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// What lives in a slot now.
+    #[inline]
+    pub fn at(&self, number: u32) -> Option<(Key<H>, &T)> {
+        let slot = self.slots.get(number as usize)?;
+        let key = Key { slot: number, generation: slot.generation, kind: PhantomData };
+        Some((key, slot.value.as_ref()?))
+    }
+
+    /// The host's name for a key, or null if its object is gone.
+    #[inline]
+    pub fn handle(&self, key: Key<H>) -> H {
+        let slot = self.slots.get(key.slot as usize).filter(|s| s.generation == key.generation);
+        H::from_bits(slot.map_or(0, |slot| slot.handle))
+    }
+
+    pub fn handle_or_null(&self, key: Option<Key<H>>) -> H {
+        key.map_or(H::zeroed(), |key| self.handle(key))
+    }
+
+    /// Checks a host's handle.
+    #[inline]
+    pub fn key(&self, handle: H) -> Result<Key<H>> {
+        let number = (handle.bits() % CAPACITY as u64) as u32;
+        match self.slots.get(number as usize) {
+            Some(slot) if slot.handle == handle.bits() && !handle.is_null() => {
+                Ok(Key { slot: number, generation: slot.generation, kind: PhantomData })
+            }
+            _ => Err(self.refuse(handle)),
+        }
+    }
+
+    /// Checks a handle that may be null.
+    pub fn optional_key(&self, handle: H) -> Result<Option<Key<H>>> {
+        if handle.is_null() { Ok(None) } else { self.key(handle).map(Some) }
+    }
+
+    #[cold]
+    fn refuse(&self, handle: H) -> Error {
+        let (noun, bits) = (H::NOUN, handle.bits());
+        if bits == 0 {
+            Error::new(STATUS_STALE_HANDLE, format!("the {noun} handle is null"))
+        } else if self.serials.issued(bits >> SLOT_BITS) {
+            let cause = format!("the {noun} handle {bits:#x} is stale: its {noun} is gone");
+            Error::new(STATUS_STALE_HANDLE, cause)
+        } else {
+            let cause = format!(
+                "the {noun} handle {bits:#x} is foreign: it is of another world or another kind"
+            );
+            Error::new(STATUS_FOREIGN_HANDLE, cause)
+        }
+    }
+
+    /// In slot order.
+    pub fn iter(&self) -> impl Iterator<Item = (Key<H>, &T)> {
+        (0..self.slots.len() as u32).filter_map(|number| self.at(number))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Key<H>, &mut T)> {
+        self.slots.iter_mut().zip(0..).filter_map(|(slot, number)| {
+            let key = Key { slot: number, generation: slot.generation, kind: PhantomData };
+            Some((key, slot.value.as_mut()?))
+        })
+    }
+
+    pub fn keys(&self) -> Vec<Key<H>> {
+        self.iter().map(|(key, _)| key).collect()
+    }
+
+    /// Makes a restored arena take the place of `replaced`. Saved handles mean something only in
+    /// the world that issued them; elsewhere everything gets a new one.
+    pub fn succeed(&mut self, replaced: &Self, same_world: bool) {
+        self.serials = replaced.serials.clone();
+        if !same_world {
+            for (slot, number) in self.slots.iter_mut().zip(0..) {
+                if slot.value.is_some() {
+                    slot.handle = self.serials.issue() << SLOT_BITS | number;
+                }
+            }
+        }
+    }
+}
+
+impl<H: Handle, T> Index<Key<H>> for Arena<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, key: Key<H>) -> &T {
+        self.get(key).expect("a key outlived its object")
+    }
+}
+
+impl<H: Handle, T> IndexMut<Key<H>> for Arena<H, T> {
+    #[inline]
+    fn index_mut(&mut self, key: Key<H>) -> &mut T {
+        self.get_mut(key).expect("a key outlived its object")
+    }
+}

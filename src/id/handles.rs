@@ -1,0 +1,276 @@
+//! One opaque handle type for each kind of object.
+
+use std::fmt::Debug;
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+/// 64 bits that name one object, and are never issued again. Zero is null.
+pub trait Handle: Pod + Debug + Ord {
+    const NOUN: &'static str;
+
+    fn bits(self) -> u64 {
+        bytemuck::cast(self)
+    }
+
+    fn from_bits(bits: u64) -> Self {
+        bytemuck::cast(bits)
+    }
+
+    fn is_null(self) -> bool {
+        self.bits() == 0
+    }
+}
+
+macro_rules! handles {
+    ($($name:ident = $noun:literal,)*) => {
+        $(impl Handle for $name {
+            const NOUN: &'static str = $noun;
+        })*
+    };
+}
+
+handles! {
+    WorldId = "world",
+    BodyId = "body",
+    ColliderId = "collider",
+    PresetId = "preset",
+    GravityId = "gravity field",
+    DestructibleId = "destructible",
+    LevelId = "level",
+    ShapeId = "shape",
+    MaterialId = "material",
+    RigidId = "rigid file",
+    AssetId = "asset",
+}
+
+/// A world: its bodies, settings, events and threads.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct WorldId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// A body in one world.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct BodyId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// One shape on a body.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct ColliderId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// A named set of collision settings in one world.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct PresetId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// A gravity field in one world.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct GravityId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// One breakable object in one world.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct DestructibleId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// What one loaded glTF scene put into a world.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct LevelId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// Immutable geometry, counted and shared between worlds.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct ShapeId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// Immutable surface properties, counted and shared between worlds.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct MaterialId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// A rigid file's colliders, mass and defaults, counted and shared between worlds.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct RigidId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// A destructible's chunks and bonds: immutable, counted and shared between worlds.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct AssetId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}

@@ -1,0 +1,18 @@
+//! Identity: the handles that hosts hold, and the keys that the simulation sorts and hashes by.
+
+mod arena;
+mod handles;
+mod key_set;
+mod serials;
+mod shared;
+
+pub use arena::{Arena, Key};
+pub use handles::*;
+pub use key_set::KeySet;
+pub use shared::{Registry, Shared, interning};
+
+pub type BodyKey = Key<BodyId>;
+pub type ColliderKey = Key<ColliderId>;
+pub type PresetKey = Key<PresetId>;
+pub type GravityKey = Key<GravityId>;
+pub type DestructibleKey = Key<DestructibleId>;

@@ -1,0 +1,27 @@
+//! Gameplay physics and destruction behind a C ABI.
+//!
+//! The supported surface is `include/talus.h`. These modules are internal and free to change. Each
+//! imports only from the floors below it: see `docs/architecture.md`.
+#![doc(hidden)]
+#![deny(unsafe_code)]
+
+pub mod error;
+pub mod id;
+pub mod log;
+pub mod math;
+
+pub mod types;
+
+pub mod fracture;
+pub mod spatial;
+pub mod stress;
+
+pub mod debug;
+pub mod destruction;
+pub mod overlap;
+pub mod query;
+
+pub mod files;
+pub mod replay;
+
+pub mod ffi;

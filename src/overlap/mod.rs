@@ -1,0 +1,1 @@
+//! Which bodies overlap, and the events when that changes.

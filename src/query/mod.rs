@@ -1,0 +1,1 @@
+//! Rays, sweeps and overlap tests against a scene.

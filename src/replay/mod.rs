@@ -1,0 +1,1 @@
+//! Recording a world as an animated glTF.

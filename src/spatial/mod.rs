@@ -1,0 +1,1 @@
+//! The query index, and tests of rays and shapes against shapes.

@@ -1,0 +1,1 @@
+//! Statics of bonded chunks.

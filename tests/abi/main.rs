@@ -1,0 +1,5 @@
+mod destruction;
+mod files;
+mod fracture;
+mod query;
+mod tools;
