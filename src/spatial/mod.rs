@@ -1,1 +1,5 @@
-//! The query index, and tests of rays and shapes against shapes.
+//! Geometry without a world: an index of shapes, and exact tests between them.
+
+mod index;
+
+pub use index::{Index, Item, Kind, Select, Tags};

@@ -1,0 +1,73 @@
+//! What the index knows of one shape, in one cache line.
+
+use parry3d::shape::{Shape, TypedShape};
+
+use super::bounds::Bounds;
+use crate::math::{Isometry, Matrix, Rotation, Vector};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Kind {
+    /// A box of `half`.
+    Box,
+    /// A sphere of `radius`.
+    Sphere,
+    /// Everything behind the plane whose normal is `half`.
+    Plane,
+    /// Only the shape itself can say. It lies within `radius` of the box of `half` at `centre`.
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub struct Item {
+    pub rotation: Rotation,
+    pub translation: Vector,
+    pub radius: f32,
+    pub half: Vector,
+    centre: Vector,
+    pub kind: Kind,
+}
+
+impl Item {
+    pub fn new(shape: &dyn Shape, pose: &Isometry) -> Self {
+        let zero = Vector::ZERO;
+        let (kind, centre, half, radius) = match shape.as_typed_shape() {
+            TypedShape::Cuboid(cuboid) => (Kind::Box, zero, cuboid.half_extents, 0.0),
+            TypedShape::Ball(ball) => (Kind::Sphere, zero, zero, ball.radius),
+            TypedShape::HalfSpace(plane) => (Kind::Plane, zero, plane.normal, 0.0),
+            TypedShape::Capsule(capsule) => {
+                let half = (capsule.segment.b - capsule.segment.a).abs() * 0.5;
+                (Kind::Other, capsule.center(), half, capsule.radius)
+            }
+            _ => {
+                let bounds = shape.compute_local_aabb();
+                (Kind::Other, bounds.center(), bounds.half_extents().abs(), 0.0)
+            }
+        };
+        Self { rotation: pose.rotation, translation: pose.translation, radius, half, centre, kind }
+    }
+
+    #[inline]
+    pub fn pose(&self) -> Isometry {
+        Isometry::from_parts(self.translation, self.rotation)
+    }
+
+    /// The centre and half-extents of the bounds. Not for planes.
+    #[inline(always)]
+    pub fn extent(&self) -> (Vector, Vector) {
+        let axes = Matrix::from_quat(self.rotation);
+        (self.translation + axes * self.centre, axes.abs() * self.half + self.radius)
+    }
+
+    #[inline(always)]
+    pub(super) fn bounds(&self) -> Bounds {
+        let (centre, half) = self.extent();
+        Bounds::around(centre, half)
+    }
+
+    /// How far a moving shape may stray before its tree must hear of it.
+    pub(super) fn margin(&self) -> f32 {
+        (0.2 * (self.half.max_element() + self.radius)).clamp(0.02, 0.25)
+    }
+}

@@ -1,0 +1,316 @@
+//! Finds the shapes near a box, a line or a point.
+//!
+//! The order of visits depends on the index's history, so no result may depend on it.
+
+mod bounds;
+mod build;
+mod item;
+mod node;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod walk;
+
+use parry3d::shape::{Shape, SharedShape};
+
+use self::bounds::{Bounds, lanes};
+pub use self::item::{Item, Kind};
+use self::node::{Child, LEAF};
+use self::tree::Tree;
+use self::walk::{Beam, Reach};
+use crate::math::{Aabb, Isometry, Vector};
+
+/// Filter bits. Each node holds those of all below it, so a walk skips what it has not selected.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tags {
+    /// The channels that the shape does not ignore.
+    pub responds: u32,
+    /// The bit of the shape's own channel.
+    pub object: u32,
+    /// The scene's own.
+    pub flags: u32,
+}
+
+/// Matches the shapes that share any of these bits.
+#[derive(Clone, Copy, Debug)]
+pub enum Select {
+    Responds(u32),
+    Object(u32),
+    Flags(u32),
+}
+
+impl Tags {
+    const NONE: Self = Self { responds: 0, object: 0, flags: 0 };
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            responds: self.responds | other.responds,
+            object: self.object | other.object,
+            flags: self.flags | other.flags,
+        }
+    }
+
+    #[inline]
+    pub fn matches(self, select: Select) -> bool {
+        0 != match select {
+            Select::Responds(bits) => self.responds & bits,
+            Select::Object(bits) => self.object & bits,
+            Select::Flags(bits) => self.flags & bits,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// A vacant id, or a plane.
+    Outside,
+    /// Joins its tree at the next `maintain`.
+    Waiting,
+    InTree,
+}
+
+#[derive(Clone)]
+struct Entry {
+    /// The bounds that the tree has. A moving shape's have room to spare.
+    fence: Bounds,
+    shape: Option<SharedShape>,
+    tags: Tags,
+    state: State,
+    moving: bool,
+}
+
+impl Entry {
+    const VACANT: Self = Self {
+        fence: Bounds::EMPTY,
+        shape: None,
+        tags: Tags::NONE,
+        state: State::Outside,
+        moving: false,
+    };
+}
+
+/// Shapes by dense ids. After any change, call `maintain` before the next search.
+#[derive(Clone, Default)]
+pub struct Index {
+    items: Vec<Item>,
+    entries: Vec<Entry>,
+    /// What is still, and what moves.
+    trees: [Tree; 2],
+    planes: Vec<u32>,
+    waiting: Vec<u32>,
+}
+
+impl Index {
+    pub fn insert(
+        &mut self,
+        id: u32,
+        shape: &SharedShape,
+        pose: &Isometry,
+        tags: Tags,
+        moving: bool,
+    ) {
+        let at = id as usize;
+        if at >= self.items.len() {
+            self.items.resize(at + 1, Item::default());
+            self.entries.resize(at + 1, Entry::VACANT);
+        }
+        self.remove(id);
+        self.items[at] = Item::new(&*shape.0, pose);
+        self.entries[at] = Entry { shape: Some(shape.clone()), tags, moving, ..Entry::VACANT };
+        if self.items[at].kind == Kind::Plane {
+            self.planes.push(id);
+        } else {
+            self.entries[at].state = State::Waiting;
+            self.waiting.push(id);
+        }
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        let Some(entry) = self.entries.get_mut(id as usize) else { return };
+        let entry = std::mem::replace(entry, Entry::VACANT);
+        match entry.state {
+            State::InTree => self.trees[usize::from(entry.moving)].remove(id),
+            State::Outside if entry.shape.is_some() => self.planes.retain(|&plane| plane != id),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    pub fn set_pose(&mut self, id: u32, pose: &Isometry) {
+        let item = &mut self.items[id as usize];
+        let travel = pose.translation - item.translation;
+        (item.translation, item.rotation) = (pose.translation, pose.rotation);
+        let (entry, bounds) = (&self.entries[id as usize], item.bounds());
+        if entry.state == State::InTree && !entry.fence.contains(&bounds.padded(0.0)) {
+            self.follow(id, &bounds, travel);
+        }
+    }
+
+    /// Moves the fence of a shape that has crossed it, with room for two more moves like the last.
+    fn follow(&mut self, id: u32, bounds: &Bounds, travel: Vector) {
+        let entry = &mut self.entries[id as usize];
+        if entry.moving {
+            let fence = bounds.padded(self.items[id as usize].margin());
+            let ahead = lanes((travel * 2.0).clamp(Vector::splat(-0.5), Vector::splat(0.5)));
+            entry.fence = fence.union(&Bounds { min: fence.min + ahead, max: fence.max + ahead });
+            if self.trees[1].refit(id, entry.fence) {
+                return;
+            }
+        }
+        self.requeue(id);
+    }
+
+    fn requeue(&mut self, id: u32) {
+        let entry = &mut self.entries[id as usize];
+        if entry.state == State::InTree {
+            entry.state = State::Waiting;
+            self.trees[usize::from(entry.moving)].remove(id);
+            self.waiting.push(id);
+        }
+    }
+
+    pub fn set_tags(&mut self, id: u32, tags: Tags) {
+        let entry = &mut self.entries[id as usize];
+        entry.tags = tags;
+        if entry.state == State::InTree {
+            self.trees[usize::from(entry.moving)].retag(id, tags);
+        }
+    }
+
+    /// Only a hint: results are the same either way.
+    pub fn set_moving(&mut self, id: u32, moving: bool) {
+        if self.entries[id as usize].moving != moving {
+            self.requeue(id);
+            self.entries[id as usize].moving = moving;
+        }
+    }
+
+    #[inline]
+    pub fn maintain(&mut self) {
+        if !self.waiting.is_empty() {
+            self.admit();
+        }
+        self.trees[1].refresh();
+    }
+
+    fn admit(&mut self) {
+        let Self { items, entries, trees, waiting, .. } = self;
+        // An id that was removed and used again is in the list twice.
+        waiting.retain(|&id| {
+            let (entry, item) = (&mut entries[id as usize], &items[id as usize]);
+            let waits = entry.state == State::Waiting;
+            if waits {
+                entry.state = State::InTree;
+                entry.fence = item.bounds().padded(if entry.moving { item.margin() } else { 0.0 });
+            }
+            waits
+        });
+        waiting.sort_unstable_by_key(|&id| entries[id as usize].moving);
+        let (still, moving) =
+            waiting.split_at(waiting.partition_point(|&id| !entries[id as usize].moving));
+        for (tree, ids) in trees.iter_mut().zip([still, moving]) {
+            tree.extend(ids.iter().map(|&id| {
+                let entry = &entries[id as usize];
+                Child { bounds: entry.fence, tags: entry.tags, link: id | LEAF }
+            }));
+        }
+        waiting.clear();
+    }
+
+    /// Has no margin, and depends only on the shape and its pose. A plane's is all of space.
+    #[inline]
+    pub fn bounds(&self, id: u32) -> Aabb {
+        match self.item(id) {
+            Item { kind: Kind::Plane, .. } => Aabb::new(Vector::splat(-1e18), Vector::splat(1e18)),
+            item => item.bounds().into(),
+        }
+    }
+
+    #[inline]
+    pub fn item(&self, id: u32) -> &Item {
+        &self.items[id as usize]
+    }
+
+    #[inline]
+    pub fn tags(&self, id: u32) -> Tags {
+        self.entries[id as usize].tags
+    }
+
+    #[inline]
+    pub fn shape(&self, id: u32) -> &dyn Shape {
+        &*self.entries[id as usize].shape.as_ref().expect("a vacant id").0
+    }
+
+    /// Whether any shape at all is selected.
+    pub fn holds(&self, select: Select) -> bool {
+        self.planes(select).next().is_some()
+            || self.trees.iter().any(|tree| tree.len() > 0 && tree.summary(0).tags.matches(select))
+    }
+
+    #[inline]
+    fn planes(&self, select: Select) -> impl Iterator<Item = u32> {
+        self.planes.iter().copied().filter(move |&id| self.tags(id).matches(select))
+    }
+
+    /// Visits the shapes whose bounds touch the box, and the planes that it touches or is behind.
+    pub fn visit_box(&self, bounds: &Aabb, select: Select, mut visit: impl FnMut(u32)) {
+        for id in self.planes(select) {
+            let plane = self.item(id);
+            let normal = plane.rotation * plane.half;
+            let lowest = Vector::select(normal.cmpgt(Vector::ZERO), bounds.mins, bounds.maxs);
+            if normal.dot(lowest - plane.translation) <= 0.0 {
+                visit(id);
+            }
+        }
+        let bounds = Bounds::from(bounds);
+        for tree in &self.trees {
+            tree.visit_box(&bounds, select, |id| {
+                if self.item(id).bounds().touches(&bounds) {
+                    visit(id);
+                }
+            });
+        }
+    }
+
+    /// Visits at least the shapes that a box of `half` meets as it moves up to `limit` along a unit
+    /// direction. Each visit returns the limit from then on; a negative one ends the search.
+    #[inline(always)]
+    pub fn visit_line(
+        &self,
+        (origin, direction, half): (Vector, Vector, Vector),
+        limit: f32,
+        select: Select,
+        visit: impl FnMut(u32) -> f32,
+    ) {
+        self.visit_nearest(&Beam::new(origin, direction, half), limit, select, visit);
+    }
+
+    /// As `visit_line`, for the shapes within `limit` of a point.
+    pub fn visit_near(
+        &self,
+        point: Vector,
+        limit: f32,
+        select: Select,
+        visit: impl FnMut(u32) -> f32,
+    ) {
+        self.visit_nearest(&point, limit, select, visit);
+    }
+
+    #[inline(always)]
+    fn visit_nearest(
+        &self,
+        reach: &impl Reach,
+        mut limit: f32,
+        select: Select,
+        mut visit: impl FnMut(u32) -> f32,
+    ) {
+        for id in self.planes(select) {
+            if limit >= 0.0 {
+                limit = visit(id);
+            }
+        }
+        for tree in &self.trees {
+            limit = tree.visit_nearest(reach, limit, select, &mut visit);
+        }
+    }
+}
