@@ -1,1 +1,3 @@
-//! Tests of files.
+//! Levels, rigid files, material files and collision settings.
+
+mod gltf_layer;

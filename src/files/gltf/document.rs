@@ -1,0 +1,182 @@
+//! A loaded glTF file.
+
+use std::path::PathBuf;
+
+use glam::DAffine3;
+
+use super::schema::Root;
+use super::tree::{self, Tree};
+use super::{container, item, uri};
+use crate::error::{Error, Result, STATUS_VERSION};
+use crate::files::{Source, disk, text};
+
+const MAX_NODES: usize = 1 << 22;
+
+/// Its nodes form trees, their meshes, skins and materials exist, and its views lie within their
+/// buffers.
+pub struct Document {
+    pub json: Root,
+    tree: Tree,
+    /// `None` stands in for data that only exists compressed.
+    buffers: Vec<Option<Vec<u8>>>,
+    path: Option<PathBuf>,
+    allow_outside: bool,
+}
+
+impl Document {
+    pub fn load(source: Source) -> Result<Self> {
+        Self::parse(&source.read()?, source).map_err(|error| source.blame(error))
+    }
+
+    fn parse(file: &[u8], source: Source) -> Result<Self> {
+        let (json, binary) = container::split(file)?;
+        let json = parse_json(json)?;
+        check_references(&json)?;
+        let tree = Tree::new(&json)?;
+        let buffers = read_buffers(&json, binary, source)?;
+        let (path, allow_outside) = match source {
+            Source::Path { path, allow_outside } => (Some(path.to_owned()), allow_outside),
+            Source::Bytes(_) => (None, false),
+        };
+        Ok(Self { json, tree, buffers, path, allow_outside })
+    }
+
+    /// Every node of the default scene, parents first.
+    pub fn scene(&self) -> &[usize] {
+        &self.tree.scene
+    }
+
+    pub fn parent(&self, node: usize) -> Option<usize> {
+        self.tree.parents[node]
+    }
+
+    pub fn world(&self, node: usize) -> DAffine3 {
+        self.tree.worlds[node]
+    }
+
+    /// The node and all below it, parents first.
+    pub fn subtree(&self, node: usize) -> Vec<usize> {
+        tree::descend(&self.json.nodes, &[node])
+    }
+
+    /// A node as messages name it.
+    pub fn describe(&self, node: usize) -> String {
+        tree::describe(&self.json.nodes, node)
+    }
+
+    /// An image's media type and bytes. Images are read only here, so a missing one stops no load.
+    pub fn image(&self, index: usize) -> Result<(&'static str, Vec<u8>)> {
+        let image = item(&self.json.images, index, "image")?;
+        let allow_outside = self.allow_outside;
+        let path = self.path.as_deref();
+        let source = path.map_or(Source::Bytes(&[]), |path| Source::Path { path, allow_outside });
+        let read = || {
+            let bytes = match (image["uri"].as_str(), image["bufferView"].as_u64()) {
+                (Some(uri), _) => uri::read(uri, source)?,
+                (_, Some(view)) => self.view(view as usize)?.to_vec(),
+                _ => return Err(Error::bad_data("it has neither a URI nor a buffer view")),
+            };
+            match bytes[..] {
+                [0x89, b'P', b'N', b'G', ..] => Ok(("image/png", bytes)),
+                [0xff, 0xd8, 0xff, ..] => Ok(("image/jpeg", bytes)),
+                _ => Err(Error::bad_data("it is neither PNG nor JPEG")),
+            }
+        };
+        read().map_err(|error| error.at(format_args!("image {index}")))
+    }
+
+    pub(super) fn view(&self, index: usize) -> Result<&[u8]> {
+        let view = item(&self.json.buffer_views, index, "buffer view")?;
+        let buffer = self.buffers[view.buffer].as_ref().ok_or_else(|| {
+            Error::bad_data("its data is compressed with meshopt: export it uncompressed")
+        })?;
+        Ok(&buffer[view.byte_offset as usize..][..view.byte_length as usize])
+    }
+}
+
+fn parse_json(bytes: &[u8]) -> Result<Root> {
+    let text = text::decode(bytes).map_err(|error| error.at("not a glTF or GLB file"))?;
+    let text = text.trim_end();
+    if text.is_empty() {
+        return Err(Error::bad_data("the file is empty"));
+    }
+    if text.starts_with("version https://git-lfs") {
+        return Err(Error::bad_data("this is a Git LFS pointer, not the file: run `git lfs pull`"));
+    }
+    if !text.trim_start().starts_with('{') {
+        return Err(Error::bad_data("not a glTF or GLB file: it starts with neither's opening"));
+    }
+    let json: Root = serde_json::from_str(text).map_err(|cause| {
+        let fault = if cause.is_eof() { "truncated" } else { "corrupt" };
+        Error::bad_data(format!("the glTF's JSON is {fault}: {cause}"))
+    })?;
+    match json.asset.version.split('.').next() {
+        Some("2") => Ok(json),
+        Some("") => Err(Error::bad_data("not a glTF file: its JSON has no asset.version")),
+        _ => Err(Error::new(
+            STATUS_VERSION,
+            format!("this is glTF {}, but only version 2 is read", json.asset.version),
+        )),
+    }
+}
+
+fn check_references(json: &Root) -> Result {
+    if json.nodes.len() > MAX_NODES {
+        let count = json.nodes.len();
+        return Err(Error::limit(format!("it has {count} nodes, and the limit is {MAX_NODES}")));
+    }
+    for (index, node) in json.nodes.iter().enumerate() {
+        let mesh = node.mesh.map(|mesh| item(&json.meshes, mesh, "mesh")).transpose();
+        let skin = node.skin.map(|skin| item(&json.skins, skin, "skin")).transpose();
+        mesh.and(skin).map_err(|error| error.at(tree::describe(&json.nodes, index)))?;
+    }
+    for (index, mesh) in json.meshes.iter().enumerate() {
+        for material in mesh.primitives.iter().filter_map(|primitive| primitive.material) {
+            item(&json.materials, material, "material")
+                .map_err(|error| error.at(format_args!("mesh {index}")))?;
+        }
+    }
+    for &joint in json.skins.iter().flat_map(|skin| &skin.joints) {
+        item(&json.nodes, joint, "a skin's joint node")?;
+    }
+    for (index, view) in json.buffer_views.iter().enumerate() {
+        let buffer = item(&json.buffers, view.buffer, "buffer")
+            .map_err(|error| error.at(format_args!("buffer view {index}")))?;
+        if u64::from(view.byte_offset) + u64::from(view.byte_length) > buffer.byte_length {
+            let cause = format!("buffer view {index} runs past the end of buffer {}", view.buffer);
+            return Err(Error::bad_data(cause));
+        }
+    }
+    Ok(())
+}
+
+fn read_buffers(
+    json: &Root,
+    mut binary: Option<&[u8]>,
+    source: Source,
+) -> Result<Vec<Option<Vec<u8>>>> {
+    let mut total = 0;
+    let mut read = |buffer: &super::schema::Buffer| {
+        let is_placeholder = ["EXT_meshopt_compression", "KHR_meshopt_compression"]
+            .iter()
+            .filter_map(|name| buffer.extensions.raw(name))
+            .any(|extension| extension["fallback"] == true);
+        let bytes = match &buffer.uri {
+            Some(uri) => uri::read(uri, source)?,
+            None if is_placeholder => return Ok(None),
+            None => (binary.take().map(<[u8]>::to_vec))
+                .ok_or_else(|| Error::bad_data("it has no URI, and no binary chunk holds it"))?,
+        };
+        if (bytes.len() as u64) < buffer.byte_length {
+            let (needed, held) = (buffer.byte_length, bytes.len());
+            let cause = format!("it is truncated: it needs {needed} bytes, and has {held}");
+            return Err(Error::bad_data(cause));
+        }
+        total += bytes.len() as u64;
+        disk::check_size(total)?;
+        Ok(Some(bytes))
+    };
+    (json.buffers.iter().enumerate())
+        .map(|(index, buffer)| read(buffer).map_err(|e| e.at(format_args!("buffer {index}"))))
+        .collect()
+}
