@@ -1,0 +1,1 @@
+//! Cutting triangle meshes into chunks.
