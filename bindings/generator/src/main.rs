@@ -1,1 +1,75 @@
-fn main() {}
+//! Writes the C header, the API description, the C# imports and their layout checks.
+//!
+//! `talus-generator ROOT [--check]`, as run by `cargo xtask generate`.
+
+mod api;
+mod c;
+mod csharp;
+mod json;
+mod manual;
+mod read;
+mod rules;
+mod source;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use api::Api;
+use source::Sources;
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let (root, only_check) = match arguments.as_slice() {
+        [root] => (Path::new(root), false),
+        [root, flag] if flag == "--check" => (Path::new(root), true),
+        _ => bail!("usage: talus-generator ROOT [--check]"),
+    };
+    let mut stale = Vec::new();
+    for (name, text) in outputs(&describe(&root.join("src"))?) {
+        let path = root.join(name);
+        // Git may have checked the file out with Windows line ends.
+        if fs::read_to_string(&path).is_ok_and(|old| old.replace("\r\n", "\n") == text) {
+            continue;
+        }
+        if only_check {
+            stale.push(name);
+        } else {
+            fs::create_dir_all(path.parent().context("an output has no folder")?)?;
+            fs::write(&path, text).with_context(|| format!("cannot write {name}"))?;
+            eprintln!("wrote {name}");
+        }
+    }
+    ensure!(stale.is_empty(), "stale: {}. Run `cargo xtask generate`.", stale.join(", "));
+    Ok(())
+}
+
+/// Reads the ABI, or lists every rule that it breaks.
+fn describe(src: &Path) -> Result<Api> {
+    let sources = Sources::read(src)?;
+    let (mut items, mut faults) = (Vec::new(), Vec::new());
+    for item in read::items(src)? {
+        match item {
+            Ok(item) => items.push(item),
+            Err(error) => faults.push(format!("{error:#}")),
+        }
+    }
+    let api = manual::arrange(items, &sources);
+    faults.extend(rules::faults(&api, &sources));
+    ensure!(faults.is_empty(), "the ABI breaks its rules:\n  {}", faults.join("\n  "));
+    Ok(api)
+}
+
+fn outputs(api: &Api) -> [(&'static str, String); 5] {
+    [
+        ("include/talus.h", c::header(api)),
+        ("bindings/api.json", json::description(api)),
+        ("bindings/layout_checks.c", c::layout_checks(api)),
+        ("bindings/csharp/Abi.g.cs", csharp::imports(api)),
+        ("bindings/csharp/LayoutChecks.g.cs", csharp::layout_checks(api)),
+    ]
+}
