@@ -1,1 +1,45 @@
-fn main() {}
+//! The project's own commands: `cargo xtask help`.
+
+mod build;
+mod demo;
+mod test;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use xshell::cmd;
+
+use build::Build;
+
+const HELP: &str = "\
+cargo xtask demo [MESH]             Besiege a castle, or your own mesh, from C; write a GIF
+cargo xtask test [FILTER...]        Run the tests, optimised; with no filter, the C ones too
+cargo xtask generate [--check]      Write the header, api.json and the C# imports
+cargo xtask bench [NAME...] [--json]  Time Talus beside PhysX, Jolt and Box3D; see --help";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let build = Build::new()?;
+    match arguments.as_slice() {
+        [] | ["help" | "--help" | "-h"] | ["demo" | "test" | "generate", "--help" | "-h"] => {
+            println!("{HELP}");
+            Ok(())
+        }
+        ["demo"] => demo::run(&build, None),
+        ["demo", mesh] => demo::run(&build, Some(Path::new(mesh))),
+        ["test", filters @ ..] => test::run(&build, filters),
+        ["generate", flags @ ..] if matches!(flags, [] | ["--check"]) => {
+            build.cargo("build").args(["--bin", "talus-generator"]).run()?;
+            let generator = build.program("talus-generator");
+            Ok(cmd!(build.shell, "{generator} . {flags...}").quiet().run()?)
+        }
+        ["bench", names @ ..] => {
+            let cargo = &build.cargo;
+            let run =
+                cmd!(build.shell, "{cargo} run --release --manifest-path tools/bench/Cargo.toml");
+            Ok(run.arg("--").args(names).quiet().run()?)
+        }
+        _ => bail!("`{}` is not a command. These are:\n{HELP}", arguments.join(" ")),
+    }
+}
