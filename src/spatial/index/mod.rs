@@ -14,10 +14,11 @@ mod walk;
 use parry3d::shape::{Shape, SharedShape};
 
 use self::bounds::{Bounds, lanes};
-pub use self::item::{Item, Kind};
+use self::item::{Item, Kind};
 use self::node::{Child, LEAF};
 use self::tree::Tree;
 use self::walk::{Beam, Reach};
+use super::Solid;
 use crate::math::{Aabb, Isometry, Vector};
 
 /// Filter bits. Each node holds those of all below it, so a walk skips what it has not selected.
@@ -239,6 +240,17 @@ impl Index {
     #[inline]
     pub fn shape(&self, id: u32) -> &dyn Shape {
         &*self.entries[id as usize].shape.as_ref().expect("a vacant id").0
+    }
+
+    /// Boxes and spheres need no look at the shape itself.
+    #[inline(always)]
+    pub fn solid(&self, id: u32) -> Solid<'_> {
+        let item = self.item(id);
+        match item.kind {
+            Kind::Box => Solid::cuboid(&item.pose(), item.half),
+            Kind::Sphere => Solid::sphere(item.translation, item.radius),
+            _ => Solid::new(self.shape(id), &item.pose()),
+        }
     }
 
     /// Whether any shape at all is selected.

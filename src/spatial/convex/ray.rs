@@ -1,0 +1,192 @@
+//! Closed forms for a ray or a moving sphere, in the target's own frame.
+
+use glam::DVec3;
+
+use super::{Approach, Convex, Core, Meeting, TOUCH};
+
+/// A distance along the ray and the normal there. A distance of 0 or less means that it starts
+/// inside.
+type Entry = Option<(f64, DVec3)>;
+
+const INSIDE: Entry = Some((0.0, DVec3::ZERO));
+
+/// None where there is no closed form.
+#[inline(always)]
+pub fn cast(
+    start: DVec3,
+    radius: f64,
+    direction: DVec3,
+    limit: f64,
+    target: &Convex,
+) -> Option<Approach> {
+    let frame = &target.frame;
+    let ray = Ray { origin: frame.local_point(start), direction: frame.local_vector(direction) };
+    let reach = radius + target.radius;
+    let entry = match target.core {
+        Core::Box(half) if reach == 0.0 => ray.cuboid(half.as_dvec3()),
+        Core::Box(half) => ray.rounded_cuboid(half.as_dvec3(), reach, limit),
+        Core::Point => ray.sphere(DVec3::ZERO, reach),
+        Core::Segment(a, b) => ray.capsule(a.as_dvec3(), b.as_dvec3(), reach),
+        Core::Triangle(corners) if reach == 0.0 => ray.triangle(corners.map(|at| at.as_dvec3())),
+        Core::Triangle(corners) => ray.rounded_triangle(corners.map(|at| at.as_dvec3()), reach),
+        Core::Cylinder { half_height, radius } if reach == 0.0 => {
+            ray.cylinder(half_height.into(), radius.into())
+        }
+        _ => return None,
+    };
+    Some(match entry {
+        Some((distance, _)) if distance <= 0.0 => Approach::Already,
+        Some((distance, normal)) if distance <= limit => {
+            let normal = frame.axes * normal;
+            let point = start + direction * distance - normal * radius;
+            Approach::Hit(Meeting { distance, point, normal })
+        }
+        _ => Approach::Miss,
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Ray {
+    origin: DVec3,
+    direction: DVec3,
+}
+
+fn nearer(a: Entry, b: Entry) -> Entry {
+    match (a, b) {
+        (Some(first), Some(second)) if second.0 < first.0 => b,
+        _ => a.or(b),
+    }
+}
+
+/// When a line is within `radius` of zero. Measured from its nearest point, which keeps the digits
+/// that the usual quadratic loses far away.
+#[inline(always)]
+fn within(origin: DVec3, direction: DVec3, radius: f64) -> Option<(f64, f64)> {
+    let speed = direction.length_squared();
+    if speed < 1e-24 {
+        return (origin.length_squared() <= radius * radius).then_some((f64::MIN, f64::MAX));
+    }
+    let nearest = -origin.dot(direction) / speed;
+    let room = radius * radius - (origin + direction * nearest).length_squared();
+    (room >= 0.0).then(|| {
+        let half = (room / speed).sqrt();
+        (nearest - half, nearest + half)
+    })
+}
+
+/// When a coordinate is within `half` of zero.
+#[inline(always)]
+fn slab(origin: f64, direction: f64, half: f64) -> (f64, f64) {
+    if direction == 0.0 {
+        return if origin.abs() <= half { (f64::MIN, f64::MAX) } else { (f64::MAX, f64::MIN) };
+    }
+    let (inverse, side) = (1.0 / direction, half.copysign(direction));
+    ((-side - origin) * inverse, (side - origin) * inverse)
+}
+
+impl Ray {
+    #[inline(always)]
+    fn at(&self, distance: f64) -> DVec3 {
+        self.origin + self.direction * distance
+    }
+
+    #[inline(always)]
+    fn sphere(&self, centre: DVec3, radius: f64) -> Entry {
+        let (enter, leave) = within(self.origin - centre, self.direction, radius)?;
+        (leave >= 0.0).then(|| (enter, (self.at(enter) - centre).normalize_or(-self.direction)))
+    }
+
+    fn capsule(&self, a: DVec3, b: DVec3, radius: f64) -> Entry {
+        let length = a.distance(b);
+        if length == 0.0 {
+            return self.sphere(a, radius);
+        }
+        let axis = (b - a) / length;
+        let across = |vector: DVec3| vector - axis * axis.dot(vector);
+        let (enter, leave) = within(across(self.origin - a), across(self.direction), radius)?;
+        if leave < 0.0 {
+            return None;
+        }
+        let offset = self.at(enter.max(0.0)) - a;
+        match offset.dot(axis) {
+            ..0.0 => self.sphere(a, radius),
+            along if along > length => self.sphere(b, radius),
+            _ => Some((enter, across(offset).normalize_or(-self.direction))),
+        }
+    }
+
+    fn cylinder(&self, half_height: f64, radius: f64) -> Entry {
+        let side = within(self.origin.with_y(0.0), self.direction.with_y(0.0), radius)?;
+        let caps = slab(self.origin.y, self.direction.y, half_height);
+        let enter = side.0.max(caps.0);
+        (enter.max(0.0) <= side.1.min(caps.1)).then(|| match side.0 > caps.0 {
+            true => (enter, self.at(enter).with_y(0.0).normalize_or(-self.direction)),
+            false => (enter, DVec3::Y * -self.direction.y.signum()),
+        })
+    }
+
+    #[inline(always)]
+    fn cuboid(&self, half: DVec3) -> Entry {
+        let spans = [0, 1, 2].map(|axis| slab(self.origin[axis], self.direction[axis], half[axis]));
+        let enters = DVec3::from_array(spans.map(|span| span.0));
+        let leave = DVec3::from_array(spans.map(|span| span.1)).min_element();
+        let enter = enters.max_element();
+        (enter <= leave && leave >= 0.0).then(|| {
+            let (x, y) = (enters.x == enter, enters.y == enter);
+            let axis = [x, y & !x, !(x | y)].map(|is| f64::from(u8::from(is)));
+            (enter, DVec3::from_array(axis).copysign(-self.direction) + 0.0)
+        })
+    }
+
+    #[inline]
+    fn rounded_cuboid(&self, half: DVec3, radius: f64, limit: f64) -> Entry {
+        let (enter, normal) = self.cuboid(half + radius).filter(|entry| entry.0 <= limit)?;
+        let point = self.at(enter.max(0.0));
+        let beyond = point.abs().cmpgt(half).bitmask();
+        if beyond.count_ones() <= 1 {
+            return Some((enter, normal));
+        }
+        // It is beside one edge, or past the corner of three.
+        let corner = half.copysign(point);
+        let edges = (0..3).filter(|axis| beyond | 1 << axis == 7);
+        edges.fold(None, |best, axis| {
+            let mut other = corner;
+            other[axis] = -other[axis];
+            nearer(best, self.capsule(corner, other, radius))
+        })
+    }
+
+    /// Two-sided. An edge is judged by the same sum from both its triangles, so no ray slips between.
+    fn triangle(&self, corners: [DVec3; 3]) -> Entry {
+        let [a, b, c] = corners.map(|corner| corner - self.origin);
+        let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(self.direction));
+        if sides.iter().any(|&side| side < 0.0) && sides.iter().any(|&side| side > 0.0) {
+            return None;
+        }
+        let front = (b - a).cross(c - a).try_normalize()?;
+        let slope = front.dot(self.direction);
+        if slope.abs() < 1e-12 {
+            return None;
+        }
+        // From the surface itself, a ray is stopped going in at the front and free going out.
+        let distance = front.dot(a) / slope;
+        let least = if slope < 0.0 { -TOUCH } else { TOUCH };
+        (distance >= least).then(|| (distance.max(1e-30), front * -slope.signum()))
+    }
+
+    fn rounded_triangle(&self, [a, b, c]: [DVec3; 3], radius: f64) -> Entry {
+        let edges = [(a, b), (b, c), (c, a)];
+        if let Some(front) = (b - a).cross(c - a).try_normalize() {
+            let height = front.dot(self.origin - a);
+            let (enter, leave) = slab(height, front.dot(self.direction), radius);
+            if leave < 0.0 {
+                return None;
+            }
+            let point = self.at(enter.max(0.0));
+            if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(front) >= 0.0) {
+                return if enter > 0.0 { Some((enter, front * height.signum())) } else { INSIDE };
+            }
+        }
+        edges.iter().fold(None, |best, &(from, to)| nearer(best, self.capsule(from, to, radius)))
+    }
+}

@@ -1,0 +1,353 @@
+//! Casts, overlaps and distances between shapes of any kind.
+//!
+//! Convex shapes and voxels are filled. Meshes and height fields are two-sided surfaces.
+
+mod pieces;
+mod push_out;
+#[cfg(test)]
+mod tests;
+
+use std::cell::Cell;
+
+use glam::DVec3;
+use parry3d::shape::{Compound, HeightField, Shape, TriMesh, TypedShape, Voxels};
+
+use self::pieces::Search;
+use super::convex::{Convex, Core, Frame, Meeting};
+use crate::math::{Aabb, Isometry, Vector};
+use crate::types::NO_INDEX;
+
+#[derive(Clone, Copy)]
+pub enum Form<'a> {
+    Mesh(&'a TriMesh),
+    HeightField(&'a HeightField),
+    Voxels(&'a Voxels),
+    Compound(&'a Compound),
+}
+
+/// A shape in a place.
+#[derive(Clone, Copy)]
+pub enum Solid<'a> {
+    Convex(Convex<'a>),
+    Composite(Form<'a>, Frame),
+}
+
+/// Where a cast stops.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Impact {
+    pub distance: f32,
+    /// On the target.
+    pub point: Vector,
+    /// Out of the target. From inside, it is a shape's way out, and against a ray.
+    pub normal: Vector,
+    /// The target's sub-shape if it is a compound, else `NO_INDEX`.
+    pub part: u32,
+    /// The triangle of a mesh or height field, as parry numbers them, else `NO_INDEX`.
+    pub face: u32,
+    pub inside: bool,
+    /// How deep a shape starts inside.
+    pub depth: f32,
+}
+
+/// The nearest points of two shapes, or their deepest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gap {
+    /// Negative if they overlap.
+    pub distance: f32,
+    /// On the target.
+    pub point: Vector,
+    /// Out of the target.
+    pub normal: Vector,
+    pub part: u32,
+    pub face: u32,
+}
+
+/// The first meeting of a ray and a shape. The direction has length 1.
+pub fn cast_ray(
+    shape: &dyn Shape,
+    pose: &Isometry,
+    origin: Vector,
+    direction: Vector,
+    limit: f32,
+) -> Option<Impact> {
+    Solid::point(origin).cast(direction, limit, &Solid::new(shape, pose))
+}
+
+/// The first meeting of a moving shape and a target. The direction has length 1.
+pub fn cast_shape(
+    shape: &dyn Shape,
+    pose: &Isometry,
+    direction: Vector,
+    limit: f32,
+    target: &dyn Shape,
+    target_pose: &Isometry,
+) -> Option<Impact> {
+    Solid::new(shape, pose).cast(direction, limit, &Solid::new(target, target_pose))
+}
+
+impl<'a> Solid<'a> {
+    pub fn new(shape: &'a dyn Shape, pose: &Isometry) -> Self {
+        Self::framed(shape, Frame::new(pose.translation, pose.rotation))
+    }
+
+    fn framed(shape: &'a dyn Shape, mut frame: Frame) -> Self {
+        let (core, radius) = match shape.as_typed_shape() {
+            TypedShape::Ball(ball) => (Core::Point, ball.radius),
+            TypedShape::Cuboid(cuboid) => (Core::Box(cuboid.half_extents), 0.0),
+            TypedShape::Capsule(it) => (Core::Segment(it.segment.a, it.segment.b), it.radius),
+            TypedShape::Cylinder(it) => {
+                (Core::Cylinder { half_height: it.half_height, radius: it.radius }, 0.0)
+            }
+            TypedShape::ConvexPolyhedron(hull) => (Core::Hull(hull.points()), 0.0),
+            TypedShape::Triangle(triangle) => (Core::Triangle(*triangle.vertices()), 0.0),
+            TypedShape::HalfSpace(plane) => (Core::Plane(plane.normal), 0.0),
+            TypedShape::TriMesh(mesh) => return Self::Composite(Form::Mesh(mesh), frame),
+            TypedShape::HeightField(it) => return Self::Composite(Form::HeightField(it), frame),
+            TypedShape::Voxels(voxels) => return Self::Composite(Form::Voxels(voxels), frame),
+            TypedShape::Compound(it) => return Self::Composite(Form::Compound(it), frame),
+            // The library makes no other kind.
+            _ => {
+                let bounds = shape.compute_local_aabb();
+                frame.origin = frame.point(bounds.center().as_dvec3());
+                (Core::Box(bounds.half_extents()), 0.0)
+            }
+        };
+        Self::Convex(Convex { core, radius: radius.into(), frame })
+    }
+
+    /// Casting a point makes a ray.
+    #[inline(always)]
+    pub fn point(point: Vector) -> Self {
+        Self::sphere(point, 0.0)
+    }
+
+    #[inline(always)]
+    pub fn sphere(centre: Vector, radius: f32) -> Self {
+        let frame = Frame::at(centre.as_dvec3());
+        Self::Convex(Convex { core: Core::Point, radius: radius.into(), frame })
+    }
+
+    #[inline(always)]
+    pub fn cuboid(pose: &Isometry, half: Vector) -> Self {
+        let frame = Frame::new(pose.translation, pose.rotation);
+        Self::Convex(Convex { core: Core::Box(half), radius: 0.0, frame })
+    }
+
+    /// Along Y. `half_height` is from the centre to the centre of a cap.
+    pub fn capsule(pose: &Isometry, half_height: f32, radius: f32) -> Self {
+        let core = Core::Segment(Vector::Y * -half_height, Vector::Y * half_height);
+        let frame = Frame::new(pose.translation, pose.rotation);
+        Self::Convex(Convex { core, radius: radius.into(), frame })
+    }
+
+    pub fn moved(&self, offset: Vector) -> Self {
+        self.shifted(offset.as_dvec3())
+    }
+
+    fn shifted(&self, offset: DVec3) -> Self {
+        let mut moved = *self;
+        let (Self::Convex(Convex { frame, .. }) | Self::Composite(_, frame)) = &mut moved;
+        frame.origin += offset;
+        moved
+    }
+
+    fn extent(&self, frame: &Frame) -> (DVec3, DVec3) {
+        let (form, own) = match self {
+            Self::Convex(convex) => return convex.extent(frame),
+            Self::Composite(form, own) => (form, own),
+        };
+        let bounds = match form {
+            Form::Mesh(mesh) => mesh.local_aabb(),
+            Form::HeightField(field) => *field.root_aabb(),
+            Form::Voxels(voxels) => voxels.local_aabb(),
+            Form::Compound(compound) => *compound.local_aabb(),
+        };
+        let centred = Frame { origin: own.point(bounds.center().as_dvec3()), ..*own };
+        let core = Core::Box(bounds.half_extents().abs() * 1.000_001);
+        Convex { core, radius: 0.0, frame: centred }.extent(frame)
+    }
+
+    /// The centre and half-extents of a box that holds it.
+    #[inline(always)]
+    pub fn reach(&self) -> (Vector, Vector) {
+        if let Self::Convex(Convex { core: Core::Point, radius, frame }) = self {
+            return (frame.origin.as_vec3(), Vector::splat(*radius as f32));
+        }
+        let (centre, half) = self.extent(&Frame::at(DVec3::ZERO));
+        (centre.as_vec3(), half.as_vec3() * 1.000_001)
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        let (centre, half) = self.reach();
+        Aabb::from_half_extents(centre, half + centre.abs() * 1e-6)
+    }
+
+    /// Visits the sub-shapes of the target that may be in reach, or else the target itself.
+    fn parts(
+        &self,
+        direction: Option<DVec3>,
+        limit: &Cell<f64>,
+        target: &Solid,
+        visit: &mut dyn FnMut(&Solid, u32),
+    ) {
+        match target {
+            Solid::Composite(Form::Compound(compound), frame) => {
+                Search::new(self, direction, limit, frame).children(
+                    compound,
+                    frame,
+                    &mut |child, part| {
+                        if limit.get() >= 0.0 {
+                            visit(child, part);
+                        }
+                    },
+                );
+            }
+            _ => visit(target, NO_INDEX),
+        }
+    }
+
+    /// Visits each piece of this shape with each piece of the target that it may reach.
+    fn pairs(
+        &self,
+        direction: Option<DVec3>,
+        limit: &Cell<f64>,
+        target: &Solid,
+        visit: &mut dyn FnMut(&Convex, &Convex, u32),
+    ) {
+        self.pieces(target, direction.map(|way| -way), limit, &mut |own, _| {
+            let seeker = Solid::Convex(*own);
+            target.pieces(&seeker, direction, limit, &mut |other, face| visit(own, other, face));
+        });
+    }
+
+    /// The least of what `test` finds between pieces. Of equals, the lowest face.
+    fn least(
+        &self,
+        direction: Option<DVec3>,
+        limit: f64,
+        target: &Solid,
+        test: impl Fn(&Convex, &Convex, f64) -> Option<Meeting>,
+    ) -> Option<(Meeting, u32)> {
+        let (bound, mut best) = (Cell::new(limit), None::<(Meeting, u32)>);
+        self.pairs(direction, &bound, target, &mut |own, other, face| {
+            let Some(found) = test(own, other, bound.get()) else { return };
+            if best.is_none_or(|(best, at)| (found.distance, face) < (best.distance, at)) {
+                best = Some((found, face));
+                bound.set(limit.min(found.distance.max(0.0) + 1e-9));
+            }
+        });
+        best
+    }
+
+    /// Moves along a unit direction, and reports the first meeting with each part of the target.
+    /// Each report returns the limit from then on; a negative one ends the cast.
+    #[inline(always)]
+    pub fn cast_parts(
+        &self,
+        direction: Vector,
+        limit: f32,
+        target: &Solid,
+        mut report: impl FnMut(Impact) -> f32,
+    ) {
+        // What rounds to the limit is within it, so that ties reach the caller.
+        let widened = |limit: f32| f64::from(limit) * (1.0 + 1e-7);
+        let way = direction.as_dvec3();
+        let is_ray = matches!(self, Solid::Convex(convex) if convex.is_point());
+        let impact = |found: Meeting, part, face| {
+            let inside = found.distance < 0.0;
+            let mut impact = Impact {
+                distance: found.distance as f32,
+                point: found.point.as_vec3(),
+                normal: found.normal.as_vec3(),
+                part,
+                face,
+                inside,
+                depth: 0.0,
+            };
+            if inside {
+                (impact.distance, impact.depth) = (0.0, -impact.distance);
+                if is_ray {
+                    (impact.point, impact.normal, impact.depth) = (self.reach().0, -direction, 0.0);
+                }
+            }
+            impact
+        };
+        if let (Solid::Convex(own), Solid::Convex(other)) = (self, target) {
+            if let Some(found) = own.cast(way, widened(limit), other) {
+                report(impact(found, NO_INDEX, NO_INDEX));
+            }
+            return;
+        }
+        let limit = Cell::new(widened(limit));
+        self.parts(Some(way), &limit, target, &mut |target, part| {
+            let test = |own: &Convex, other: &Convex, limit| own.cast(way, limit, other);
+            if let Some((found, face)) = self.least(Some(way), limit.get(), target, test) {
+                limit.set(widened(report(impact(found, part, face))));
+            }
+        });
+    }
+
+    /// Moves along a unit direction until it first meets the target.
+    pub fn cast(&self, direction: Vector, limit: f32, target: &Solid) -> Option<Impact> {
+        let rank = |impact: &Impact| (impact.distance, -impact.depth, impact.part);
+        let mut best = None::<Impact>;
+        self.cast_parts(direction, limit, target, |impact| {
+            best.insert(best.filter(|best| rank(best) < rank(&impact)).unwrap_or(impact)).distance
+        });
+        best
+    }
+
+    /// Reports each part of the target that this overlaps or touches, while `report` returns true.
+    pub fn overlap_parts(&self, target: &Solid, mut report: impl FnMut(u32) -> bool) {
+        let limit = Cell::new(0.0);
+        self.parts(None, &limit, target, &mut |target, part| {
+            let searching = Cell::new(0.0);
+            self.pairs(None, &searching, target, &mut |own, other, _| {
+                if own.overlaps(other) {
+                    searching.set(-1.0);
+                }
+            });
+            if searching.get() < 0.0 && !report(part) {
+                limit.set(-1.0);
+            }
+        });
+    }
+
+    pub fn overlaps(&self, target: &Solid) -> bool {
+        let mut found = false;
+        self.overlap_parts(target, |_| {
+            found = true;
+            false
+        });
+        found
+    }
+
+    /// Reports the gap to each part of the target within `limit`. Each report returns the limit
+    /// from then on; a negative one ends the search.
+    pub fn gap_parts(&self, limit: f32, target: &Solid, mut report: impl FnMut(Gap) -> f32) {
+        let widened = |limit: f32| f64::from(limit) * (1.0 + 1e-7);
+        let limit = Cell::new(widened(limit));
+        self.parts(None, &limit, target, &mut |target, part| {
+            let test = |own: &Convex, other: &Convex, limit| {
+                Some(own.gap(other)).filter(|gap| gap.distance <= limit)
+            };
+            if let Some((found, face)) = self.least(None, limit.get(), target, test) {
+                let (point, normal) = (found.point.as_vec3(), found.normal.as_vec3());
+                let gap = Gap { distance: found.distance as f32, point, normal, part, face };
+                limit.set(widened(report(gap)));
+            }
+        });
+    }
+
+    /// The least gap between any two pieces, if it is within `limit`.
+    pub fn gap(&self, limit: f32, target: &Solid) -> Option<Gap> {
+        let rank = |gap: &Gap| (gap.distance, gap.part);
+        let mut best = None::<Gap>;
+        self.gap_parts(limit, target, |gap| {
+            best.insert(best.filter(|best| rank(best) < rank(&gap)).unwrap_or(gap))
+                .distance
+                .max(0.0)
+        });
+        best
+    }
+}

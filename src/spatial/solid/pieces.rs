@@ -1,0 +1,201 @@
+//! Finding the convex pieces of a shape that another may reach.
+
+use std::cell::Cell;
+
+use glam::{DVec3, IVec3};
+use parry3d::partitioning::Bvh;
+use parry3d::shape::{Compound, HeightField, Voxels};
+
+use super::{Form, Solid};
+use crate::math::{Aabb, Vector};
+use crate::spatial::convex::{Convex, Core, Frame};
+use crate::types::NO_INDEX;
+
+/// The bounds of what is searching, in the frame of what is searched.
+pub struct Search<'a> {
+    centre: DVec3,
+    half: DVec3,
+    /// Its line of travel. Without one it looks all round.
+    direction: Option<DVec3>,
+    /// Shrinks as things are found. A negative one ends the search.
+    limit: &'a Cell<f64>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        seeker: &Solid,
+        direction: Option<DVec3>,
+        limit: &'a Cell<f64>,
+        frame: &Frame,
+    ) -> Self {
+        let (centre, half) = seeker.extent(frame);
+        Self { centre, half, direction: direction.map(|way| frame.local_vector(way)), limit }
+    }
+
+    /// The least and greatest distance at which anything in the box can be met.
+    #[inline]
+    fn span(&self, bounds: &Aabb) -> Option<(f64, f64)> {
+        let (low, high) = (bounds.mins.as_dvec3(), bounds.maxs.as_dvec3());
+        let offset = (low + high) * 0.5 - self.centre;
+        // The bounds were rounded to floats.
+        let half = (high - low).abs() * 0.5 + self.half + low.abs().max(high.abs()) * 1e-6 + 1e-7;
+        let (near, far) = match self.direction {
+            None => ((offset.abs() - half).max(DVec3::ZERO).length(), self.limit.get()),
+            Some(direction) => {
+                let inverse = direction.abs().max(DVec3::splat(1e-30)).recip();
+                let ahead = offset * direction.signum();
+                let (near, far) = ((ahead - half) * inverse, (ahead + half) * inverse);
+                (near.max_element().max(0.0), far.min_element().min(self.limit.get()))
+            }
+        };
+        (near <= far).then_some((near, far))
+    }
+
+    fn tree(&self, tree: &Bvh, visit: &mut dyn FnMut(u32)) {
+        let visit = std::cell::RefCell::new(visit);
+        tree.find_best::<f32>(
+            f32::MAX,
+            |node, _| self.span(&node.aabb()).map_or(f32::MAX, |(near, _)| near as f32),
+            |leaf, _| {
+                visit.borrow_mut()(leaf);
+                None
+            },
+        );
+    }
+
+    /// The two corners of the part of `bounds` that the search can reach.
+    fn region(&self, bounds: &Aabb) -> Option<[DVec3; 2]> {
+        let (near, far) = self.span(bounds)?;
+        let (from, to) = match self.direction {
+            Some(direction) => (direction * near, direction * far),
+            None => (DVec3::splat(-far), DVec3::splat(far)),
+        };
+        Some([self.centre + from.min(to) - self.half, self.centre + from.max(to) + self.half])
+    }
+
+    /// Halves a block of cells, nearer half first, while `enter` asks for that.
+    fn grid(
+        &self,
+        [low, high]: [IVec3; 2],
+        bounds: &impl Fn(IVec3, IVec3) -> Aabb,
+        enter: &mut impl FnMut(IVec3, IVec3) -> bool,
+    ) {
+        if !low.cmplt(high).all() || !enter(low, high) {
+            return;
+        }
+        let axis = (high.as_i64vec3() - low.as_i64vec3()).max_position();
+        let (mut first, mut second) = ([low, high], [low, high]);
+        first[1][axis] = low[axis].midpoint(high[axis]);
+        second[0][axis] = first[1][axis];
+        let mut halves = [first, second].map(|[low, high]| {
+            (self.span(&bounds(low, high)).map_or(f64::INFINITY, |span| span.0), [low, high])
+        });
+        if halves[1].0 < halves[0].0 {
+            halves.reverse();
+        }
+        for (near, half) in halves {
+            if near <= self.limit.get() {
+                self.grid(half, bounds, enter);
+            }
+        }
+    }
+
+    fn height_field(&self, field: &HeightField, visit: &mut dyn FnMut([Vector; 3], u32)) {
+        let root = field.root_aabb();
+        let Some(region) = self.region(root) else { return };
+        let (rows, columns) = field.num_cells_ij();
+        let counts = DVec3::new(columns as f64, 1.0, rows as f64);
+        let [a, b] = region.map(|corner| (corner / field.scale().as_dvec3() + 0.5) * counts);
+        let low = (a.min(b) - 0.01).floor().max(DVec3::ZERO).as_ivec3().with_y(0);
+        let high = (a.max(b) + 0.01).ceil().min(counts).as_ivec3().with_y(1);
+        let corner = |cell: IVec3, y| {
+            Vector::new(field.x_at(cell.x as usize), y, field.z_at(cell.z as usize))
+        };
+        let bounds = |low, high| Aabb::new(corner(low, root.mins.y), corner(high, root.maxs.y));
+        self.grid([low, high], &bounds, &mut |low, high| {
+            if high - low != IVec3::ONE {
+                return true;
+            }
+            let (row, column) = (low.z as usize, low.x as usize);
+            let (left, right) = field.triangles_at(row, column);
+            for (triangle, side) in [left, right].into_iter().zip(0..) {
+                if let Some(triangle) = triangle.filter(|it| self.span(&it.local_aabb()).is_some())
+                {
+                    visit(*triangle.vertices(), ((side * columns + column) * rows + row) as u32);
+                }
+            }
+            false
+        });
+    }
+
+    fn voxels(&self, voxels: &Voxels, visit: &mut dyn FnMut(DVec3)) {
+        let Some(region) = self.region(&voxels.local_aabb()) else { return };
+        let (size, domain) = (voxels.voxel_size().as_dvec3(), voxels.domain());
+        let low = (region[0] / size - 0.01).floor().as_ivec3().max(domain[0]);
+        let high = (region[1] / size + 0.01).ceil().as_ivec3().min(domain[1]);
+        let bounds = |low, high| voxels.voxel_range_aabb(low, high);
+        self.grid([low, high], &bounds, &mut |low, high| {
+            let mut filled =
+                voxels.voxels_in_range(low, high).filter(|voxel| !voxel.state.is_empty());
+            if high.saturating_sub(low).max_element() > 4 {
+                return filled.next().is_some();
+            }
+            for cell in filled.map(|voxel| voxel.grid_coords) {
+                if self.span(&bounds(cell, cell + 1)).is_some() {
+                    visit((cell.as_dvec3() + 0.5) * size);
+                }
+            }
+            false
+        });
+    }
+
+    pub fn children<'s>(
+        &self,
+        compound: &'s Compound,
+        frame: &Frame,
+        visit: &mut dyn FnMut(&Solid<'s>, u32),
+    ) {
+        self.tree(compound.bvh(), &mut |part| {
+            let (pose, shape) = &compound.shapes()[part as usize];
+            let frame = frame.then(&Frame::new(pose.translation, pose.rotation));
+            visit(&Solid::framed(&*shape.0, frame), part);
+        });
+    }
+}
+
+impl Solid<'_> {
+    /// Visits each convex piece that `seeker` may reach, with its face if it is a triangle.
+    pub(super) fn pieces(
+        &self,
+        seeker: &Solid,
+        direction: Option<DVec3>,
+        limit: &Cell<f64>,
+        visit: &mut dyn FnMut(&Convex, u32),
+    ) {
+        let (form, frame) = match self {
+            Self::Convex(convex) => return visit(convex, NO_INDEX),
+            Self::Composite(form, frame) => (*form, *frame),
+        };
+        let search = Search::new(seeker, direction, limit, &frame);
+        let mut piece = |core, frame, face| {
+            if limit.get() >= 0.0 {
+                visit(&Convex { core, radius: 0.0, frame }, face);
+            }
+        };
+        match form {
+            Form::Mesh(mesh) => search.tree(mesh.bvh(), &mut |face| {
+                piece(Core::Triangle(*mesh.triangle(face).vertices()), frame, face);
+            }),
+            Form::HeightField(field) => search.height_field(field, &mut |corners, face| {
+                piece(Core::Triangle(corners), frame, face);
+            }),
+            Form::Voxels(voxels) => search.voxels(voxels, &mut |centre| {
+                let frame = Frame { origin: frame.point(centre), ..frame };
+                piece(Core::Box(voxels.voxel_size() * 0.5), frame, NO_INDEX);
+            }),
+            Form::Compound(compound) => search.children(compound, &frame, &mut |child, _| {
+                child.pieces(seeker, direction, limit, visit);
+            }),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Each test is checked against an independent measure: parry's distance on shapes of ordinary
+//! size, every piece in turn, or geometry.
+
+use parry3d::query;
+use parry3d::shape::{HeightFieldCellStatus, SharedShape};
+use parry3d::utils::Array2;
+
+use super::*;
+use crate::math::{Random, Rotation};
+
+/// A third are square to the axes and on a grid, where faces and edges tie.
+fn random_pose(random: &mut Random, spread: f32) -> Isometry {
+    let position = random.direction() * random.between(0.0, spread);
+    match random.below(3) {
+        0 => Isometry::from_translation((position * 2.0).round() * 0.5),
+        _ => Isometry::from_parts(position, Rotation::from_scaled_axis(random.direction() * 2.5)),
+    }
+}
+
+fn random_direction(random: &mut Random) -> Vector {
+    let direction = random.direction();
+    if random.below(4) == 0 { direction.round().normalize() } else { direction }
+}
+
+fn random_convex(random: &mut Random) -> SharedShape {
+    let [x, y, z] = [(); 3].map(|_| 0.25 * (1 + random.below(5)) as f32);
+    let points: Vec<_> = (0..12).map(|_| random.direction() * Vector::new(x, y, z)).collect();
+    match random.below(7) {
+        0 => SharedShape::ball(x),
+        1 => SharedShape::capsule_y(y, x),
+        2 => SharedShape::cylinder(y, x),
+        3 => SharedShape::convex_hull(&points).unwrap(),
+        4 => SharedShape::triangle(points[0], points[1], points[2]),
+        _ => SharedShape::cuboid(x, y, z),
+    }
+}
+
+#[test]
+fn gaps_agree_with_parry_and_depths_are_the_shortest_way_out() {
+    let random = &mut Random::new(2);
+    for round in 0..6000 {
+        let (a, b) = (random_convex(random), random_convex(random));
+        let (at_a, at_b) = (random_pose(random, 2.5), random_pose(random, 1.0));
+        let (first, second) = (Solid::new(&*a.0, &at_a), Solid::new(&*b.0, &at_b));
+        let gap = first.gap(f32::MAX, &second).unwrap();
+        let (Solid::Convex(own), Solid::Convex(other)) = (first, second) else { unreachable!() };
+        // No plane shows more room than the true gap, and the right one shows all of it.
+        let room = |axis: Vector| {
+            let axis = axis.as_dvec3();
+            (axis.dot(own.support(-axis) - other.support(axis)) - own.radius - other.radius) as f32
+        };
+        assert!((room(gap.normal) - gap.distance).abs() < 1e-4, "{round}: {gap:?}");
+        for _ in 0..20 {
+            let nearby = (gap.normal + random.direction() * 0.05).normalize();
+            assert!(room(random.direction()).max(room(nearby)) < gap.distance + 2e-3, "{round}");
+        }
+        let to_surface = Solid::point(gap.point).gap(f32::MAX, &second).unwrap();
+        assert!(to_surface.distance.abs() < 2e-3, "{round}: {gap:?} {to_surface:?}");
+        if gap.distance.abs() > 1e-5 {
+            assert_eq!(first.overlaps(&second), gap.distance < 0.0, "{round}");
+        }
+        let theirs = query::distance(&at_a, &*a.0, &at_b, &*b.0).unwrap().distance;
+        assert!(gap.distance < theirs + 1e-3, "{round}: {gap:?} against {theirs}");
+    }
+}
+
+#[test]
+fn casts_stop_where_the_gap_first_closes() {
+    let random = &mut Random::new(3);
+    let mut hits = 0;
+    for round in 0..12000 {
+        let (a, mut b) = (random_convex(random), random_convex(random));
+        if round % 11 == 0 {
+            b = SharedShape::halfspace(random_direction(random));
+        }
+        let (at_a, at_b) = (random_pose(random, 4.0), random_pose(random, 1.0));
+        let (mut mover, mut target) = (Solid::new(&*a.0, &at_a), Solid::new(&*b.0, &at_b));
+        match round % 4 {
+            0 => mover = Solid::point(at_a.translation),
+            1 => mover = Solid::sphere(at_a.translation, 0.5),
+            2 => std::mem::swap(&mut mover, &mut target),
+            _ => {}
+        }
+        let aimed = (random.direction() - at_a.translation).normalize();
+        let direction = if random.below(2) == 0 { aimed } else { random_direction(random) };
+        let gap_at = |t: f32| mover.moved(direction * t).gap(f32::MAX, &target).unwrap().distance;
+        let impact = mover.cast(direction, 5.0, &target);
+        let clear = impact.map_or(5.0, |impact| impact.distance);
+        if impact.is_some_and(|impact| impact.inside) {
+            assert!(gap_at(0.0) < 0.0, "{round}");
+            continue;
+        }
+        assert!((0..=12).all(|at| gap_at(clear * at as f32 / 12.0) > -2e-4), "{round}: {impact:?}");
+        let Some(impact) = impact else { continue };
+        hits += 1;
+        assert!(gap_at(clear).abs() < 2e-4, "{round}: {impact:?}");
+        assert!(impact.normal.is_normalized() && impact.normal.dot(direction) < 1e-3, "{round}");
+        for shape in [mover.moved(direction * clear), target] {
+            let to_surface = Solid::point(impact.point).gap(f32::MAX, &shape).unwrap();
+            assert!(to_surface.distance.abs() < 1e-3, "{round}: {impact:?} {to_surface:?}");
+        }
+        let backed_off = mover.moved(direction * clear + impact.normal * 0.1);
+        let room = backed_off.gap(f32::MAX, &target).unwrap().distance;
+        assert!((room - 0.1).abs() < 1e-3, "{round}: {impact:?} leaves {room}");
+    }
+    assert!(hits > 2500, "{hits}");
+}
+
+/// A shape of many pieces, and those pieces.
+fn random_composite(
+    random: &mut Random,
+    kind: usize,
+) -> (SharedShape, Vec<(Isometry, SharedShape)>) {
+    let heights = Array2::new(5, 7, (0..35).map(|_| random.unit()).collect());
+    let mut field = HeightField::new(heights, Vector::new(6.0, 1.5, 5.0));
+    field.set_cell_status(1, 2, HeightFieldCellStatus::CELL_REMOVED);
+    field.set_cell_status(2, 3, HeightFieldCellStatus::ZIGZAG_SUBDIVISION);
+    let triangles =
+        field.triangles().map(|it| (Isometry::IDENTITY, SharedShape::new(it))).collect();
+    match kind {
+        0 => (SharedShape::new(field), triangles),
+        1 => {
+            let (vertices, indices) = field.to_trimesh();
+            (SharedShape::trimesh(vertices, indices).unwrap(), triangles)
+        }
+        2 => {
+            let size = Vector::new(0.3, 0.4, 0.5);
+            let cells: Vec<_> = (0..60).map(|_| (random.direction() * 6.0).as_ivec3()).collect();
+            let cube = SharedShape::cuboid(0.15, 0.2, 0.25);
+            let place =
+                |cell: &glam::IVec3| Isometry::from_translation((cell.as_vec3() + 0.5) * size);
+            (
+                SharedShape::voxels(size, &cells),
+                cells.iter().map(|it| (place(it), cube.clone())).collect(),
+            )
+        }
+        _ => {
+            let parts: Vec<_> =
+                (0..9).map(|_| (random_pose(random, 3.0), random_convex(random))).collect();
+            (SharedShape::compound(parts.clone()), parts)
+        }
+    }
+}
+
+#[test]
+fn composites_give_what_their_pieces_give() {
+    let random = &mut Random::new(4);
+    let mut hits = [0; 4];
+    for round in 0..600 {
+        let (shape, pieces) = random_composite(random, round % 4);
+        let (pose, other) = (random_pose(random, 1.0), random_convex(random));
+        let whole = Solid::new(&*shape.0, &pose);
+        let pieces: Vec<_> =
+            pieces.iter().map(|(at, it)| Solid::new(&*it.0, &(pose * at))).collect();
+        let start =
+            Isometry::from_parts(random.direction() * 4.0, random_pose(random, 0.0).rotation);
+        let direction = (random.direction() - start.translation).normalize();
+        let mover = match round % 3 {
+            0 => Solid::point(start.translation),
+            _ => Solid::new(&*other.0, &start),
+        };
+        let near =
+            |a: Option<f32>, b: Option<f32>| (a.unwrap_or(-9.0) - b.unwrap_or(-9.0)).abs() < 1e-3;
+        let casts = pieces.iter().filter_map(|piece| mover.cast(direction, 6.0, piece));
+        let first = casts.map(|impact| impact.distance).reduce(f32::min);
+        assert!(near(mover.cast(direction, 6.0, &whole).map(|it| it.distance), first), "{round}");
+        assert!(near(whole.cast(-direction, 6.0, &mover).map(|it| it.distance), first), "{round}");
+        hits[round % 4] += usize::from(first.is_some());
+        let mover = mover.moved(direction * 2.0);
+        let gaps = pieces.iter().filter_map(|piece| mover.gap(f32::MAX, piece));
+        let least = gaps.map(|gap| gap.distance).reduce(f32::min);
+        assert!(near(mover.gap(f32::MAX, &whole).map(|gap| gap.distance), least), "{round}");
+        assert_eq!(whole.overlaps(&mover), least.unwrap() <= 0.0, "{round}");
+        if let Some((way, depth)) = Solid::push_out(&[mover], &[whole]) {
+            let left = mover.moved(way * depth).gap(f32::MAX, &whole).unwrap().distance;
+            assert!(left.abs() < 1e-3 && depth > -least.unwrap() - 1e-3, "{round}: {left}");
+        }
+    }
+    assert!(hits.iter().all(|&hits| hits > 60), "{hits:?}");
+}
+
+#[test]
+fn small_shapes_land_exactly_on_huge_ones() {
+    let random = &mut Random::new(5);
+    let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
+    let top = corners.map(|(x, z)| Vector::new(x, 0.0, z) * 5000.0);
+    let slab: Vec<_> = top.iter().flat_map(|&corner| [corner, corner - Vector::Y]).collect();
+    let sunk = Isometry::translation(0.0, -0.5, 0.0);
+    let floors = [
+        (SharedShape::cuboid(5000.0, 0.5, 5000.0), sunk),
+        (SharedShape::cylinder(0.5, 8000.0), sunk),
+        (SharedShape::convex_hull(&slab).unwrap(), Isometry::IDENTITY),
+        (
+            SharedShape::trimesh(top.to_vec(), vec![[0, 1, 2], [0, 2, 3]]).unwrap(),
+            Isometry::IDENTITY,
+        ),
+    ];
+    for round in 0..2000 {
+        let (floor, pose) = &floors[round % 4];
+        let (shape, mut start) = (random_convex(random), random_pose(random, 4000.0));
+        start.translation.y = 0.0;
+        let below = -shape.compute_aabb(&start).mins.y;
+        start.translation.y = random.between(3.0, 200.0);
+        let direction = (random_direction(random) - Vector::Y * 2.0).normalize();
+        let impact = cast_shape(&*shape.0, &start, direction, 1e4, &*floor.0, pose).unwrap();
+        let height = start.translation.y + impact.distance * direction.y;
+        assert!((height - below).abs() < 1e-4, "{round}: {impact:?}");
+        assert!(impact.normal.distance(Vector::Y) < 1e-4, "{round}: {impact:?}");
+    }
+}
