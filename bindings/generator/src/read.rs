@@ -9,7 +9,7 @@ use cbindgen::{Bindings, Builder, Language};
 use crate::api::{Function, Item, Kind, Member, Role, Struct, Type, Value};
 use crate::source;
 
-/// The structs that never grow, besides handles.
+/// The structs that never grow, besides handles and those whose doc comment says "Frozen".
 const FROZEN: [&str; 4] = ["Vec3", "Position", "Quat", "Pose"];
 
 /// Each item, or why it cannot be one.
@@ -56,9 +56,10 @@ impl Reader<'_> {
                     self.member(&field.name, doc(&field.documentation), &field.ty)
                 };
                 let fields = record.fields.iter().map(field).collect::<Result<Vec<_>>>()?;
+                let says_frozen = doc(&record.documentation).concat().contains("Frozen");
                 let role = match (record.path.name(), fields.as_slice()) {
                     (name, [only]) if name.ends_with("Id") && only.name == "bits" => Role::Handle,
-                    (name, _) if FROZEN.contains(&name) => Role::Frozen,
+                    (name, _) if says_frozen || FROZEN.contains(&name) => Role::Frozen,
                     _ => Role::Growable,
                 };
                 Ok(Kind::Struct(Struct { fields, role }))
