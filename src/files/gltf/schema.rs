@@ -90,11 +90,21 @@ pub struct Skin {
 #[serde(default)]
 pub struct Animation {
     pub channels: Vec<AnimationChannel>,
+    pub samplers: Vec<AnimationSampler>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct AnimationSampler {
+    pub input: usize,
+    pub output: usize,
+    pub interpolation: String,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct AnimationChannel {
+    pub sampler: usize,
     pub target: AnimationTarget,
 }
 
