@@ -1,5 +1,6 @@
 //! Reading and writing glTF, TOML and engine projects.
 
+pub mod destructible;
 pub mod disk;
 pub mod gltf;
 mod source;

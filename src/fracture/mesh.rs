@@ -99,8 +99,7 @@ impl Palette {
     pub const INSIDE: u32 = 1;
 
     pub fn plain() -> Self {
-        let outside = Surface::plain("outside", [0.62, 0.58, 0.52, 1.0]);
-        Self { surfaces: vec![outside, Surface::interior()], textures: Vec::new() }
+        Self { surfaces: vec![Surface::outside(), Surface::interior()], textures: Vec::new() }
     }
 }
 
@@ -118,6 +117,10 @@ pub struct Surface {
 impl Surface {
     pub fn plain(name: &str, color: [f32; 4]) -> Self {
         Self { name: name.into(), color, interior: false, gltf: None }
+    }
+
+    pub fn outside() -> Self {
+        Self::plain("outside", [0.62, 0.58, 0.52, 1.0])
     }
 
     pub fn interior() -> Self {

@@ -3,7 +3,7 @@
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::convex::fan;
-use super::{Asset, Bond, Clipper, Convex, Mesh, Plane, Section, WORLD};
+use super::{Asset, Bond, Chunk, Clipper, Convex, Mesh, Plane, Section, WORLD};
 use crate::math::{Aabb, BoundingVolume, Vector};
 
 /// The cosine within which two faces count as parallel: about 2.5°.
@@ -127,7 +127,7 @@ impl<'a> Skin<'a> {
     }
 
     /// Its flat faces beyond the plane.
-    fn footprint(&self, inside: Plane) -> Option<Section> {
+    pub(super) fn footprint(&self, inside: Plane) -> Option<Section> {
         let (mut found, mut polygon) = (Vec::new(), Polygon::default());
         for facet in self.facets.iter().filter(|f| f.plane.normal.dot(inside.normal) < -PARALLEL) {
             polygon.set(self.polygon(facet));
@@ -210,7 +210,14 @@ impl Asset {
     pub fn skin(&self, chunk: u32) -> Skin<'_> {
         let mut hulls = Vec::new();
         self.solid_forms(chunk, |form| hulls.extend(&form.hulls));
-        Skin::new(chunk, hulls, self.chunk(chunk).form.mesh.as_ref())
+        let Chunk { form, bulk, .. } = self.chunk(chunk);
+        // Hulls are the quicker and cleaner surface, where they are the true one.
+        let is_rough = |_: &&Mesh| match hulls[..] {
+            [hull] => (hull.bulk().volume / bulk.volume - 1.0).abs() > 1e-3,
+            _ => true,
+        };
+        let mesh = form.mesh.as_ref().filter(is_rough);
+        Skin::new(chunk, hulls, mesh)
     }
 
     /// A gap that allows for rounding and for little else.

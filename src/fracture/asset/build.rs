@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Asset, Bond, Chunk, Form, Lists, Role, WORLD};
 use crate::error::{Error, Result};
-use crate::fracture::{Bulk, Convex, Mesh, Palette};
+use crate::fracture::{Bulk, Convex, Mesh, Palette, Settings};
 use crate::math::{Aabb, BoundingVolume};
 use crate::types::NO_INDEX;
 use crate::types::destruction::{MAX_BONDS, MAX_CHUNK_DEPTH, MAX_CHUNKS, MAX_SUBSTANCES};
@@ -48,6 +48,7 @@ pub struct AssetDef {
     pub bonds: Vec<Bond>,
     /// An empty one stands for `Palette::plain`.
     pub palette: Palette,
+    pub settings: Settings,
 }
 
 impl AssetDef {
@@ -57,11 +58,13 @@ impl AssetDef {
         if chunks == 0 {
             return Err(Error::invalid("an asset needs at least one chunk"));
         }
+        self.settings.validate()?;
         let plain = self.palette.surfaces.is_empty();
         let mut asset = Asset {
             chunks: Vec::with_capacity(chunks),
             bonds: Vec::with_capacity(bonds),
             palette: Arc::new(if plain { Palette::plain() } else { self.palette }),
+            settings: self.settings,
             children: Lists::default(),
             links: Lists::default(),
             members: Lists::default(),
@@ -80,6 +83,13 @@ impl Asset {
         Ok(self)
     }
 
+    /// A copy with no bonds to the world. The other bonds close up.
+    pub fn without_anchors(mut self) -> Self {
+        self.bonds.retain(|bond| !bond.is_anchor());
+        self.connect();
+        self
+    }
+
     /// Names a chunk in an error.
     pub fn describe(&self, chunk: u32) -> String {
         match self.chunk(chunk).form.name.as_str() {
@@ -92,7 +102,7 @@ impl Asset {
         Error::invalid(format!("{}: {cause}", self.describe(chunk)))
     }
 
-    fn add_chunks(&mut self, defs: Vec<ChunkDef>) -> Result {
+    pub(super) fn add_chunks(&mut self, defs: Vec<ChunkDef>) -> Result {
         let (first, count) = (self.chunks.len() as u32, self.chunks.len() + defs.len());
         if count > MAX_CHUNKS as usize {
             return Err(Error::limit(format!("{count} chunks, but the limit is {MAX_CHUNKS}")));
@@ -177,7 +187,7 @@ impl Asset {
         Ok(())
     }
 
-    fn add_bonds(&mut self, bonds: Vec<Bond>) -> Result {
+    pub(super) fn add_bonds(&mut self, bonds: Vec<Bond>) -> Result {
         let count = self.bonds.len() + bonds.len();
         if count > MAX_BONDS as usize {
             return Err(Error::limit(format!("{count} bonds, but the limit is {MAX_BONDS}")));

@@ -3,6 +3,7 @@
 mod build;
 mod groups;
 mod lists;
+mod refine;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -13,8 +14,9 @@ use serde::{Deserialize, Serialize};
 
 pub use build::{AssetDef, ChunkDef};
 use lists::Lists;
+pub use refine::Refinement;
 
-use super::{Bulk, Convex, Mesh, Palette, Section};
+use super::{Bulk, Convex, Mesh, Moments, Palette, Section, Settings};
 use crate::math::{Aabb, BoundingVolume, Isometry, Vector};
 use crate::types::NO_INDEX;
 
@@ -101,6 +103,8 @@ pub struct Asset {
     /// Each has its substance filled in.
     pub bonds: Vec<Bond>,
     pub palette: Arc<Palette>,
+    /// What its instances start with.
+    pub settings: Settings,
     children: Lists<u32>,
     links: Lists<Link>,
     members: Lists<u32>,
@@ -164,6 +168,44 @@ impl Asset {
     pub fn solid_forms<'a>(&'a self, chunk: u32, mut visit: impl FnMut(&'a Form)) {
         let has_hulls = |at: u32| !self.chunk(at).form.hulls.is_empty();
         self.descend(chunk, &has_hulls, &mut |at| visit(&self.chunk(at).form));
+    }
+
+    /// How far a point is outside a chunk's hulls, as `Convex::height` measures it.
+    pub fn height(&self, chunk: u32, point: Vector) -> f32 {
+        let mut least = f32::MAX;
+        self.solid_forms(chunk, |form| {
+            least = form.hulls.iter().map(|hull| hull.height(point)).fold(least, f32::min);
+        });
+        least
+    }
+
+    /// Each leaf weighs what its own substance does.
+    pub fn moments(&self, chunk: u32, settings: &Settings) -> Moments {
+        let mut sum = Moments::ZERO;
+        self.descend(chunk, &|at| self.is_leaf(at), &mut |leaf| {
+            let leaf = self.chunk(leaf);
+            sum += leaf.bulk.moments(settings.substance(leaf.substance).density);
+        });
+        sum
+    }
+
+    /// The bonds that lead out of a chunk, from the support chunks that it is or holds.
+    pub fn outer_bonds(&self, chunk: u32) -> Vec<u32> {
+        let is_outside = |other: u32| other == WORLD || self.ancestors(other).all(|at| at != chunk);
+        let mut bonds = Vec::new();
+        self.descend(chunk, &|at| self.chunk(at).role != Role::Above, &mut |support| {
+            let links = self.links(support).iter().filter(|link| is_outside(link.other));
+            bonds.extend(links.map(|link| link.bond));
+        });
+        bonds
+    }
+
+    /// The depth of the lowest cluster that holds both ends of a bond, or 0 if none does. For an
+    /// anchor, that is its chunk's parent.
+    pub fn level(&self, bond: u32) -> u32 {
+        let [first, second] = self.bond(bond).chunks;
+        let holds_second = |&at: &u32| second == WORLD || self.ancestors(second).any(|up| up == at);
+        self.ancestors(first).find(holds_second).map_or(0, |cluster| self.chunk(cluster).depth)
     }
 
     /// The support chunks of a group.

@@ -1,0 +1,77 @@
+//! Carrying a file's materials and textures through an asset and into another file.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::error::{Error, Result};
+use crate::files::gltf::{Builder, Document, item};
+use crate::fracture::{Palette, Surface, Texture};
+use crate::log;
+
+/// Surface i is material i. A texture that cannot be read is left out, with a warning.
+pub fn read(document: &Document) -> Palette {
+    let mut palette = Palette::default();
+    let mut places: BTreeMap<usize, Option<usize>> = BTreeMap::new();
+    for material in &document.json.materials {
+        let mut material = if material.is_object() { material.clone() } else { json!({}) };
+        retexture(&mut material, &mut |index| {
+            *places.entry(index).or_insert_with(|| {
+                let warn = |error| log::warn(format!("texture {index} is left out: {error}"));
+                palette.textures.push(texture(document, index).map_err(warn).ok()?);
+                Some(palette.textures.len() - 1)
+            })
+        });
+        let factor = &material["pbrMetallicRoughness"]["baseColorFactor"];
+        palette.surfaces.push(Surface {
+            name: material["name"].as_str().unwrap_or_default().to_owned(),
+            color: [0, 1, 2, 3].map(|part| factor[part].as_f64().unwrap_or(1.0) as f32),
+            interior: false,
+            gltf: Some(material.to_string()),
+        });
+    }
+    palette
+}
+
+fn texture(document: &Document, index: usize) -> Result<Texture> {
+    let texture = item(&document.json.textures, index, "texture")?;
+    let source =
+        texture["source"].as_u64().ok_or_else(|| Error::bad_data("it has no PNG or JPEG"))?;
+    let (mime_type, image) = document.image(source as usize)?;
+    let sampler =
+        texture["sampler"].as_u64().and_then(|at| document.json.samplers.get(at as usize));
+    Ok(Texture { mime_type: mime_type.to_owned(), image, sampler: sampler.map(Value::to_string) })
+}
+
+/// Renumbers each texture that a material or its extensions name, and drops those with no number.
+/// Chunks have only one set of UVs.
+fn retexture(value: &mut Value, place: &mut impl FnMut(usize) -> Option<usize>) {
+    let Value::Object(fields) = value else { return };
+    fields.retain(|name, field| {
+        let Some(index) = field["index"].as_u64().filter(|_| name.ends_with("Texture")) else {
+            retexture(field, place);
+            return true;
+        };
+        field.as_object_mut().map(|info| info.remove("texCoord"));
+        place(index as usize).map(|index| field["index"] = index.into()).is_some()
+    });
+}
+
+/// Surface i becomes material i of a file that has no materials or textures yet.
+pub fn write(palette: &Palette, file: &mut Builder) {
+    let parse = |text: &Option<String>| serde_json::from_str::<Value>(text.as_ref()?).ok();
+    for texture in &palette.textures {
+        let mut entry = json!({ "source": file.image(&texture.mime_type, &texture.image) });
+        if let Some(sampler) = parse(&texture.sampler) {
+            entry["sampler"] = file.push("samplers", sampler).into();
+        }
+        file.push("textures", entry);
+    }
+    for Surface { name, color, gltf, .. } in &palette.surfaces {
+        let color = color.map(|part| part.clamp(0.0, 1.0));
+        let plain =
+            json!({ "baseColorFactor": color, "metallicFactor": 0.0, "roughnessFactor": 0.9 });
+        let plain = json!({ "name": name, "pbrMetallicRoughness": plain });
+        file.push("materials", parse(gltf).unwrap_or(plain));
+    }
+}
