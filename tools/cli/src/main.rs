@@ -1,1 +1,37 @@
-fn main() {}
+//! The `talus` command. `docs/command.md` is its manual.
+
+mod arguments;
+mod picture;
+mod progress;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Simulates, fractures and draws glTF scenes with the Talus physics library.
+#[derive(Parser)]
+#[command(name = "talus", version, after_help = EXAMPLES)]
+enum Command {
+    /// Draw a replay, or any glTF, as a PNG or GIF
+    Render(picture::Args),
+}
+
+const EXAMPLES: &str = "Examples:
+  talus run scene.glb --seconds 5 --picture scene.gif
+  talus help run
+
+Exit codes: 0 done, 1 the work failed, 2 the command line is wrong.";
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Render(args) => picture::run(args),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
