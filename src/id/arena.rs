@@ -68,6 +68,11 @@ impl<H: Handle, T> Arena<H, T> {
         self.slots.len() - self.free.len()
     }
 
+    /// One more than the highest slot ever used.
+    pub fn slots(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }

@@ -42,6 +42,7 @@ handles! {
     MaterialId = "material",
     RigidId = "rigid file",
     AssetId = "asset",
+    SolidId = "solid",
 }
 
 /// A world: its bodies, settings, events and threads.
@@ -271,6 +272,27 @@ pub struct RigidId {
     Deserialize,
 )]
 pub struct AssetId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// A mesh repaired for fracture: immutable, counted and shared.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct SolidId {
     /// Opaque. Zero is null.
     pub bits: u64,
 }

@@ -10,6 +10,9 @@ use crate::math::{Rotation, Vector, WorldVector};
 /// 0 for no, 1 for yes.
 pub type Bool = u32;
 
+/// Goes up by one with each release that adds to the ABI. Nothing is ever changed or removed.
+pub const ABI_VERSION: u32 = 1;
+
 /// Stands for "none" where a field holds an index, such as a face or a chunk.
 pub const NO_INDEX: u32 = 0xffff_ffff;
 

@@ -1,6 +1,6 @@
 //! Checks of single values. Each error names the field and what it held.
 
-use super::Vec3;
+use super::{MAX_SHAPE_SIZE, MIN_SHAPE_SIZE, Vec3};
 use crate::error::{Error, Result};
 
 /// Squares and products of anything smaller stay finite.
@@ -34,6 +34,28 @@ pub fn between(name: &str, value: f32, low: f32, high: f32) -> Result {
         return Ok(());
     }
     refuse(name, value, &format!("from {low:?} to {high:?}"))
+}
+
+/// A radius or half extent.
+pub fn length(name: &str, value: f32) -> Result {
+    between(name, value, MIN_SHAPE_SIZE, MAX_SHAPE_SIZE)
+}
+
+/// A coordinate within a shape or a body.
+pub fn offset(name: &str, value: f32) -> Result {
+    between(name, value, -MAX_SHAPE_SIZE, MAX_SHAPE_SIZE)
+}
+
+pub fn scale(name: &str, value: f32) -> Result {
+    if (1e-6..=1e6).contains(&value.abs()) {
+        return Ok(());
+    }
+    refuse(name, value, "from 1e-6 to 1e6, of either sign")
+}
+
+/// Padding stays zero, so that a later version can give it a meaning.
+pub fn reserved(value: u32) -> Result {
+    range("reserved", value, 0, 0)
 }
 
 /// For counts, and for the constants of one enumeration.

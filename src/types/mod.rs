@@ -1,14 +1,26 @@
 //! The structs and constants of the C ABI, with their defaults and validation.
 
 mod basic;
+mod body;
 pub mod check;
+mod collision;
 pub mod destruction;
+mod event;
 pub mod files;
 pub mod fracture;
+mod gravity;
 pub mod query;
 pub mod replay;
+mod shape;
+mod world;
 
 pub use basic::*;
+pub use body::*;
+pub use collision::*;
+pub use event::*;
+pub use gravity::*;
+pub use shape::*;
+pub use world::*;
 
 /// The value of a growable struct's `size` in this version.
 pub const fn size<T>() -> u32 {
