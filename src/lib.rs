@@ -12,9 +12,16 @@ pub mod math;
 
 pub mod types;
 
+pub mod collision;
+pub mod events;
 pub mod fracture;
+pub mod gravity;
+pub mod material;
+pub mod shape;
 pub mod spatial;
 pub mod stress;
+
+pub mod scene;
 
 pub mod debug;
 pub mod destruction;
@@ -23,5 +30,6 @@ pub mod query;
 
 pub mod files;
 pub mod replay;
+pub mod world;
 
 pub mod ffi;

@@ -186,6 +186,12 @@ impl<T: Pod + Default> Array<'_, T> {
             .collect()
     }
 
+    /// The elements of a shape, whose number is checked before any memory is taken for them.
+    pub fn elements<U>(&self, convert: impl Fn(T) -> U) -> Result<Vec<U>> {
+        crate::shape::check_count(self.name, self.count)?;
+        self.map(|element| Ok(convert(element)))
+    }
+
     pub fn blame(&self, index: usize, error: Error) -> Error {
         error.at(format_args!("{}[{index}]", self.name))
     }

@@ -7,6 +7,19 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
 pub mod args;
+pub mod body;
+pub mod collider;
+pub mod collision;
+pub mod event;
+pub mod gravity;
+pub mod guard;
+pub mod library;
+pub mod material;
+pub mod motion;
+pub mod shape;
+pub mod snapshot;
+pub mod world;
+
 pub mod destruction;
 pub mod files;
 pub mod fracture;

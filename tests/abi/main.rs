@@ -1,3 +1,10 @@
+//! Tests through the C ABI, as a host would call it. One binary, so that it links once.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::undocumented_unsafe_blocks)]
+
+#[macro_use]
+mod support;
+
+mod core;
 mod destruction;
 mod files;
 mod fracture;

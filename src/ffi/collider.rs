@@ -1,0 +1,71 @@
+//! Colliders: several shapes on one body.
+
+use super::args::*;
+use super::guard::{call, read, write};
+use crate::error::Status;
+use crate::id::{BodyId, ColliderId, WorldId};
+use crate::types::ColliderDef;
+
+/// Fills in the size and the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_collider_def_init(value: *mut ColliderDef, size: u32) -> Status {
+    call(|| init(value, "value", size))
+}
+
+/// Adds a shape to a body, whose mass is then worked out again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_collider_create(
+    world: WorldId,
+    body: BodyId,
+    def: *const ColliderDef,
+    collider: *mut ColliderId,
+) -> Status {
+    write(world, |w| {
+        let (scene, collider) = (&mut w.scene, out(collider, "collider")?);
+        let spec = scene.resolve_collider(&record(def, "def", ColliderDef::default())?)?;
+        let key = scene.add_collider(scene.own_body(body)?, spec)?;
+        collider.put(scene.colliders.handle(key))
+    })
+}
+
+/// Takes a shape off its body. The shape indices of later colliders go down by one.
+#[unsafe(no_mangle)]
+pub extern "C" fn talus_collider_destroy(world: WorldId, collider: ColliderId) -> Status {
+    write(world, |w| {
+        let key = w.scene.colliders.key(collider)?;
+        w.scene.check_not_a_piece(w.scene.colliders[key].body)?;
+        w.scene.remove_collider(key);
+        Ok(())
+    })
+}
+
+/// Reads what a collider was made from.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_collider_get_def(
+    world: WorldId,
+    collider: ColliderId,
+    def: *mut ColliderDef,
+) -> Status {
+    read(world, |w| {
+        record_out(def, "def")?.put(w.scene.collider_def(w.scene.colliders.key(collider)?))
+    })
+}
+
+/// Lists a body's colliders by shape index: its def's shape, its rigid file's, and then those
+/// added.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_body_colliders(
+    world: WorldId,
+    body: BodyId,
+    colliders: *mut ColliderId,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> Status {
+    read(world, |w| {
+        let keys = &w.scene.bodies[w.scene.bodies.key(body)?].colliders;
+        let handles: Vec<ColliderId> =
+            keys.iter().map(|&key| w.scene.colliders.handle(key)).collect();
+        array(colliders, capacity, stride, "colliders")?.fill(&handles, out(count, "count")?)
+    })
+}

@@ -1,0 +1,83 @@
+//! The limit on bodies put inside each other, whose pairs would take the solver minutes.
+
+use std::collections::BTreeMap;
+
+use super::lifecycle::Prepared;
+use super::{Placement, Scene, flags};
+use crate::collision::Filter;
+use crate::error::{Error, Result};
+use crate::id::BodyKey;
+use crate::math::{Aabb, Isometry, Vector};
+use crate::shape::Shape;
+use crate::spatial::Select;
+use crate::types::{MAX_CROWD, MOTION_DYNAMIC};
+
+impl Scene {
+    /// Whether a body already counts toward crowds.
+    pub(super) fn is_crowding(&self, key: BodyKey) -> bool {
+        self.bodies[key].is_dynamic() && self.is_enabled(key)
+    }
+
+    /// Refuses to put a body at a pose where too many others are.
+    pub(super) fn check_crowd(&self, key: BodyKey, pose: &Isometry) -> Result {
+        let Some((_, collider)) = self.colliders_of(key).next() else { return Ok(()) };
+        let point = pose * (collider.local * middle(&collider.shape).0);
+        self.check_count(self.count_around(point, &collider.filter, Some(key)), point)
+    }
+
+    /// New bodies meet those that exist in the index, and each other in a grid as fine as they are
+    /// thin.
+    pub(super) fn check_new_crowd<'a>(
+        &self,
+        bodies: impl Iterator<Item = (&'a Prepared, &'a Placement)>,
+    ) -> Result {
+        let mut cells: BTreeMap<(i32, [i64; 3]), u32> = BTreeMap::new();
+        for (Prepared { spec, colliders }, placement) in bodies {
+            let simulates = spec.motion() == MOTION_DYNAMIC && spec.def.enabled == 1;
+            let Some(first) = colliders.first().filter(|_| simulates) else { continue };
+            let filter = self.filter_for(spec, None);
+            if !filter.makes_contact(&filter) || (spec.def.auto_weld == 1 && spec.parent.is_some())
+            {
+                continue;
+            }
+            let (center, thickness) = middle(&first.shape);
+            let point = placement.pose * (first.local * center);
+            let level = libm::ilogbf(thickness);
+            let cell = (point / libm::ldexpf(1.0, level)).round().as_i64vec3().to_array();
+            let newcomers = cells.entry((level, cell)).or_default();
+            self.check_count(*newcomers + self.count_around(point, &filter, None), point)?;
+            *newcomers += 1;
+        }
+        Ok(())
+    }
+
+    fn count_around(&self, point: Vector, filter: &Filter, but: Option<BodyKey>) -> u32 {
+        let mut count = 0;
+        self.index.visit_box(&Aabb::new(point, point), Select::Flags(flags::DYNAMIC), |slot| {
+            let Some((_, other)) = self.colliders.at(slot) else { return };
+            let geometry = &other.shape.geometry;
+            let inside = || !geometry.is_convex() || geometry.contains_point(&other.pose, point);
+            let counts = Some(other.body) != but
+                && other.filter.makes_contact(filter)
+                && self.bodies[other.body].weld.is_none();
+            count += u32::from(counts && inside());
+        });
+        count
+    }
+
+    fn check_count(&self, others: u32, point: Vector) -> Result {
+        if others < MAX_CROWD {
+            return Ok(());
+        }
+        let at = self.origin + point.as_dvec3();
+        Err(Error::limit(format!(
+            "more than {MAX_CROWD} bodies would be inside each other at {at}"
+        )))
+    }
+}
+
+/// The middle of a shape's bounds, and their least extent.
+fn middle(shape: &Shape) -> (Vector, f32) {
+    let bounds = shape.geometry.compute_local_aabb();
+    (bounds.center(), bounds.extents().min_element().max(1e-3))
+}

@@ -1,0 +1,287 @@
+//! The one way in which bodies are created, changed and destroyed.
+
+use smallvec::SmallVec;
+
+use super::collider::Fitted;
+use super::{Body, BodySpec, Change, ColliderSpec, Placement, Rest, Scene};
+use crate::error::{Error, Result};
+use crate::id::{BodyKey, ColliderKey, Shared};
+use crate::types::*;
+
+/// A spec whose colliders have been scaled and checked.
+pub(super) struct Prepared {
+    pub spec: BodySpec,
+    pub colliders: SmallVec<[Fitted; 1]>,
+}
+
+impl Scene {
+    /// For features, whose pieces may start anywhere: this does not count the crowd.
+    pub fn create_body(&mut self, spec: BodySpec, placement: Placement) -> Result<BodyKey> {
+        let prepared = self.prepare_body(spec)?;
+        self.bodies.check_room(1)?;
+        self.colliders.check_room(prepared.colliders.len())?;
+        Ok(self.commit(&prepared, placement))
+    }
+
+    /// Creates one body for each placement, or none. There is one spec for all, or one for each.
+    pub fn create_bodies(
+        &mut self,
+        specs: Vec<BodySpec>,
+        placements: &[Placement],
+    ) -> Result<Vec<BodyKey>> {
+        let (spec_count, count) = (specs.len(), placements.len());
+        if spec_count != 1 && spec_count != count {
+            let cause = format!("there are {spec_count} defs for {count} poses; give 1 or {count}");
+            return Err(Error::invalid(cause));
+        }
+        let blame =
+            |at: usize, e: Error| if spec_count > 1 { e.at(format!("defs[{at}]")) } else { e };
+        let prepared: Vec<Prepared> = (specs.into_iter().enumerate())
+            .map(|(at, spec)| self.prepare_body(spec).map_err(|error| blame(at, error)))
+            .collect::<Result<_>>()?;
+        let pairs = || prepared.iter().cycle().zip(placements);
+        let colliders = pairs().map(|(prepared, _)| prepared.colliders.len()).sum();
+        self.bodies.check_room(count)?;
+        self.colliders.check_room(colliders)?;
+        self.check_new_crowd(pairs())?;
+        self.bodies.reserve(count);
+        self.colliders.reserve(colliders);
+        Ok(pairs().map(|(prepared, placement)| self.commit(prepared, *placement)).collect())
+    }
+
+    fn prepare_body(&self, mut spec: BodySpec) -> Result<Prepared> {
+        if spec.def.simulate == 1 {
+            spec.def.mobility = MOBILITY_MOVABLE;
+        }
+        let from_file = spec.rigid.iter().flat_map(|rigid| rigid.colliders(spec.def.simulate == 1));
+        let specs = spec.shape.clone().map(ColliderSpec::new).into_iter().chain(from_file.cloned());
+        let colliders: SmallVec<[Fitted; 1]> =
+            specs.map(|collider| collider.fit(&spec, true)).collect::<Result<_>>()?;
+        check_weldable(&spec, colliders.iter().map(|fitted| fitted.shape.kind()))?;
+        Ok(Prepared { spec, colliders })
+    }
+
+    fn commit(&mut self, prepared: &Prepared, placement: Placement) -> BodyKey {
+        let filter = self.filter_for(&prepared.spec, None);
+        let key = self.bodies.insert(Body::new(prepared.spec.clone(), placement, filter));
+        for fitted in &prepared.colliders {
+            self.attach(key, fitted.clone());
+        }
+        self.changes.push((key, Change::Created));
+        self.stale_mass.insert(key);
+        self.enlist(key);
+        if let Some(parent) = prepared.spec.parent {
+            self.bodies[parent].children.push(key);
+            self.update_welds(key);
+        }
+        key
+    }
+
+    pub fn destroy_body(&mut self, key: BodyKey) {
+        for child in std::mem::take(&mut self.bodies[key].children) {
+            self.bodies[child].spec.parent = None;
+            self.update_welds(child);
+        }
+        self.set_parent(key, None);
+        self.update_welds(key);
+        self.withdraw(key);
+        while let Some(&collider) = self.bodies[key].colliders.last() {
+            self.detach(collider);
+        }
+        self.delist(key);
+        self.stop_ignoring(key);
+        self.host_gravity.remove(&key);
+        self.moved.remove(key);
+        self.stale_mass.remove(key);
+        self.bodies.remove(key);
+        self.changes.push((key, Change::Destroyed));
+    }
+
+    /// Gives a body new settings. It stays in the solver unless the change is one of structure.
+    pub fn set_spec(&mut self, key: BodyKey, spec: BodySpec) -> Result {
+        self.check_parent(key, spec.parent)?;
+        let Prepared { spec, colliders } = self.prepare_body(spec)?;
+        let old = &self.bodies[key].spec;
+        let replaces_colliders = gives_other_colliders(old, &spec);
+        let kept = self.bodies[key].colliders.iter().map(|&key| (key, &self.colliders[key]));
+        let refitted: Vec<(ColliderKey, Fitted)> = kept
+            .filter(|(_, collider)| !(collider.from_def && replaces_colliders))
+            .map(|(key, collider)| Ok((key, collider.spec.clone().fit(&spec, collider.from_def)?)))
+            .collect::<Result<_>>()?;
+        check_weldable(&spec, refitted.iter().map(|(_, fitted)| fitted.shape.kind()))?;
+        self.colliders.check_room(colliders.len())?;
+        if spec.motion() == MOTION_DYNAMIC && spec.def.enabled == 1 && !self.is_crowding(key) {
+            self.check_crowd(key, &self.bodies[key].pose)?;
+        }
+
+        let rescaled = old.def.scale != spec.def.scale;
+        let structural = replaces_colliders || rescaled || changes_structure(old, &spec);
+        let physical = changes_physics(old, &spec);
+        let root = self.root(key);
+        if structural {
+            self.withdraw(root);
+        }
+        self.set_parent(key, spec.parent);
+        self.bodies[key].filter = self.filter_for(&spec, Some(self.bodies[key].filter));
+        self.bodies[key].spec = spec;
+        if rescaled {
+            for (collider, fitted) in refitted {
+                self.refit(collider, fitted);
+            }
+        }
+        if replaces_colliders {
+            self.replace_def_colliders(key, colliders);
+        }
+        for collider in self.bodies[key].colliders.clone() {
+            self.inherit(collider);
+        }
+        self.changes.push((key, Change::Edited));
+        if structural {
+            self.enlist(root);
+            self.update_welds(key);
+        }
+        if structural || physical {
+            let root = self.root(key);
+            self.stale_mass.insert(root);
+            self.reconfigure(root);
+        }
+        Ok(())
+    }
+
+    /// Changes some of a body's settings in a way that cannot be refused.
+    pub fn edit_def(&mut self, key: BodyKey, edit: impl FnOnce(&mut BodyDef)) {
+        let root = self.root(key);
+        self.withdraw(root);
+        edit(&mut self.bodies[key].spec.def);
+        self.changes.push((key, Change::Edited));
+        self.stale_mass.insert(root);
+        self.enlist(root);
+    }
+
+    /// Puts a body's contacts in `Scene::contacts`, whatever the host asks for.
+    pub fn watch_contacts(&mut self, key: BodyKey, watched: bool) {
+        if std::mem::replace(&mut self.bodies[key].watched, watched) != watched {
+            self.withdraw(key);
+            self.enlist(key);
+        }
+    }
+
+    fn refit(&mut self, key: ColliderKey, fitted: Fitted) {
+        self.unindex(key);
+        let collider = &mut self.colliders[key];
+        (collider.shape, collider.local) = (fitted.shape, fitted.local);
+        collider.pose = self.bodies[collider.body].pose * collider.local;
+    }
+
+    fn replace_def_colliders(&mut self, key: BodyKey, colliders: SmallVec<[Fitted; 1]>) {
+        for collider in self.bodies[key].colliders.clone() {
+            if self.colliders[collider].from_def {
+                self.detach(collider);
+            }
+        }
+        let count = colliders.len();
+        for fitted in colliders {
+            self.attach(key, fitted);
+        }
+        // The def's colliders keep the first shape indices.
+        self.bodies[key].colliders.rotate_right(count);
+    }
+
+    /// Puts a root that is outside the solver into the sets and the index that its state calls for.
+    pub(super) fn enlist(&mut self, root: BodyKey) {
+        self.adopt_motion(root);
+        self.delist(root);
+        self.refresh_care(root);
+        let body = &self.bodies[root];
+        if !body.is_static() && self.takes_part(root) {
+            match body.rest {
+                Rest::Awake => self.mark_awake(root),
+                Rest::Asleep | Rest::Parked => self.sleepers.insert(root),
+                Rest::Pinned => {}
+            }
+        }
+        self.reindex(root);
+    }
+
+    pub(super) fn delist(&mut self, root: BodyKey) {
+        let Self { awake, sleepers, arrivals, forced, driven, kinematics, .. } = self;
+        for set in [awake, sleepers, arrivals, forced, driven, kinematics] {
+            set.remove(root);
+        }
+    }
+
+    /// Whether a root is enabled and has physics state. No Collision has none unless it asks.
+    pub(super) fn takes_part(&self, root: BodyKey) -> bool {
+        let body = &self.bodies[root];
+        let has_state = || {
+            !body.filter.is_off()
+                || body.spec.def.always_create_physics_state == 1
+                || self.colliders_of(root).any(|(_, collider)| !collider.filter.is_off())
+        };
+        body.spec.def.enabled == 1 && (!body.is_dynamic() || has_state())
+    }
+
+    /// Gives a root and its members the motion that its settings ask for.
+    fn adopt_motion(&mut self, root: BodyKey) {
+        let body = &mut self.bodies[root];
+        let motion = body.spec.motion();
+        if std::mem::replace(&mut body.motion, motion) != motion {
+            let pinned = motion == MOTION_DYNAMIC && body.spec.def.start_awake == 0;
+            body.rest = if pinned { Rest::Pinned } else { Rest::Awake };
+            (body.target, body.coasts) = (None, false);
+            (body.force, body.torque) = Default::default();
+            if motion != MOTION_DYNAMIC || pinned {
+                body.velocity = Default::default();
+            }
+        }
+        for at in 0..self.bodies[root].welded.len() {
+            let member = self.bodies[root].welded[at];
+            self.bodies[member].motion = motion;
+        }
+    }
+}
+
+fn check_weldable(spec: &BodySpec, mut kinds: impl Iterator<Item = ShapeKind>) -> Result {
+    if spec.def.auto_weld == 1 && kinds.any(|kind| kind == SHAPE_PLANE) {
+        return Err(Error::invalid("a plane has no end, so a welded body cannot have one"));
+    }
+    Ok(())
+}
+
+fn differ<T>(a: &Option<Shared<T>>, b: &Option<Shared<T>>) -> bool {
+    match (a, b) {
+        (Some(a), Some(b)) => !a.same(b),
+        _ => a.is_some() != b.is_some(),
+    }
+}
+
+fn gives_other_colliders(old: &BodySpec, new: &BodySpec) -> bool {
+    let swaps = new.rigid.as_ref().is_some_and(|rigid| rigid.simulating_colliders.is_some());
+    differ(&old.shape, &new.shape)
+        || differ(&old.rigid, &new.rigid)
+        || (swaps && old.def.simulate != new.def.simulate)
+}
+
+/// Whether the solver's colliders, or the body's place in it, would differ.
+fn changes_structure(old: &BodySpec, new: &BodySpec) -> bool {
+    let structure = |spec: &BodySpec| {
+        let def = &spec.def;
+        let switches = [def.enabled, def.always_create_physics_state, def.notify_world_hit];
+        let weld = spec.parent.filter(|_| def.auto_weld == 1);
+        (spec.motion(), spec.preset, spec.asks_for_hits(), weld, def.dominance, switches)
+    };
+    structure(old) != structure(new) || differ(&old.material, &new.material)
+}
+
+/// Whether the body would move differently, so that it must wake.
+fn changes_physics(old: &BodySpec, new: &BodySpec) -> bool {
+    let physics = |BodySpec { def, gravity, .. }: &BodySpec| {
+        let mass = (def.mass_mode, def.mass, def.center_of_mass_offset, def.inertia_scale);
+        let weight = (*gravity, def.enable_gravity, def.gravity_scale);
+        let drag = (def.linear_damping, def.angular_damping, def.max_angular_speed);
+        let rest = (def.sleep_threshold, def.wake_counter, def.stable_threshold);
+        let solver = (def.position_iterations, def.velocity_iterations, def.ccd, def.locked_axes);
+        (mass, weight, drag, rest, solver)
+    };
+    physics(old) != physics(new)
+}

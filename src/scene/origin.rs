@@ -1,0 +1,135 @@
+//! Between the host's doubles and the solver's floats.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Rest, Scene};
+use crate::error::{Error, Result};
+use crate::math::{Isometry, Vector, WorldVector};
+use crate::types::{Pose, Position};
+
+/// The farthest that anything may be from the solver's origin, in metres.
+pub(super) const RANGE: f32 = 1e9;
+
+/// A pose around the origin, with what floats lost of its position.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Placement {
+    pub pose: Isometry,
+    pub(super) residual: Vector,
+}
+
+impl From<Isometry> for Placement {
+    fn from(pose: Isometry) -> Self {
+        Self { pose, residual: Vector::ZERO }
+    }
+}
+
+impl Placement {
+    fn shifted(mut self, shift: WorldVector) -> Self {
+        let exact = self.pose.translation.as_dvec3() + self.residual.as_dvec3() + shift;
+        self.pose.translation = exact.as_vec3();
+        self.residual = (exact - self.pose.translation.as_dvec3()).as_vec3();
+        self
+    }
+}
+
+impl Scene {
+    /// Checks a host's point, and brings it around the origin.
+    #[inline]
+    pub fn local_point(&self, point: Position, name: &str) -> Result<Vector> {
+        in_range(point.checked(name)? - self.origin, name).map(|offset| offset.as_vec3())
+    }
+
+    pub fn place(&self, pose: Pose, name: &str) -> Result<Placement> {
+        let (position, rotation) = pose.checked(name)?;
+        let offset = in_range(position - self.origin, name)?;
+        Ok(Placement::from(Isometry::from_parts(Vector::ZERO, rotation)).shifted(offset))
+    }
+
+    #[inline]
+    pub fn world_point(&self, point: Vector) -> Position {
+        (self.origin + point.as_dvec3()).into()
+    }
+
+    #[inline]
+    pub fn world_pose(&self, body: &Body) -> Pose {
+        self.world_pose_of(&body.pose, body.residual)
+    }
+
+    /// A body's pose `fraction` of the way through the last step.
+    #[inline]
+    pub fn interpolated_pose(&self, body: &Body, fraction: f32) -> Pose {
+        if fraction == 1.0 || body.previous == body.pose {
+            return self.world_pose(body);
+        }
+        let (from, to) = (&body.previous, &body.pose);
+        let position = from.translation.lerp(to.translation, fraction);
+        let pose = Isometry::from_parts(position, from.rotation.slerp(to.rotation, fraction));
+        self.world_pose_of(&pose, Vector::ZERO)
+    }
+
+    #[inline]
+    fn world_pose_of(&self, pose: &Isometry, residual: Vector) -> Pose {
+        let position = self.origin + (pose.translation.as_dvec3() + residual.as_dvec3());
+        Pose { position: position.into(), rotation: pose.rotation.into() }
+    }
+
+    /// Moves the origin, and returns what that added to everything around it. Sleepers sleep on.
+    pub fn recenter(&mut self, origin: Position) -> Result<WorldVector> {
+        let origin = origin.checked("origin")?;
+        let shift = self.origin - origin;
+        for (_, body) in self.bodies.iter() {
+            in_range(body.pose.translation.as_dvec3() + shift, "a body")?;
+        }
+        self.origin = origin;
+        // The solver's trees and cached contacts cannot be shifted, so it starts afresh.
+        *self.solver = Default::default();
+        self.guests.clear();
+        for (_, body) in self.bodies.iter_mut() {
+            let placement = Placement { pose: body.pose, residual: body.residual }.shifted(shift);
+            body.previous.translation += placement.pose.translation - body.pose.translation;
+            (body.pose, body.residual) = (placement.pose, placement.residual);
+            body.target = body.target.take().map(|target| Box::new(target.shifted(shift)));
+            (body.solver, body.twin, body.watch, body.has_solver_force) = (None, None, None, false);
+            if body.rest == Rest::Asleep {
+                body.rest = if body.is_dynamic() { Rest::Parked } else { Rest::Awake };
+            }
+        }
+        for (_, collider) in self.colliders.iter_mut() {
+            collider.pose = self.bodies[collider.body].pose * collider.local;
+            collider.solver = None;
+        }
+        self.rebuild_index();
+        for key in self.bodies.keys() {
+            if self.bodies[key].weld.is_none() {
+                self.enlist(key);
+            }
+        }
+        for (_, field) in self.gravity.fields.iter_mut() {
+            field.announced.translation += shift.as_vec3();
+        }
+        Ok(shift)
+    }
+
+    /// Adds an offset to every coordinate that the host sees. The solver notices nothing.
+    pub fn translate(&mut self, offset: WorldVector) -> Result {
+        self.origin = Position::from(self.origin + offset).checked("the new origin")?;
+        for (_, field) in self.gravity.fields.iter_mut() {
+            if field.source.is_none() {
+                let position = &mut field.def.pose.position;
+                *position = (WorldVector::from(*position) + offset).into();
+            }
+        }
+        for (key, _) in self.bodies.iter() {
+            self.moved.insert(key);
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn in_range(offset: WorldVector, name: &str) -> Result<WorldVector> {
+    if offset.abs().max_element() <= f64::from(RANGE) {
+        return Ok(offset);
+    }
+    Err(Error::limit(format!("{name} would be {offset} from the origin; the limit is {RANGE:e} m")))
+}

@@ -1,0 +1,105 @@
+//! Attachment parents, and the welds that make one rigid body of several.
+
+use super::{Change, Rest, Scene, Velocity, Weld};
+use crate::error::{Error, Result};
+use crate::id::BodyKey;
+
+impl Scene {
+    /// The body that a body is welded into, or itself.
+    #[inline]
+    pub fn root(&self, key: BodyKey) -> BodyKey {
+        self.bodies[key].weld.map_or(key, |weld| weld.root)
+    }
+
+    /// A root and all that is welded into it.
+    pub fn members(&self, root: BodyKey) -> impl Iterator<Item = BodyKey> {
+        std::iter::once(root).chain(self.bodies[root].welded.iter().copied())
+    }
+
+    /// A body, its attachment parent, and so on up.
+    pub fn ancestry(&self, key: BodyKey) -> impl Iterator<Item = BodyKey> {
+        std::iter::successors(Some(key), |&key| self.bodies[key].spec.parent)
+    }
+
+    /// The top of a body's chain of parents, which names its family.
+    pub fn family(&self, key: BodyKey) -> BodyKey {
+        self.ancestry(key).last().unwrap_or(key)
+    }
+
+    pub(super) fn check_parent(&self, key: BodyKey, parent: Option<BodyKey>) -> Result {
+        if parent.is_some_and(|parent| self.ancestry(parent).any(|above| above == key)) {
+            return Err(Error::invalid("parent: the body would be its own ancestor"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_parent(&mut self, key: BodyKey, parent: Option<BodyKey>) {
+        let old = std::mem::replace(&mut self.bodies[key].spec.parent, parent);
+        if old != parent {
+            if let Some(old) = old {
+                self.bodies[old].children.retain(|&child| child != key);
+            }
+            if let Some(parent) = parent {
+                self.bodies[parent].children.push(key);
+            }
+        }
+    }
+
+    /// A body and those that are welded through it, parents first.
+    pub(super) fn welded_through(&self, key: BodyKey) -> Vec<BodyKey> {
+        let mut found = vec![key];
+        let mut next = 0;
+        while let Some(&parent) = found.get(next) {
+            let children = self.bodies[parent].children.iter();
+            found.extend(children.filter(|&&child| self.bodies[child].spec.def.auto_weld == 1));
+            next += 1;
+        }
+        found
+    }
+
+    /// Makes the welds of a body and those below it agree with their settings.
+    pub(super) fn update_welds(&mut self, key: BodyKey) {
+        let spec = &self.bodies[key].spec;
+        let parent = spec.parent.filter(|_| spec.def.auto_weld == 1);
+        let (old_root, new_root) = (self.root(key), parent.map_or(key, |p| self.root(p)));
+        if old_root == new_root {
+            return;
+        }
+        self.refresh_masses();
+        self.withdraw(old_root);
+        self.withdraw(new_root);
+        let group = self.welded_through(key);
+        self.bodies[old_root].welded.retain(|member| !group.contains(member));
+        if new_root == key {
+            self.release(key, old_root);
+        } else {
+            self.delist(key);
+        }
+        let root_pose = self.bodies[new_root].pose;
+        for member in group {
+            self.changes.push((member, Change::Edited));
+            if member != new_root {
+                let body = &mut self.bodies[member];
+                body.weld = Some(Weld { root: new_root, offset: root_pose.inv_mul(&body.pose) });
+                self.bodies[new_root].welded.push(member);
+            }
+        }
+        for root in [old_root, new_root] {
+            if self.bodies[root].weld.is_none() {
+                self.stale_mass.insert(root);
+                self.enlist(root);
+            }
+        }
+    }
+
+    /// Unwelds a body, which keeps the velocity that its points had.
+    fn release(&mut self, key: BodyKey, root: BodyKey) {
+        let (root, center) = (&self.bodies[root], self.bodies[key].center_of_mass());
+        let velocity = Velocity { linear: root.velocity_at(center), ..root.velocity };
+        let body = &mut self.bodies[key];
+        (body.weld, body.rest, body.motion) = (None, Rest::Awake, body.spec.motion());
+        body.velocity = if body.is_dynamic() { velocity } else { Velocity::default() };
+        (body.target, body.coasts) = (None, false);
+        (body.force, body.torque) = Default::default();
+    }
+}

@@ -1,0 +1,182 @@
+//! A world: it owns the parts, and runs them in order.
+
+mod reports;
+mod snapshot;
+mod step;
+mod stopwatch;
+mod workers;
+
+use crossbeam_channel::Receiver;
+use serde::{Deserialize, Serialize};
+
+use crate::destruction::Destruction;
+use crate::error::{Error, Result};
+use crate::events::Events;
+use crate::files::Levels;
+use crate::math::WorldVector;
+use crate::overlap::Overlaps;
+use crate::replay::Recorder;
+use crate::scene::Scene;
+use crate::types::{MovedBody, Position, WorldDef, WorldStats};
+use step::Background;
+use stopwatch::Timings;
+use workers::Workers;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Clock {
+    step: u64,
+    time: f64,
+    /// Time given to `advance` that is less than a step.
+    unspent: f64,
+    /// How far into the last step bodies are drawn.
+    fraction: f32,
+}
+
+pub struct World {
+    def: WorldDef,
+    clock: Clock,
+    pub scene: Scene,
+    pub overlaps: Overlaps,
+    pub destruction: Destruction,
+    pub levels: Levels,
+
+    // What follows is no part of the simulation.
+    pub events: Events,
+    pub recorder: Recorder,
+    timings: Timings,
+    /// Tells this world's snapshots from those of others in the process.
+    serial: u64,
+    background: Option<Background>,
+    workers: Workers,
+}
+
+impl World {
+    pub fn new(def: WorldDef) -> Result<Self> {
+        def.validate()?;
+        let mut world = Self {
+            def,
+            clock: Clock { step: 0, time: 0.0, unspent: 0.0, fraction: 1.0 },
+            scene: Scene::default(),
+            overlaps: Overlaps::default(),
+            destruction: Destruction::default(),
+            levels: Levels::default(),
+            events: Events::default(),
+            recorder: Recorder::default(),
+            timings: Timings::default(),
+            serial: snapshot::next_serial(),
+            background: None,
+            workers: Workers::start(def.threads as usize)?,
+        };
+        world.set_def(def)?;
+        Ok(world)
+    }
+
+    pub fn def(&self) -> WorldDef {
+        self.def
+    }
+
+    pub fn set_def(&mut self, def: WorldDef) -> Result {
+        def.validate()?;
+        if (def.threads, def.handedness) != (self.def.threads, self.def.handedness) {
+            return Err(Error::invalid("threads and handedness are fixed when a world is created"));
+        }
+        self.def = def;
+        self.scene.set_default_gravity(def.gravity.into());
+        self.events.mutual = def.mutual_events == 1;
+        Ok(())
+    }
+
+    /// Runs work on the world's own threads, where it may use rayon.
+    pub fn on_workers<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
+        self.workers.pool().install(|| work(self))
+    }
+
+    /// Ends every call that writes, so that the next one, or a query, finds all in order.
+    pub fn settle(&mut self) {
+        if !self.is_busy() {
+            self.publish(false);
+        }
+    }
+
+    fn publish(&mut self, stepped: bool) {
+        self.destruction.notice(&mut self.scene);
+        self.scene.settle();
+        self.overlaps.update(&self.scene, &mut self.events, stepped);
+        self.scene.changes.clear();
+        reports::sleep(&mut self.scene, &mut self.events);
+        self.events.publish(self.def.cosmetic_capacity as usize);
+    }
+
+    /// Whether it is between `step_begin` and `step_end`.
+    pub fn is_busy(&self) -> bool {
+        self.background.is_some()
+    }
+
+    /// Hangs up when the background step is done, so that a caller can wait without a lock.
+    pub fn background_signal(&self) -> Option<Receiver<()>> {
+        self.background.as_ref().map(|background| background.running.clone())
+    }
+
+    /// Hands over up to `most` entries of the feed, and returns how many.
+    pub fn drain_moved(&mut self, most: usize, mut take: impl FnMut(usize, &MovedBody)) -> usize {
+        let scene = &self.scene;
+        let kept = scene.moved.len().saturating_sub(most);
+        let drained = &scene.moved.as_slice()[kept..];
+        let mut entry = MovedBody::default();
+        for (at, &key) in drained.iter().enumerate() {
+            let body = &scene.bodies[key];
+            entry.asleep = scene.is_asleep(key).into();
+            entry.body = scene.bodies.handle(key);
+            entry.user_data = body.user_data();
+            entry.pose = scene.interpolated_pose(body, self.clock.fraction);
+            take(at, &entry);
+        }
+        let count = drained.len();
+        self.scene.moved.truncate(kept);
+        count
+    }
+
+    pub fn recenter(&mut self, origin: Position) -> Result {
+        let shift = self.scene.recenter(origin)?;
+        self.destruction.shift(shift);
+        Ok(())
+    }
+
+    pub fn translate(&mut self, offset: Position) -> Result {
+        let offset = offset.checked("offset")?;
+        let moved = |corner: Position| Position::from(WorldVector::from(corner) + offset);
+        let (bounds_min, bounds_max) = (moved(self.def.bounds_min), moved(self.def.bounds_max));
+        let def = WorldDef { bounds_min, bounds_max, ..self.def };
+        def.validate()?;
+        self.scene.translate(offset)?;
+        self.def = def;
+        self.events.translate(offset);
+        Ok(())
+    }
+
+    pub fn stats(&self) -> WorldStats {
+        let (solver_bodies, solver_colliders) = self.scene.solver_counts();
+        let (gameplay_events, cosmetic_events) = self.events.waiting();
+        let Timings { prepare, solve, contacts, destruction, events } = self.timings;
+        WorldStats {
+            bodies: self.scene.bodies.len() as u32,
+            step: self.clock.step,
+            time: self.clock.time,
+            origin: self.scene.origin.into(),
+            dropped_events: self.events.dropped,
+            awake_bodies: self.scene.awake().len() as u32,
+            colliders: self.scene.indexed_colliders() as u32,
+            solver_bodies: solver_bodies as u32,
+            solver_colliders: solver_colliders as u32,
+            gameplay_events: gameplay_events as u32,
+            cosmetic_events: cosmetic_events as u32,
+            interpolation: self.clock.fraction,
+            prepare_ms: prepare,
+            solve_ms: solve,
+            contacts_ms: contacts,
+            destruction_ms: destruction,
+            events_ms: events,
+            ..WorldStats::default()
+        }
+    }
+}

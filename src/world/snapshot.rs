@@ -1,0 +1,145 @@
+//! Snapshots and the state hash. A snapshot is a message within one version, not storage.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bytemuck::{Pod, Zeroable, bytes_of};
+use once_cell::sync::Lazy;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::{Clock, World};
+use crate::destruction::Destruction;
+use crate::error::{Error, Result, STATUS_VERSION};
+use crate::files::Levels;
+use crate::id::interning;
+use crate::overlap::Overlaps;
+use crate::scene::Scene;
+use crate::types::{ABI_VERSION, BodyDef, WorldDef};
+
+const MAGIC: [u8; 8] = *b"TALUSNAP";
+
+/// Tells this process's snapshots, whose handles still mean something, from those of others.
+static PROCESS: Lazy<u64> = Lazy::new(|| RandomState::new().hash_one(std::process::id()));
+
+pub fn next_serial() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    build: u64,
+    /// Of everything after this field.
+    checksum: u64,
+    length: u64,
+    process: u64,
+    world: u64,
+}
+
+const CHECKED_FROM: usize = std::mem::offset_of!(Header, length);
+
+type State = (WorldDef, Clock, Scene, Overlaps, Destruction, Levels);
+
+fn build() -> u64 {
+    xxh3_64(format!("{} {ABI_VERSION}", env!("CARGO_PKG_VERSION")).as_bytes())
+}
+
+impl World {
+    pub fn snapshot(&self) -> Vec<u8> {
+        let Self { def, clock, scene, overlaps, destruction, levels, .. } = self;
+        let state = (def, clock, scene, overlaps, destruction, levels);
+        let bytes = interning(true, || postcard::to_extend(&state, vec![0; size_of::<Header>()]));
+        let mut bytes = bytes.expect("all state can be serialised");
+        let (length, process, world) = (bytes.len() as u64, *PROCESS, self.serial);
+        let mut header =
+            Header { magic: MAGIC, build: build(), checksum: 0, length, process, world };
+        bytes[..size_of::<Header>()].copy_from_slice(bytes_of(&header));
+        header.checksum = xxh3_64(&bytes[CHECKED_FROM..]);
+        bytes[..size_of::<Header>()].copy_from_slice(bytes_of(&header));
+        bytes
+    }
+
+    pub fn restore(&mut self, bytes: &[u8]) -> Result {
+        let header = check_header(bytes)?;
+        let same_process = header.process == *PROCESS;
+        let same_world = same_process && header.world == self.serial;
+        let state = interning(same_process, || postcard::from_bytes(&bytes[size_of::<Header>()..]));
+        let (def, clock, mut scene, mut overlaps, mut destruction, mut levels): State =
+            state.map_err(|cause| Error::bad_data(format!("the snapshot is corrupt: {cause}")))?;
+        if def.handedness != self.def.handedness {
+            return Err(Error::invalid("the snapshot is of a world of the other handedness"));
+        }
+        scene.succeed(&self.scene, same_world);
+        destruction.succeed(&self.destruction, &mut scene, same_world);
+        overlaps.succeed(&self.overlaps, &scene);
+        levels.succeed(&self.levels, same_world);
+        (self.scene, self.overlaps, self.destruction) = (scene, overlaps, destruction);
+        (self.levels, self.clock) = (levels, clock);
+        (self.events.step, self.events.time) = (clock.step, clock.time);
+        self.set_def(WorldDef { threads: self.def.threads, ..def })
+    }
+
+    /// Leaves out handles, user data and owners, which differ between machines.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        hasher.update(bytes_of(&[self.clock.step, self.clock.time.to_bits()]));
+        hasher.update(bytes_of(&self.def.gravity));
+        for (key, body) in self.scene.bodies.iter() {
+            let velocity = self.scene.velocity(key);
+            let filter = body.filter;
+            let asleep = self.scene.is_asleep(key).into();
+            let (zero, def) = (BodyDef::zeroed(), body.spec.def);
+            let BodyDef {
+                shape, rigid, material, preset, gravity, parent, owner, user_data, ..
+            } = zero;
+            let def = BodyDef {
+                shape,
+                rigid,
+                material,
+                preset,
+                gravity,
+                parent,
+                owner,
+                user_data,
+                ..def
+            };
+            hasher.update(bytes_of(&key.stable_id()));
+            hasher.update(bytes_of(&self.scene.world_pose(body)));
+            hasher.update(bytes_of(&[velocity.linear.to_array(), velocity.angular.to_array()]));
+            hasher.update(bytes_of(&[body.motion, asleep, body.mass.mass.to_bits()]));
+            hasher.update(bytes_of(&[
+                filter.enabled,
+                filter.channel,
+                filter.blocks,
+                filter.overlaps,
+            ]));
+            hasher.update(bytes_of(&def));
+        }
+        self.overlaps.hash(&mut hasher);
+        self.destruction.hash(&mut hasher);
+        hasher.digest()
+    }
+}
+
+fn check_header(bytes: &[u8]) -> Result<Header> {
+    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+        return Err(Error::bad_data("the bytes are not a snapshot"));
+    }
+    let truncated =
+        || Error::bad_data(format!("the snapshot is truncated at {} bytes", bytes.len()));
+    let header: Header =
+        bytemuck::pod_read_unaligned(bytes.get(..size_of::<Header>()).ok_or_else(truncated)?);
+    if header.build != build() {
+        return Err(Error::new(STATUS_VERSION, "the snapshot is from another version of Talus"));
+    }
+    if header.length > bytes.len() as u64 {
+        return Err(truncated());
+    }
+    // The host's buffer may be longer than the snapshot in it.
+    if bytes.get(CHECKED_FROM..header.length as usize).map(xxh3_64) != Some(header.checksum) {
+        return Err(Error::bad_data("the snapshot is corrupt: its checksum is wrong"));
+    }
+    Ok(header)
+}

@@ -1,0 +1,131 @@
+//! The step, and the three ways of taking it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use crossbeam_channel::{Receiver, bounded};
+
+use super::stopwatch::Stopwatch;
+use super::{World, reports};
+use crate::error::{Error, Result};
+use crate::scene::Solver;
+use crate::types::{MAX_STEP, MIN_STEP, check};
+
+/// Frame times that should add up to a step may fall short of it by this share, from rounding.
+const ROUNDING: f64 = 1e-5;
+
+/// A step whose solver is at work on another thread.
+pub(super) struct Background {
+    dt: f32,
+    /// The solver, and how long it took.
+    result: Receiver<std::thread::Result<(Box<Solver>, f32)>>,
+    pub running: Receiver<()>,
+}
+
+impl World {
+    pub fn step(&mut self, dt: f32) -> Result {
+        self.check_step(dt)?;
+        if dt > 0.0 {
+            self.clock.fraction = 1.0;
+            self.run_steps(dt, 1);
+        }
+        Ok(())
+    }
+
+    /// Takes as many fixed steps as `elapsed` pays for, and returns how many.
+    pub fn advance(&mut self, elapsed: f32) -> Result<u32> {
+        check::not_negative("elapsed", elapsed)?;
+        self.events.check_backlog(self.def.event_limit)?;
+        let dt = f64::from(self.def.fixed_step);
+        let due = (self.clock.unspent + f64::from(elapsed)) / dt;
+        let whole = (due + ROUNDING).floor();
+        let fraction = (due - whole).max(0.0);
+        let steps = whole.min(self.def.max_steps.into()) as u32;
+        self.run_steps(self.def.fixed_step, steps);
+        (self.clock.unspent, self.clock.fraction) = (fraction * dt, fraction as f32);
+        self.scene.mark_stepped_as_moved();
+        Ok(steps)
+    }
+
+    pub fn step_begin(&mut self, dt: f32) -> Result {
+        self.check_step(dt)?;
+        let ((finished, result), (hang_up, running)) = (bounded(1), bounded::<()>(0));
+        self.background = Some(Background { dt, result, running });
+        if dt > 0.0 {
+            self.on_workers(|world| world.prepare(dt, 1));
+            self.scene.settle();
+            let mut solver = self.scene.lend_solver();
+            self.workers.pool().spawn(move || {
+                let mut watch = Stopwatch::start();
+                let solved = catch_unwind(AssertUnwindSafe(|| solver.solve()));
+                // Nobody is listening if the world was destroyed meanwhile.
+                let _ = finished.send(solved.map(|()| (solver, watch.lap())));
+                drop(hang_up);
+            });
+        }
+        Ok(())
+    }
+
+    pub fn step_end(&mut self) -> Result {
+        let none = || Error::invalid("no step has been begun");
+        let Background { dt, result, .. } = self.background.take().ok_or_else(none)?;
+        if let Ok(solved) = result.recv() {
+            let (solver, time) = solved.unwrap_or_else(|panic| resume_unwind(panic));
+            self.scene.return_solver(solver);
+            (self.timings.solve, self.clock.fraction) = (time, 1.0);
+            self.on_workers(|world| world.finish(dt));
+        }
+        Ok(())
+    }
+
+    fn check_step(&self, dt: f32) -> Result {
+        if dt != 0.0 {
+            check::between("dt", dt, MIN_STEP, MAX_STEP)?;
+        }
+        self.events.check_backlog(self.def.event_limit)
+    }
+
+    fn run_steps(&mut self, dt: f32, count: u32) {
+        let all =
+            move |world: &mut Self| (1..=count).rev().for_each(|left| world.one_step(dt, left));
+        // An idle world is not worth waking a thread for.
+        if count == 0 || (count == 1 && self.scene.is_idle() && self.destruction.is_idle()) {
+            all(self);
+        } else {
+            self.on_workers(all);
+        }
+    }
+
+    fn one_step(&mut self, dt: f32, steps_left: u32) {
+        self.prepare(dt, steps_left);
+        let mut watch = Stopwatch::start();
+        self.scene.solve();
+        self.timings.solve = watch.lap();
+        self.finish(dt);
+    }
+
+    fn prepare(&mut self, dt: f32, steps_left: u32) {
+        let mut watch = Stopwatch::start();
+        self.scene.prepare(dt, steps_left);
+        self.timings.prepare = watch.lap();
+    }
+
+    fn finish(&mut self, dt: f32) {
+        let mut watch = Stopwatch::start();
+        self.clock.step += 1;
+        self.clock.time += f64::from(dt);
+        (self.events.step, self.events.time) = (self.clock.step, self.clock.time);
+
+        self.scene.finish(dt);
+        reports::hits(&self.scene, &mut self.events);
+        reports::quarantine(&self.scene, &mut self.events);
+        self.timings.contacts = watch.lap();
+
+        self.destruction.step(&mut self.scene, &mut self.events, dt);
+        self.timings.destruction = watch.lap();
+
+        reports::bounds(&mut self.scene, &mut self.events, &self.def);
+        self.publish(true);
+        self.recorder.capture(&self.scene, &self.destruction, dt);
+        self.timings.events = watch.lap();
+    }
+}
