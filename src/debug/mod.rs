@@ -1,1 +1,9 @@
-//! Debug lines, and explanations in words.
+//! Help for people: lines to draw, and reasons in words.
+
+mod edges;
+mod explain;
+mod lines;
+mod words;
+
+pub use explain::{explain_pair, explain_trace};
+pub use lines::lines;

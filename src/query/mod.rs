@@ -1,1 +1,12 @@
-//! Rays, sweeps and overlap tests against a scene.
+//! Rays, sweeps, overlaps and distances against a scene.
+//!
+//! Everything here is in the scene's own coordinates, and only reads.
+
+mod filter;
+mod hits;
+mod input;
+mod search;
+
+pub use filter::{Ignored, Query, Skip};
+pub use hits::{Found, Hits};
+pub use input::{Line, ProbeShape, reach};

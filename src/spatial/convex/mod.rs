@@ -12,6 +12,9 @@ use crate::math::{Rotation, Vector};
 /// Shapes that are no deeper in each other than this only touch: they can slide along or part.
 pub const TOUCH: f64 = 1e-4;
 
+/// A resting body sinks no deeper than this into its floor.
+const GRAZE: f64 = 0.005;
+
 /// A pose in doubles.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
@@ -222,6 +225,23 @@ impl Convex<'_> {
                 (gap.normal.dot(direction) < -1e-6).then_some(Meeting { distance: 0.0, ..gap })
             }
         }
+    }
+
+    /// As `cast`, but misses what this shape is leaving, or would only graze.
+    pub fn slide(&self, direction: DVec3, limit: f64, other: &Self) -> Option<Meeting> {
+        let hit = self.cast(direction, limit, other)?;
+        let is_level = |normal: DVec3| normal.dot(direction).abs() < 1e-3;
+        if hit.normal.dot(direction) > 0.0 || is_level(hit.normal) {
+            return None;
+        }
+        // A little way into a seam, the shortest way out is across the line of travel.
+        let slop = GRAZE.min(0.1 * self.extent(&self.frame).1.min_element());
+        let ahead = self.shifted(direction * (hit.distance.max(0.0) + 4.0 * slop)).gap(other);
+        (ahead.distance < -slop || !is_level(ahead.normal)).then_some(hit)
+    }
+
+    pub fn shifted(&self, offset: DVec3) -> Self {
+        Self { frame: Frame { origin: self.frame.origin + offset, ..self.frame }, ..*self }
     }
 
     fn approach(&self, direction: DVec3, limit: f64, other: &Self) -> Approach {

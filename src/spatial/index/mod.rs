@@ -297,15 +297,15 @@ impl Index {
         self.visit_nearest(&Beam::new(origin, direction, half), limit, select, visit);
     }
 
-    /// As `visit_line`, for the shapes within `limit` of a point.
+    /// As `visit_line`, for the shapes within `limit` of a box.
     pub fn visit_near(
         &self,
-        point: Vector,
+        (centre, half): (Vector, Vector),
         limit: f32,
         select: Select,
         visit: impl FnMut(u32) -> f32,
     ) {
-        self.visit_nearest(&point, limit, select, visit);
+        self.visit_nearest(&Bounds::around(centre, half).padded(0.0), limit, select, visit);
     }
 
     #[inline(always)]

@@ -60,7 +60,7 @@ fn searches_agree_with_a_scan_through_random_changes() {
             on_line.push(id);
             25.0
         });
-        index.visit_near(point, 5.0, select, |id| {
+        index.visit_near((point, Vector::ZERO), 5.0, select, |id| {
             near.push(id);
             5.0
         });

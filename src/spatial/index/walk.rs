@@ -88,13 +88,13 @@ impl Reach for Beam {
     }
 }
 
-/// The distance from a point.
-impl Reach for Vector {
+/// The distance from a box.
+impl Reach for Bounds {
     #[inline(always)]
     fn measure(&self, node: &Node, limit: f32) -> (f32x4, u32) {
         let [x, y, z] = [0, 1, 2].map(|axis| {
-            let at = f32x4::splat(self[axis]);
-            (node.sides[axis] - at).fast_max(at - node.sides[axis + 3]).fast_max(f32x4::ZERO)
+            let [low, high] = [self.min, self.max].map(|end| f32x4::splat(end.as_array()[axis]));
+            (node.sides[axis] - high).fast_max(low - node.sides[axis + 3]).fast_max(f32x4::ZERO)
         });
         let near = (x * x + y * y + z * z).sqrt() * 0.999_996;
         (near, near.simd_le(f32x4::splat(limit)).to_bitmask())

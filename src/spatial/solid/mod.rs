@@ -62,6 +62,21 @@ pub struct Gap {
     pub face: u32,
 }
 
+impl Impact {
+    /// Says no more than that something at `point` overlaps a part.
+    pub fn within(point: Vector, part: u32) -> Self {
+        let (normal, face) = (Vector::ZERO, NO_INDEX);
+        Self { distance: 0.0, point, normal, part, face, inside: true, depth: 0.0 }
+    }
+}
+
+impl From<Gap> for Impact {
+    fn from(Gap { distance, point, normal, part, face }: Gap) -> Self {
+        let (inside, depth) = (distance < 0.0, (-distance).max(0.0) + 0.0);
+        Self { distance: distance.max(0.0) + 0.0, point, normal, part, face, inside, depth }
+    }
+}
+
 /// The first meeting of a ray and a shape. The direction has length 1.
 pub fn cast_ray(
     shape: &dyn Shape,
@@ -247,6 +262,43 @@ impl<'a> Solid<'a> {
         direction: Vector,
         limit: f32,
         target: &Solid,
+        report: impl FnMut(Impact) -> f32,
+    ) {
+        self.cast_with(
+            direction,
+            limit,
+            target,
+            #[inline(always)]
+            |own, way, limit, other| own.cast(way, limit, other),
+            report,
+        );
+    }
+
+    /// As `cast_parts`, but passes the pieces that it is leaving or only grazes, such as the floor
+    /// that it rests on and the seams in that floor.
+    pub fn slide_parts(
+        &self,
+        direction: Vector,
+        limit: f32,
+        target: &Solid,
+        report: impl FnMut(Impact) -> f32,
+    ) {
+        self.cast_with(
+            direction,
+            limit,
+            target,
+            |own, way, limit, other| own.slide(way, limit, other),
+            report,
+        );
+    }
+
+    #[inline(always)]
+    fn cast_with(
+        &self,
+        direction: Vector,
+        limit: f32,
+        target: &Solid,
+        cast: impl Fn(&Convex, DVec3, f64, &Convex) -> Option<Meeting>,
         mut report: impl FnMut(Impact) -> f32,
     ) {
         // What rounds to the limit is within it, so that ties reach the caller.
@@ -273,14 +325,14 @@ impl<'a> Solid<'a> {
             impact
         };
         if let (Solid::Convex(own), Solid::Convex(other)) = (self, target) {
-            if let Some(found) = own.cast(way, widened(limit), other) {
+            if let Some(found) = cast(own, way, widened(limit), other) {
                 report(impact(found, NO_INDEX, NO_INDEX));
             }
             return;
         }
         let limit = Cell::new(widened(limit));
         self.parts(Some(way), &limit, target, &mut |target, part| {
-            let test = |own: &Convex, other: &Convex, limit| own.cast(way, limit, other);
+            let test = |own: &Convex, other: &Convex, limit| cast(own, way, limit, other);
             if let Some((found, face)) = self.least(Some(way), limit.get(), target, test) {
                 limit.set(widened(report(impact(found, part, face))));
             }

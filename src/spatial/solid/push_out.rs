@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::Solid;
 use crate::math::Vector;
-use crate::spatial::convex::{Convex, Frame, Meeting, TOUCH};
+use crate::spatial::convex::{Convex, Meeting, TOUCH};
 
 /// How many times a shape may leave one piece only to be in the next.
 const MAX_HOPS: usize = 256;
@@ -82,8 +82,7 @@ impl Tangle<'_> {
                 // Where it leaves a piece is where it would first meet it coming back.
                 let size = |piece: &Convex| 2.0 * piece.extent(&piece.frame).1.length();
                 let far = (size(own) + size(other)).min(1e6);
-                let frame = Frame { origin: own.frame.origin + direction * far, ..own.frame };
-                hop = hop.max(match (Convex { frame, ..*own }).cast(-direction, far, other) {
+                hop = hop.max(match own.shifted(direction * far).cast(-direction, far, other) {
                     Some(back) if back.distance >= 0.0 => far - back.distance,
                     _ => f64::MAX,
                 });

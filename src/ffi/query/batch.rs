@@ -1,0 +1,98 @@
+//! Many queries in one call.
+
+use super::common;
+use crate::error::Status;
+use crate::ffi::args;
+use crate::ffi::guard::query;
+use crate::id::WorldId;
+use crate::types::query::{Hit, Ignore, Probe, QueryFilter, Ray};
+
+/// Traces many rays with one filter. Each has `hits_per_query` places in `hits`, which need be more
+/// than 1 only for a multi query. Places left over have `found` 0. If a ray has too few, it keeps its
+/// Block, and its last hit says how many were omitted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_query_ray_batch(
+    world: WorldId,
+    rays: *const Ray,
+    count: u32,
+    stride: u32,
+    filter: *const QueryFilter,
+    ignored: *const Ignore,
+    ignored_count: u32,
+    ignored_stride: u32,
+    hits: *mut Hit,
+    hits_per_query: u32,
+    hit_stride: u32,
+) -> Status {
+    query(world, |w| {
+        let query = common::settings(&w.scene, filter, (ignored, ignored_count, ignored_stride))?;
+        let rays = args::records(rays, count, stride, "rays")?;
+        common::many(&query, rays, (hits, hits_per_query, hit_stride), common::ray)
+    })
+}
+
+/// `talus_query_sweep` for many probes, with hits as in `talus_query_ray_batch`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_query_sweep_batch(
+    world: WorldId,
+    probes: *const Probe,
+    count: u32,
+    stride: u32,
+    filter: *const QueryFilter,
+    ignored: *const Ignore,
+    ignored_count: u32,
+    ignored_stride: u32,
+    hits: *mut Hit,
+    hits_per_query: u32,
+    hit_stride: u32,
+) -> Status {
+    query(world, |w| {
+        let query = common::settings(&w.scene, filter, (ignored, ignored_count, ignored_stride))?;
+        let probes = args::records(probes, count, stride, "probes")?;
+        common::many(&query, probes, (hits, hits_per_query, hit_stride), common::sweep)
+    })
+}
+
+/// `talus_query_overlap` for many probes, with hits as in `talus_query_ray_batch`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_query_overlap_batch(
+    world: WorldId,
+    probes: *const Probe,
+    count: u32,
+    stride: u32,
+    filter: *const QueryFilter,
+    ignored: *const Ignore,
+    ignored_count: u32,
+    ignored_stride: u32,
+    hits: *mut Hit,
+    hits_per_query: u32,
+    hit_stride: u32,
+) -> Status {
+    query(world, |w| {
+        let query = common::settings(&w.scene, filter, (ignored, ignored_count, ignored_stride))?;
+        let probes = args::records(probes, count, stride, "probes")?;
+        common::many(&query, probes, (hits, hits_per_query, hit_stride), common::overlap)
+    })
+}
+
+/// `talus_query_closest` for many probes, with hits as in `talus_query_ray_batch`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_query_closest_batch(
+    world: WorldId,
+    probes: *const Probe,
+    count: u32,
+    stride: u32,
+    filter: *const QueryFilter,
+    ignored: *const Ignore,
+    ignored_count: u32,
+    ignored_stride: u32,
+    hits: *mut Hit,
+    hits_per_query: u32,
+    hit_stride: u32,
+) -> Status {
+    query(world, |w| {
+        let query = common::settings(&w.scene, filter, (ignored, ignored_count, ignored_stride))?;
+        let probes = args::records(probes, count, stride, "probes")?;
+        common::many(&query, probes, (hits, hits_per_query, hit_stride), common::closest)
+    })
+}

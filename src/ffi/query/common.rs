@@ -1,0 +1,104 @@
+//! What the query shims share.
+
+use crate::error::{Error, Result, STATUS_BUFFER_TOO_SMALL};
+use crate::ffi::args::{self, Array};
+use crate::query::{Hits, Line, ProbeShape, Query, reach};
+use crate::scene::Scene;
+use crate::types::check;
+use crate::types::query::{Hit, Ignore, Probe, QueryFilter, Ray};
+
+/// Pointer, count and stride.
+pub type List<T> = (*const T, u32, u32);
+
+#[inline]
+pub unsafe fn settings<'a>(
+    scene: &'a Scene,
+    filter: *const QueryFilter,
+    (ignored, count, stride): List<Ignore>,
+) -> Result<Query<'a>> {
+    let filter = args::optional_record(filter, "filter")?;
+    let mut query = Query::new(scene, &filter).map_err(|error| error.at("filter"))?;
+    let list = args::records(ignored, count, stride, "ignored")?;
+    for at in 0..list.len() {
+        query.ignored.add(scene, &list.get(at)?).map_err(|error| list.blame(at, error))?;
+    }
+    Ok(query)
+}
+
+#[inline]
+pub fn ray(query: &Query, ray: &Ray, hits: &mut Hits) -> Result {
+    check::reserved(ray.reserved)?;
+    let origin = query.scene.local_point(ray.origin, "origin")?;
+    query.ray(origin, Line::checked(ray.direction, ray.distance)?, hits);
+    Ok(())
+}
+
+pub fn sweep(query: &Query, probe: &Probe, hits: &mut Hits) -> Result {
+    let line = Line::checked(probe.direction, probe.distance)?;
+    ProbeShape::new(query.scene, probe)?
+        .with(query, |query, solids| query.sweep(solids, line, hits));
+    Ok(())
+}
+
+pub fn overlap(query: &Query, probe: &Probe, hits: &mut Hits) -> Result {
+    let shape = ProbeShape::new(query.scene, probe)?;
+    let position = query.scene.local_point(probe.pose.position, "pose")?;
+    shape.with(query, |query, solids| query.overlap(solids, position, hits));
+    Ok(())
+}
+
+pub fn closest(query: &Query, probe: &Probe, hits: &mut Hits) -> Result {
+    let (shape, distance) = (ProbeShape::new(query.scene, probe)?, reach(probe.distance)?);
+    shape.with(query, |query, solids| query.closest(solids, distance, hits));
+    Ok(())
+}
+
+/// Runs one search, and writes its list.
+#[inline]
+pub unsafe fn one<T: bytemuck::Pod + Default>(
+    query: &Query,
+    (input, name): (*const T, &str),
+    (hits, capacity, stride): List<Hit>,
+    count: *mut u32,
+    search: impl FnOnce(&Query, &T, &mut Hits) -> Result,
+) -> Result {
+    let input = args::record(input, name, T::default())?;
+    let mut list = args::records(hits, capacity, stride, "hits")?;
+    let (count, mut found) = (args::out(count, "count")?, Hits::default());
+    search(query, &input, &mut found).map_err(|error| error.at(name))?;
+    count.put(found.len() as u32)?;
+    if found.describe(query.scene, list.len(), |at, hit| list.set(at, hit)) < found.len() {
+        let cause = format!("hits has room for {capacity}, but {} are needed", found.len());
+        return Err(Error::new(STATUS_BUFFER_TOO_SMALL, cause));
+    }
+    Ok(())
+}
+
+/// Searches run this many at a time before their hits are written. The records that hits are read
+/// from are seldom in the cache, and this way the waits for them overlap.
+const BLOCK: usize = 32;
+
+/// Runs many searches, and gives each the same number of places in `hits`.
+#[inline]
+pub unsafe fn many<T: bytemuck::Pod + Default>(
+    query: &Query,
+    inputs: Array<T>,
+    (hits, hits_each, stride): List<Hit>,
+    search: impl Fn(&Query, &T, &mut Hits) -> Result,
+) -> Result {
+    check::range("hits_per_query", hits_each, 1, u32::MAX / (inputs.len() as u32).max(1))?;
+    let mut list = args::records(hits, hits_each * inputs.len() as u32, stride, "hits")?;
+    let mut block: [Hits; BLOCK] = Default::default();
+    let room = hits_each as usize;
+    for start in (0..inputs.len()).step_by(BLOCK) {
+        for (at, found) in (start..inputs.len()).zip(&mut block) {
+            search(query, &inputs.get(at)?, found).map_err(|error| inputs.blame(at, error))?;
+        }
+        for (at, found) in (start..inputs.len()).zip(&block) {
+            let used =
+                found.describe(query.scene, room, |place, hit| list.set(at * room + place, hit));
+            (used..room).for_each(|place| list.set(at * room + place, &Hit::default()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! Gathering what a search finds, so that the order in which it is found makes no difference.
+
+use std::cmp::Ordering;
+
+use super::Query;
+use crate::id::{ColliderKey, Shared};
+use crate::scene::Scene;
+use crate::spatial::Impact;
+use crate::types::query::*;
+use crate::types::{NO_INDEX, RESPONSE_BLOCK, Response};
+
+/// One hit, in the scene's terms.
+#[derive(Clone, Copy, Debug)]
+pub struct Found {
+    pub collider: ColliderKey,
+    pub response: Response,
+    pub impact: Impact,
+}
+
+/// A search's results. Using one again saves allocating.
+#[derive(Default)]
+pub struct Hits {
+    /// The best of those that end the search.
+    last: Option<Found>,
+    /// In a multi query, the others.
+    passed: Vec<Found>,
+    mode: QueryMode,
+    /// Whether a Block ends a multi query.
+    blocks_stop: bool,
+    pub(super) limit: f32,
+}
+
+impl Found {
+    /// Nearest first, then deepest, then Blocks, then by key.
+    pub fn order(&self, other: &Self) -> Ordering {
+        let rank = |Self { collider, response, impact }: &Self| {
+            (impact.distance, -impact.depth, !response, *collider, impact.part, impact.face)
+        };
+        rank(self).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal)
+    }
+
+    /// The chunk, or `NO_INDEX`.
+    pub fn item(&self, scene: &Scene) -> u32 {
+        scene.colliders[self.collider].shape.item(self.impact.part)
+    }
+
+    /// As the host sees it.
+    #[inline]
+    pub fn describe(&self, scene: &Scene) -> Hit {
+        let (collider, impact) = (&scene.colliders[self.collider], &self.impact);
+        let (body, material) = (&scene.bodies[collider.body], collider.material_at(impact.face));
+        Hit {
+            found: 1,
+            body: scene.bodies.handle(collider.body),
+            user_data: body.user_data(),
+            collider: scene.colliders.handle(self.collider),
+            collider_user_data: collider.spec.user_data,
+            material: material.map(Shared::handle).unwrap_or_default(),
+            destructible: body.piece_of,
+            point: scene.world_point(impact.point),
+            normal: impact.normal.into(),
+            distance: impact.distance,
+            depth: impact.depth,
+            started_inside: impact.inside.into(),
+            response: self.response,
+            shape_index: scene.shape_index(self.collider),
+            item: collider.shape.item(impact.part),
+            face: match impact.face {
+                NO_INDEX => NO_INDEX,
+                face => collider.shape.face(face),
+            },
+            surface: material.map_or(0, |material| material.surface),
+            ..Hit::default()
+        }
+    }
+}
+
+impl Hits {
+    #[inline]
+    pub(super) fn begin(&mut self, query: &Query, limit: f32, blocks_stop: bool) {
+        self.passed.clear();
+        (self.last, self.mode, self.limit) = (None, query.mode, limit);
+        self.blocks_stop = blocks_stop && query.has_channel;
+    }
+
+    /// Returns how far the search need look from now on.
+    #[inline(always)]
+    pub(super) fn take(&mut self, found: Found) -> f32 {
+        if self.mode == QUERY_MODE_MULTI && !(self.blocks_stop && found.response == RESPONSE_BLOCK)
+        {
+            self.passed.push(found);
+        } else if self.last.as_ref().is_none_or(|last| found.order(last).is_lt()) {
+            self.last = Some(found);
+            self.limit = if self.is_yes_or_no() { -1.0 } else { found.impact.distance };
+        }
+        self.limit
+    }
+
+    #[inline]
+    pub(super) fn finish(&mut self, scene: &Scene) {
+        if !self.passed.is_empty() {
+            self.tidy(scene);
+        }
+    }
+
+    /// Keeps the nearest hit on each collider or chunk, short of the Block.
+    fn tidy(&mut self, scene: &Scene) {
+        let name = |found: &Found| (found.collider, found.item(scene));
+        self.passed.retain(|found| found.impact.distance <= self.limit);
+        self.passed.sort_by(|a, b| name(a).cmp(&name(b)).then(a.order(b)));
+        self.passed.dedup_by_key(|found| name(found));
+        self.passed.sort_unstable_by(Found::order);
+    }
+
+    /// Such a search stops at whichever hit it meets first, so that hit must not be used.
+    #[inline]
+    fn is_yes_or_no(&self) -> bool {
+        matches!(self.mode, QUERY_MODE_ANY | QUERY_MODE_ANY_BLOCK)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.passed.len() + usize::from(self.last.is_some())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// In order. A yes-or-no query has only `is_empty`.
+    pub fn iter(&self) -> impl Iterator<Item = &Found> {
+        self.passed.iter().chain(self.last.as_ref().filter(|_| !self.is_yes_or_no()))
+    }
+
+    /// Hands over up to `room` hits with their places, and returns how many. The Block is kept.
+    #[inline]
+    pub fn describe(&self, scene: &Scene, room: usize, mut put: impl FnMut(usize, &Hit)) -> usize {
+        let count = self.len().min(room);
+        for at in 0..count {
+            let is_last = at + 1 == count;
+            let mut hit = match self.last.as_ref().filter(|_| is_last) {
+                Some(_) if self.is_yes_or_no() => Hit { found: 1, ..Hit::default() },
+                last => last.unwrap_or_else(|| &self.passed[at]).describe(scene),
+            };
+            hit.omitted = if is_last { (self.len() - count) as u32 } else { 0 };
+            put(at, &hit);
+        }
+        count
+    }
+}
