@@ -1,32 +1,134 @@
-//! Destructibles in a world.
+//! Destructibles in a world. Each piece is a body, and all work hangs off queues of pieces, so one
+//! that is intact or at rest costs a step nothing.
+
+pub mod authoring;
+mod bodies;
+mod damage;
+mod debris;
+mod feed;
+mod impacts;
+mod instance;
+mod lifecycle;
+mod loads;
+mod readout;
+mod reports;
+mod splitting;
+mod stress;
+
+use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::events::Events;
-use crate::math::WorldVector;
-use crate::scene::Scene;
+pub use instance::{Instance, PieceBody};
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Destruction {}
+use crate::error::Result;
+use crate::events::Events;
+use crate::fracture::{Asset, Search};
+use crate::id::{Arena, AssetId, BodyKey, DestructibleId, DestructibleKey, Registry};
+use crate::math::WorldVector;
+use crate::scene::{Change, Scene};
+use crate::types::destruction::DestructionSettings;
+
+pub static ASSETS: Registry<AssetId, Asset> = Registry::new();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PieceKey {
+    pub instance: DestructibleKey,
+    pub number: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Destruction {
+    pub instances: Arena<DestructibleId, Instance>,
+    pub settings: DestructionSettings,
+    /// By body slot.
+    homes: Vec<Option<(BodyKey, PieceKey)>>,
+    /// The pieces that await a split, oldest first.
+    cracked: VecDeque<PieceKey>,
+    debris: debris::Debris,
+    stress: stress::Stress,
+    time: f64,
+    #[serde(skip)]
+    feed: feed::Feed,
+    #[serde(skip)]
+    search: Search,
+}
 
 impl Destruction {
-    /// Whether a step would have nothing to do, given that nothing in the scene is awake.
-    pub fn is_idle(&self) -> bool {
-        true
+    /// Runs after the solver, while the scene holds the step's contacts.
+    pub fn step(&mut self, scene: &mut Scene, events: &mut Events, dt: f32) {
+        if self.instances.is_empty() {
+            return;
+        }
+        self.time += f64::from(dt);
+        let moving: Vec<PieceKey> =
+            scene.awake().iter().filter_map(|&body| self.piece_of(body)).collect();
+        self.gather_loads(scene, &moving, dt);
+        self.take_impacts(scene, dt);
+        self.solve_stress(scene);
+        self.report_trails(scene, events, &moving, dt);
+        moving.into_iter().for_each(|piece| self.judge_place(scene, piece));
+        self.split_cracked(scene, events);
+        self.remove_debris(scene, events);
     }
 
-    /// Runs after the solver, with `scene.contacts` filled.
-    pub fn step(&mut self, _scene: &mut Scene, _events: &mut Events, _dt: f32) {}
+    /// Whether a step would have next to nothing to do, given that nothing is awake.
+    pub fn is_idle(&self) -> bool {
+        self.cracked.is_empty() && self.stress.is_idle()
+    }
 
-    /// Runs at the end of every call that writes, before `scene.changes` is cleared.
-    pub fn notice(&mut self, _scene: &mut Scene) {}
+    /// Keeps up with what calls have done to bodies.
+    pub fn notice(&mut self, scene: &mut Scene) {
+        if scene.changes.iter().any(|&(_, change)| change != Change::Created) {
+            self.lift_missing_weights(scene);
+        }
+    }
+
+    pub fn instance(&self, handle: DestructibleId) -> Result<&Instance> {
+        Ok(&self.instances[self.instances.key(handle)?])
+    }
+
+    #[inline]
+    pub fn piece_of(&self, body: BodyKey) -> Option<PieceKey> {
+        let (known, piece) = (*self.homes.get(body.slot as usize)?)?;
+        (known == body).then_some(piece)
+    }
+
+    fn piece(&self, key: PieceKey) -> &PieceBody {
+        self.instances[key.instance].piece(key.number)
+    }
+
+    fn piece_mut(&mut self, key: PieceKey) -> &mut PieceBody {
+        self.instances[key.instance].piece_mut(key.number)
+    }
 
     /// After recentring, which added `shift` to every position around the origin.
-    pub fn shift(&mut self, _shift: WorldVector) {}
+    pub fn shift(&mut self, shift: WorldVector) {
+        self.instances.iter_mut().for_each(|(_, instance)| instance.home += shift);
+    }
 
-    /// Takes the place of `replaced` after a restore. `Body::piece_of` may need new handles.
-    pub fn succeed(&mut self, _replaced: &Self, _scene: &mut Scene, _same_world: bool) {}
+    pub fn hash(&self, hasher: &mut Xxh3) {
+        for (key, Instance { structure, .. }) in self.instances.iter() {
+            hasher.update(bytemuck::bytes_of(&key.stable_id()));
+            hasher.update(bytemuck::cast_slice(&structure.bond_health));
+            hasher.update(bytemuck::cast_slice(&structure.chunk_health));
+            for piece in &structure.pieces {
+                hasher.update(bytemuck::bytes_of(&(piece.chunks.len() as u32)));
+                hasher.update(bytemuck::cast_slice(&piece.chunks));
+            }
+        }
+    }
 
-    pub fn hash(&self, _hasher: &mut Xxh3) {}
+    /// Makes a restored state take the place of `replaced`, and feeds the host all of it.
+    pub fn succeed(&mut self, replaced: &Self, scene: &mut Scene, same_world: bool) {
+        self.instances.succeed(&replaced.instances, same_world);
+        for (key, instance) in self.instances.iter() {
+            let handle = self.instances.handle(key);
+            instance.pieces().for_each(|(_, piece)| scene.bodies[piece.body].piece_of = handle);
+            let before = replaced.instances.key(handle).ok().map(|old| &replaced.instances[old]);
+            let known = before.map_or(0, |before| before.asset.chunks.len());
+            self.feed.mark(key, 0..instance.asset.chunks.len().max(known) as u32);
+        }
+    }
 }

@@ -66,7 +66,7 @@ impl Statics {
     }
 
     /// The highest of a bond's stresses over its limit, as damage has left that limit.
-    pub fn utilisation(&self, target: Target, at: usize) -> f32 {
+    pub fn utilization(&self, target: Target, at: usize) -> f32 {
         let Stress { tension, compression, shear } = self.stress(target, at);
         let substance = target.settings.substance(target.asset.bond(self.bonds[at]).substance);
         let worst = tension
@@ -83,7 +83,7 @@ impl Statics {
         let beams = self.solver.bonds();
         let is_breakable = |&at: &usize| !target.asset.bond(self.bonds[at]).unbreakable;
         let rated =
-            (0..beams.len()).filter(is_breakable).map(|at| (at, self.utilisation(target, at)));
+            (0..beams.len()).filter(is_breakable).map(|at| (at, self.utilization(target, at)));
         let overloaded: Vec<(usize, f32)> = rated.filter(|&(_, share)| share > 1.0).collect();
         let mut ends: Vec<(u32, usize, Vector)> = Vec::with_capacity(2 * overloaded.len());
         for (place, &(at, _)) in overloaded.iter().enumerate() {

@@ -74,6 +74,12 @@ pub struct Part {
     pub substance: u32,
 }
 
+impl Part {
+    pub fn most_chunks(&self) -> u64 {
+        1 + u64::from(self.cells) * (1 + u64::from(self.subcells))
+    }
+}
+
 /// Each part becomes a root, and its cells its support chunks. Parts are bonded where they touch.
 pub fn fracture(parts: Vec<Part>, seed: u64) -> Result<Asset> {
     let mut random = Random::new(seed);

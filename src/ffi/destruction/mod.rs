@@ -1,1 +1,7 @@
-//! Shims for destruction.
+//! Destruction: assets, their copies in a world, settings and damage.
+
+pub mod asset;
+pub mod damage;
+pub mod defaults;
+pub mod destructible;
+pub mod settings;

@@ -208,11 +208,11 @@ impl Asset {
         Ok(())
     }
 
-    fn check_bond(&self, bond: &Bond) -> std::result::Result<(), String> {
-        if bond.chunks[0] == bond.chunks[1] {
+    pub fn check_ends(&self, ends: [u32; 2]) -> std::result::Result<(), String> {
+        if ends[0] == ends[1] {
             return Err("its two ends are the same".into());
         }
-        for end in bond.chunks.into_iter().filter(|&end| end != WORLD) {
+        for end in ends.into_iter().filter(|&end| end != WORLD) {
             let chunk = self.chunks.get(end as usize).ok_or_else(|| {
                 format!("chunk {end} is missing: the asset has {} chunks", self.chunks.len())
             })?;
@@ -220,6 +220,11 @@ impl Asset {
                 return Err(format!("{} is not a support chunk", self.describe(end)));
             }
         }
+        Ok(())
+    }
+
+    fn check_bond(&self, bond: &Bond) -> std::result::Result<(), String> {
+        self.check_ends(bond.chunks)?;
         if bond.substance != NO_INDEX {
             check_substance(bond.substance)?;
         }

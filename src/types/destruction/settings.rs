@@ -185,7 +185,7 @@ pub struct StressSettings {
     /// Default no.
     pub enabled: Bool,
     /// The work allowed in one step: one pass over one bond counts 1. A solve that needs more
-    /// carries on in the next step. Default 100,000.
+    /// carries on in the next step. Default 50,000.
     pub bond_iterations: u32,
     /// Merges chunks into groups of about 2 to this power, which stress cannot part. From 0 to 16,
     /// default 0.
@@ -205,7 +205,7 @@ impl Default for StressSettings {
     fn default() -> Self {
         Self {
             size: size::<Self>(),
-            bond_iterations: 100_000,
+            bond_iterations: 50_000,
             angular_fraction: 0.5,
             impact_impulse_factor: 0.01,
             ..Self::zeroed()

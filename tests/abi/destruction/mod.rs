@@ -1,1 +1,8 @@
-//! Tests of destruction.
+//! Destructibles.
+
+mod assets;
+mod breaking;
+mod damage;
+mod debris;
+mod impacts;
+pub mod kit;

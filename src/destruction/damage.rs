@@ -1,0 +1,180 @@
+//! The host's damage and fields.
+
+use super::splitting::Kick;
+use super::{Destruction, PieceKey};
+use crate::error::{Error, Result};
+use crate::fracture::{Blow, Bond, Role, Section, WORLD};
+use crate::id::{DestructibleKey, Shared};
+use crate::math::{Aabb, Isometry, Vector};
+use crate::scene::{Scene, flags};
+use crate::spatial::Select;
+use crate::types::check;
+use crate::types::destruction::*;
+
+impl Destruction {
+    /// The pieces that may reach into a box, of one destructible or of all.
+    fn pieces_near(
+        &self,
+        scene: &Scene,
+        only: Option<DestructibleKey>,
+        bounds: &Aabb,
+    ) -> Vec<PieceKey> {
+        let Some(instance) = only else {
+            let mut found = Vec::new();
+            scene.index.visit_box(bounds, Select::Flags(flags::ANY), |slot| {
+                found.extend(scene.colliders.at(slot).and_then(|(_, c)| self.piece_of(c.body)));
+            });
+            found.sort_unstable();
+            found.dedup();
+            return found;
+        };
+        // The index lacks a destructible that has no collision, so its pieces are tried one by one.
+        let mut pieces = self.keys(instance);
+        pieces.retain(|&key| {
+            let body = &scene.bodies[self.piece(key).body];
+            let centre = body.center_of_mass();
+            body.mass.reach == 0.0
+                || centre.distance(centre.clamp(bounds.mins, bounds.maxs)) <= body.mass.reach
+        });
+        pieces
+    }
+
+    /// Takes health now. The next step makes the pieces.
+    pub fn damage(
+        &mut self,
+        scene: &Scene,
+        only: Option<DestructibleKey>,
+        damage: &Damage,
+    ) -> Result {
+        damage.validate()?;
+        let centre = scene.local_point(damage.position, "position")?;
+        let kick = |frame: &Isometry| {
+            Some(Kick::of_speed(
+                frame.inverse_transform_point(centre),
+                damage.outer_radius,
+                damage.push,
+            ))
+        };
+        if matches!(damage.shape, DAMAGE_CHUNK | DAMAGE_BOND) {
+            let unnamed = || Error::invalid("damage to one chunk or bond needs its destructible");
+            return self.damage_one(scene, only.ok_or_else(unnamed)?, damage, kick);
+        }
+        let blow = Blow {
+            shape: damage.shape,
+            centre,
+            end: if damage.shape == DAMAGE_CAPSULE {
+                scene.local_point(damage.end, "end")?
+            } else {
+                centre
+            },
+            direction: damage.direction.checked_direction("direction")?,
+            amount: damage.amount,
+            radii: [damage.inner_radius, damage.outer_radius],
+        };
+        let mut commands = Vec::new();
+        for key in self.pieces_near(scene, only, &blow.bounds()) {
+            let frame = self.piece(key).frame(scene);
+            let [centre, end] =
+                [blow.centre, blow.end].map(|point| frame.inverse_transform_point(point));
+            let direction = frame.rotation.inverse() * blow.direction;
+            commands.clear();
+            let target = self.instances[key.instance].target(key.number);
+            target.damage(&Blow { centre, end, direction, ..blow }, &mut commands);
+            self.apply(key.instance, &commands, kick(&frame));
+        }
+        Ok(())
+    }
+
+    fn damage_one(
+        &mut self,
+        scene: &Scene,
+        key: DestructibleKey,
+        &Damage { shape, index, amount, .. }: &Damage,
+        kick: impl Fn(&Isometry) -> Option<Kick>,
+    ) -> Result {
+        let instance = &self.instances[key];
+        let (asset, target) = (&instance.asset, instance.target(0));
+        let (noun, count) = match shape {
+            DAMAGE_CHUNK => ("chunks", asset.chunks.len()),
+            _ => ("bonds", asset.bonds.len()),
+        };
+        if index as usize >= count {
+            return Err(Error::invalid(format!("index is {index}, but there are {count} {noun}")));
+        }
+        let (command, chunk) = match shape {
+            DAMAGE_CHUNK => (target.chunk_command(index, amount, 1.0), index),
+            _ => (target.bond_command(index, amount, 1.0), asset.bond(index).chunks[0]),
+        };
+        if let Some(number) = instance.structure.owner(asset, chunk) {
+            self.apply(key, &[command], kick(&instance.piece(number).frame(scene)));
+        }
+        Ok(())
+    }
+
+    pub fn apply_field(
+        &mut self,
+        scene: &Scene,
+        only: Option<DestructibleKey>,
+        field: &Field,
+    ) -> Result {
+        field.validate()?;
+        let (pose, half_extents) =
+            (scene.place(field.pose, "pose")?.pose, Vector::from(field.half_extents));
+        check::each("half_extents", field.half_extents, check::offset)?;
+        let own_bounds = Aabb::from_half_extents(Vector::ZERO, half_extents);
+        let mut commands = Vec::new();
+        for key in self.pieces_near(scene, only, &own_bounds.transform_by(&pose)) {
+            let in_asset = self.piece(key).frame(scene).inv_mul(&pose);
+            let bounds = own_bounds.transform_by(&in_asset);
+            // 0 at the centre, and 1 at the edge.
+            let depth = |point: Vector| {
+                let unit = in_asset.inverse_transform_point(point) / half_extents;
+                if field.volume == FIELD_VOLUME_BOX {
+                    unit.abs().max_element()
+                } else {
+                    unit.length()
+                }
+            };
+            let magnitude = |point: Vector| match depth(point) {
+                depth @ ..=1.0 => field.magnitude * (1.0 - depth * field.falloff as f32),
+                _ => 0.0,
+            };
+            commands.clear();
+            let target = self.instances[key.instance].target(key.number);
+            match field.effect {
+                FIELD_STRIKE => target.strike_field(&bounds, magnitude, &mut commands),
+                FIELD_WEAKEN => target.weaken(&bounds, magnitude, &mut commands),
+                _ => self.anchor(key, &bounds, |point| depth(point) <= 1.0)?,
+            }
+            self.apply(key.instance, &commands, None);
+        }
+        Ok(())
+    }
+
+    fn anchor(
+        &mut self,
+        key: PieceKey,
+        bounds: &Aabb,
+        is_inside: impl Fn(Vector) -> bool,
+    ) -> Result {
+        let instance = &mut self.instances[key.instance];
+        let (asset, mut bonds) = (&instance.asset, Vec::new());
+        instance.target(key.number).chunks_near(bounds, |index| {
+            let (chunk, mut links) = (asset.chunk(index), asset.links(index).iter());
+            let is_held =
+                links.any(|link| link.other == WORLD && asset.bond(link.bond).unbreakable);
+            if chunk.role == Role::Support && !is_held && is_inside(chunk.bulk.centroid) {
+                let size = [libm::cbrtf(chunk.bulk.volume); 2];
+                let section =
+                    Section::rectangle(chunk.bulk.centroid, Vector::NEG_Y, Vector::X, size);
+                bonds.push(Bond { unbreakable: true, ..Bond::new([index, WORLD], section) });
+            }
+        });
+        if !bonds.is_empty() {
+            instance.asset = Shared::new((**asset).clone().with_bonds(bonds)?);
+            instance.structure.add_bonds(&instance.asset);
+            self.crack(key);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Which pieces are debris, and removing them when their time or the world's cap says.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Destruction, Instance, PieceKey};
+use crate::events::Events;
+use crate::math::{Aabb, BoundingVolume, Random, Rotation};
+use crate::scene::Scene;
+use crate::types::EVENT_REMOVAL;
+use crate::types::destruction::*;
+
+const BY_PLACE: DebrisConditions = DEBRIS_FAR | DEBRIS_OUTSIDE;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Debris {
+    /// By the bits of a time, which sort as the time does.
+    by_age: BTreeSet<(u64, PieceKey)>,
+    by_deadline: BTreeSet<(u64, PieceKey)>,
+}
+
+/// What the filters make of a free piece.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Fate {
+    /// A bit for each filter that the piece's chunks meet, but that its place has not yet met.
+    undecided: u64,
+    /// When it became debris.
+    pub since: Option<f64>,
+    deadline: Option<f64>,
+}
+
+impl Instance {
+    /// A bit for each filter whose conditions on depth and size hold.
+    fn filters_met_by_chunks(&self, number: u32) -> u64 {
+        let chunks = || self.structure.piece(number).chunks.iter().map(|&at| self.asset.chunk(at));
+        let is_met = |filter: &DebrisFilter| {
+            let is_deep =
+                || self.visible_chunks(number).all(|at| self.asset.chunk(at).depth >= filter.depth);
+            let is_small = || {
+                let grow = |all: Aabb, chunk: &crate::fracture::Chunk| {
+                    Some(all.merged(&chunk.bounds))
+                        .filter(|all| all.extents().max_element() < filter.max_size)
+                };
+                chunks().try_fold(Aabb::new_invalid(), grow).is_some()
+            };
+            filter.conditions != 0
+                && (filter.conditions & DEBRIS_SMALL == 0 || is_small())
+                && (filter.conditions & DEBRIS_DEEP == 0 || is_deep())
+        };
+        self.settings
+            .debris_filters
+            .iter()
+            .zip(0..)
+            .map(|(filter, at)| u64::from(is_met(filter)) << at)
+            .sum()
+    }
+
+    fn is_met_by_place(&self, scene: &Scene, number: u32, filter: &DebrisFilter) -> bool {
+        let centre = self.structure.piece(number).moments.centre().as_vec3();
+        let from_home = self.piece(number).frame(scene) * centre - self.home.as_vec3();
+        let separation =
+            from_home.distance(Rotation::from(self.def.pose.rotation).normalize() * centre);
+        let valid = Aabb::new(filter.bounds_min.into(), filter.bounds_max.into());
+        (filter.conditions & DEBRIS_FAR == 0 || separation > filter.max_separation)
+            && (filter.conditions & DEBRIS_OUTSIDE == 0 || !valid.contains_local_point(from_home))
+    }
+
+    /// The same for the same chunks and seed, whenever it is asked.
+    fn lifetime(&self, number: u32, filter: &DebrisFilter) -> Option<f32> {
+        let (least, most) = (filter.lifetime_min, filter.lifetime_max);
+        if filter.remove_at_once != 0 {
+            return Some(0.0);
+        }
+        if most <= least {
+            return Some((least + most) / 2.0).filter(|&mean| mean > 0.0);
+        }
+        let name = self.structure.piece(number).chunks.iter().min().copied().unwrap_or(0);
+        Some(Random::new(Random::new(self.def.seed).bits() ^ u64::from(name)).between(least, most))
+    }
+}
+
+impl Destruction {
+    /// Tries the filters on a piece that is new or has lost chunks.
+    pub(super) fn judge(&mut self, scene: &Scene, key: PieceKey) {
+        let instance = &mut self.instances[key.instance];
+        let piece = instance.structure.piece(key.number);
+        if piece.is_anchored() {
+            return;
+        }
+        if instance.settings.debris_filters.is_empty() {
+            if piece.chunks.len() == 1 && instance.piece(key.number).is_loose {
+                self.condemn(key, None);
+            }
+            return;
+        }
+        let undecided = instance.filters_met_by_chunks(key.number);
+        instance.piece_mut(key.number).fate.get_or_insert_default().undecided = undecided;
+        self.judge_place(scene, key);
+    }
+
+    /// Tries them on a piece that has moved.
+    pub(super) fn judge_place(&mut self, scene: &Scene, key: PieceKey) {
+        let mut left = self.piece(key).fate.map_or(0, |fate| fate.undecided);
+        while left != 0 {
+            let (instance, at) = (&mut self.instances[key.instance], left.trailing_zeros());
+            left &= left - 1;
+            let filter = instance.settings.debris_filters[at as usize];
+            if filter.conditions & BY_PLACE == 0
+                || instance.is_met_by_place(scene, key.number, &filter)
+            {
+                instance.piece_mut(key.number).fate.get_or_insert_default().undecided &= !(1 << at);
+                let lifetime = instance.lifetime(key.number, &filter);
+                self.condemn(key, lifetime);
+            }
+        }
+    }
+
+    fn condemn(&mut self, key: PieceKey, lifetime: Option<f32>) {
+        let fate = self.instances[key.instance].piece_mut(key.number).fate.get_or_insert_default();
+        self.debris.by_age.insert((fate.since.get_or_insert(self.time).to_bits(), key));
+        let deadline = lifetime.map(|lifetime| self.time + f64::from(lifetime));
+        if let Some(deadline) = deadline.filter(|&new| fate.deadline.is_none_or(|old| new < old)) {
+            if let Some(old) = fate.deadline.replace(deadline) {
+                self.debris.by_deadline.remove(&(old.to_bits(), key));
+            }
+            self.debris.by_deadline.insert((deadline.to_bits(), key));
+        }
+    }
+
+    /// Forgets what the filters made of a piece.
+    pub(super) fn reprieve(&mut self, key: PieceKey) {
+        let Fate { since, deadline, .. } = self.piece_mut(key).fate.take().unwrap_or_default();
+        since.map(|time| self.debris.by_age.remove(&(time.to_bits(), key)));
+        deadline.map(|time| self.debris.by_deadline.remove(&(time.to_bits(), key)));
+    }
+
+    pub(super) fn remove_debris(&mut self, scene: &mut Scene, events: &mut Events) {
+        let cap = self.settings.max_debris as usize;
+        loop {
+            let Debris { by_age, by_deadline } = &self.debris;
+            let due = by_deadline.first().filter(|(time, _)| f64::from_bits(*time) <= self.time);
+            let surplus = by_age.first().filter(|_| cap > 0 && by_age.len() > cap);
+            let Some(&(_, key)) = due.or(surplus) else { return };
+            self.remove_piece(scene, events, key);
+        }
+    }
+
+    /// Deletes a piece and its body.
+    pub fn remove_piece(&mut self, scene: &mut Scene, events: &mut Events, key: PieceKey) {
+        self.report_piece(scene, events, key, EVENT_REMOVAL);
+        self.feed.mark(key.instance, self.instances[key.instance].visible_chunks(key.number));
+        scene.destroy_body(self.release(key).body);
+        let Instance { asset, structure, .. } = &mut self.instances[key.instance];
+        structure.remove(asset, key.number);
+    }
+}

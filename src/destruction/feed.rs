@@ -1,0 +1,61 @@
+//! The set of chunks whose body or visibility the host has yet to hear of.
+
+use std::collections::BTreeMap;
+
+use super::Destruction;
+use crate::id::DestructibleKey;
+use crate::scene::Scene;
+use crate::types::destruction::ChunkState;
+
+#[derive(Clone, Default)]
+pub struct Feed(BTreeMap<DestructibleKey, Marks>);
+
+/// A bit for each chunk.
+#[derive(Clone, Default)]
+struct Marks {
+    words: Vec<u64>,
+    /// The words before this one are zero.
+    first: usize,
+}
+
+impl Feed {
+    pub fn mark(&mut self, instance: DestructibleKey, chunks: impl Iterator<Item = u32>) {
+        let Marks { words, first } = self.0.entry(instance).or_default();
+        *first = 0;
+        for chunk in chunks {
+            let word = chunk as usize / 64;
+            if word >= words.len() {
+                words.resize(word + 1, 0);
+            }
+            words[word] |= 1 << (chunk % 64);
+        }
+    }
+
+    pub fn forget(&mut self, instance: DestructibleKey) {
+        self.0.remove(&instance);
+    }
+
+    fn pop(&mut self) -> Option<(DestructibleKey, u32)> {
+        loop {
+            let mut entry = self.0.first_entry()?;
+            let (instance, Marks { words, first }) = (*entry.key(), entry.get_mut());
+            while let Some(word) = words.get_mut(*first) {
+                if *word != 0 {
+                    let chunk = *first as u32 * 64 + word.trailing_zeros();
+                    *word &= *word - 1;
+                    return Some((instance, chunk));
+                }
+                *first += 1;
+            }
+            entry.remove();
+        }
+    }
+}
+
+impl Destruction {
+    /// Takes the next chunk from the feed, in the state that it has now.
+    pub fn next_change(&mut self, scene: &Scene) -> Option<ChunkState> {
+        let (instance, chunk) = self.feed.pop()?;
+        Some(self.chunk_state(scene, instance, chunk))
+    }
+}

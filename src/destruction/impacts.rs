@@ -1,0 +1,152 @@
+//! Collisions as damage, and the cap on what an anchored piece gives back.
+
+use super::bodies::set_velocity;
+use super::splitting::Kick;
+use super::{Destruction, PieceKey};
+use crate::fracture::{Blow, Command};
+use crate::math::Vector;
+use crate::scene::{Contact, Scene, Velocity};
+use crate::types::destruction::*;
+
+/// Bodies that close more slowly than this, in m/s, are resting on each other.
+pub(super) const RESTING_SPEED: f32 = 0.1;
+
+/// What follows takes contacts whose first side is the piece.
+pub(super) fn closing_speed(contact: &Contact) -> f32 {
+    -contact.relative_velocity.dot(contact.normal)
+}
+
+pub(super) fn struck_chunk(scene: &Scene, contact: &Contact) -> u32 {
+    let shape = &scene.colliders[contact.colliders[0]].shape;
+    shape.item(shape.part_at(contact.local_points[0]))
+}
+
+/// Infinite if neither side can be moved.
+pub(super) fn reduced_mass(scene: &Scene, contact: &Contact) -> f32 {
+    let roots = contact.bodies.map(|body| &scene.bodies[scene.root(body)]);
+    1.0 / roots
+        .iter()
+        .filter(|root| root.is_dynamic())
+        .fold(0.0, |sum, root| sum + 1.0 / root.mass.mass)
+}
+
+impl Destruction {
+    /// Visits each piece's contacts with each other body, turned so that the piece is first.
+    pub(super) fn each_touch(
+        &mut self,
+        contacts: &[Contact],
+        mut visit: impl FnMut(&mut Self, PieceKey, &mut [Contact]),
+    ) {
+        let mut turned = Vec::new();
+        for pair in contacts.chunk_by(|a, b| a.bodies == b.bodies) {
+            for side in 0..2 {
+                if let Some(piece) = self.piece_of(pair[0].bodies[side]) {
+                    turned.clear();
+                    turned.extend(pair.iter().map(|&c| if side == 0 { c } else { c.flipped() }));
+                    visit(self, piece, &mut turned);
+                }
+            }
+        }
+    }
+
+    pub(super) fn take_impacts(&mut self, scene: &mut Scene, dt: f32) {
+        let (contacts, mut commands) = (std::mem::take(&mut scene.contacts), Vec::new());
+        self.each_touch(&contacts, |this, key, contacts| {
+            let has_broken = this.take_impact(scene, key, contacts, &mut commands);
+            let impact = &this.instances[key.instance].settings.impact;
+            if impact.contact_cap == CONTACT_CAP_ALWAYS
+                || (impact.contact_cap == CONTACT_CAP_WHEN_BROKEN && has_broken)
+            {
+                cap_impulse(scene, contacts, impact.max_contact_impulse, dt);
+            }
+        });
+        scene.contacts = contacts;
+    }
+
+    /// Returns whether anything broke.
+    fn take_impact(
+        &mut self,
+        scene: &Scene,
+        key: PieceKey,
+        contacts: &mut [Contact],
+        commands: &mut Vec<Command>,
+    ) -> bool {
+        let instance = &self.instances[key.instance];
+        let is_own = self
+            .piece_of(contacts[0].bodies[1])
+            .is_some_and(|other| other.instance == key.instance);
+        if !instance.needs_contacts(key.number)
+            || (is_own && instance.settings.impact.self_collision == 0)
+        {
+            return false;
+        }
+        contacts.sort_by(|a, b| closing_speed(b).total_cmp(&closing_speed(a)));
+        let total: f32 = contacts.iter().map(|contact| contact.impulse).sum();
+        // A kinematic body cannot rest its weight, so it does damage however slowly it pushes.
+        let least_speed = if total > 0.0 { RESTING_SPEED } else { 1e-3 };
+        let (mut has_broken, mut blows) = (false, Vec::<Blow>::new());
+        for contact in contacts.iter().take_while(|contact| closing_speed(contact) > least_speed) {
+            let instance = &self.instances[key.instance];
+            let (target, chunk) = (instance.target(key.number), struck_chunk(scene, contact));
+            let (speed, impact) = (closing_speed(contact), &instance.settings.impact);
+            let mass = Some(reduced_mass(scene, contact)).filter(|mass| mass.is_finite());
+            let mass =
+                mass.unwrap_or_else(|| target.asset.moments(chunk, target.settings).mass as f32);
+            commands.clear();
+            if !instance.settings.strain_limits.is_empty() {
+                target.strike(chunk, mass * speed, commands);
+            }
+            let frame = instance.piece(key.number).frame(scene);
+            let centre = frame.inverse_transform_point(contact.point);
+            let health = instance.settings.substance(target.asset.chunk(chunk).substance).health;
+            let strength = if impact.velocity_based != 0 { speed } else { mass * speed };
+            let severity = (strength / (impact.hardness * health)).min(impact.max_damage_threshold);
+            // A body that lands on several colliders at once still hits only once in each place.
+            let is_repeat = blows.iter().any(|blow| blow.centre.distance(centre) < blow.radii[1]);
+            let mut kick = None;
+            if impact.enabled != 0 && severity >= impact.min_damage_threshold && !is_repeat {
+                let inner = severity * impact.max_damage_radius;
+                let blow = Blow {
+                    shape: if impact.shear != 0 { DAMAGE_SHEAR } else { DAMAGE_RADIAL },
+                    centre,
+                    end: centre,
+                    direction: frame.rotation.inverse() * -contact.normal,
+                    amount: severity * health,
+                    radii: [inner, inner * impact.falloff_radius_factor],
+                };
+                target.damage(&blow, commands);
+                kick = Some(kick_of(impact, &blow, speed, mass));
+                blows.push(blow);
+            }
+            has_broken |= self.apply(key.instance, commands, kick);
+        }
+        has_broken
+    }
+}
+
+fn kick_of(impact: &ImpactSettings, blow: &Blow, speed: f32, mass: f32) -> Kick {
+    let kick = Kick::of_speed(blow.centre, blow.radii[1], impact.impulse_factor * speed);
+    if impact.velocity_based != 0 {
+        return kick;
+    }
+    // A chip given all of a heavy body's impulse would leave faster than any bullet.
+    Kick { speed: kick.speed.max(speed), impulse: kick.speed * mass, ..kick }
+}
+
+/// Takes back what the solver gave a body beyond the cap, and the travel that this cost it.
+fn cap_impulse(scene: &mut Scene, contacts: &[Contact], cap: f32, dt: f32) {
+    let total: f32 = contacts.iter().map(|contact| contact.impulse).sum();
+    let [piece, other] = contacts[0].bodies.map(|body| scene.root(body));
+    let body = &scene.bodies[other];
+    if total <= cap || !scene.bodies[piece].is_static() || !body.is_dynamic() {
+        return;
+    }
+    let before = contacts[0].velocities[1];
+    let unhindered: Vector = before.linear + scene.gravity_on(other, body.center_of_mass()) * dt;
+    let linear = unhindered.lerp(body.velocity.linear, cap / total);
+    let angular = before.angular.lerp(body.velocity.angular, cap / total);
+    let mut pose = body.pose;
+    pose.translation += body.previous * body.mass.center + linear * dt - body.center_of_mass();
+    scene.correct_pose(other, pose);
+    set_velocity(scene, other, Velocity { linear, angular });
+}

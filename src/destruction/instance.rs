@@ -1,0 +1,92 @@
+//! One destructible, and the bodies of its pieces.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::debris::Fate;
+use super::splitting::Kick;
+use super::stress::Loading;
+use crate::fracture::{Asset, Settings, Structure, Target};
+use crate::id::{BodyKey, ColliderKey, PresetKey, Shared};
+use crate::math::{Isometry, Vector, WorldVector};
+use crate::scene::{BodySpec, Scene};
+use crate::types::destruction::DestructibleDef;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Instance {
+    /// Scaled, and with all that this instance has added. Its frame is "the asset's frame" below.
+    pub asset: Shared<Asset>,
+    /// Scaled only: what a reset goes back to.
+    pub(super) pristine: Shared<Asset>,
+    /// As the host gave it.
+    pub source: Shared<Asset>,
+    /// Its handles and position mean nothing: see `host_def`.
+    pub def: DestructibleDef,
+    /// Where it was made, around the scene's origin.
+    pub(super) home: WorldVector,
+    pub settings: Settings,
+    pub structure: Structure,
+    /// What each piece's body is made from.
+    pub(super) template: BodySpec,
+    pub(super) loose_preset: Option<PresetKey>,
+    pub(super) volume: f32,
+    /// By piece number.
+    pub(super) bodies: Vec<Option<Box<PieceBody>>>,
+    /// The pieces whose stress wants a look, in turn.
+    pub(super) unsolved: VecDeque<u32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PieceBody {
+    pub body: BodyKey,
+    /// The point of the asset that is at the body's origin.
+    pub origin: Vector,
+    /// One for each group that it has chunks of, sorted by group.
+    pub(super) colliders: SmallVec<[(u32, ColliderKey); 1]>,
+    pub(super) is_loose: bool,
+    /// Whether it is in `Destruction::cracked`.
+    pub(super) is_cracked: bool,
+    pub(super) kicks: Vec<Kick>,
+    pub(super) fate: Option<Fate>,
+    /// While stress is on, and it has a bond.
+    pub(super) loading: Option<Box<Loading>>,
+}
+
+impl Instance {
+    pub fn piece(&self, number: u32) -> &PieceBody {
+        self.bodies[number as usize].as_deref().expect("a key outlived its piece")
+    }
+
+    pub(super) fn piece_mut(&mut self, number: u32) -> &mut PieceBody {
+        self.bodies[number as usize].as_deref_mut().expect("a key outlived its piece")
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = (u32, &PieceBody)> {
+        (0..).zip(&self.bodies).filter_map(|(number, piece)| Some((number, piece.as_deref()?)))
+    }
+
+    pub fn target(&self, piece: u32) -> Target<'_> {
+        Target { asset: &self.asset, structure: &self.structure, settings: &self.settings, piece }
+    }
+
+    /// The chunks that show a piece, with repeats.
+    pub fn visible_chunks(&self, number: u32) -> impl Iterator<Item = u32> {
+        let chunks = self.structure.piece(number).chunks.iter();
+        chunks.map(|&chunk| self.structure.visible_over(&self.asset, chunk))
+    }
+
+    /// The piece to draw a chunk on, if it is visible.
+    pub fn shown_on(&self, chunk: u32) -> Option<&PieceBody> {
+        let number = self.structure.owner(&self.asset, chunk)?;
+        (self.structure.visible_over(&self.asset, chunk) == chunk).then(|| self.piece(number))
+    }
+}
+
+impl PieceBody {
+    /// Takes the asset's frame into the scene's.
+    pub fn frame(&self, scene: &Scene) -> Isometry {
+        scene.bodies[self.body].pose * Isometry::from_translation(-self.origin)
+    }
+}

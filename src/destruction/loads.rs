@@ -1,0 +1,251 @@
+//! What presses on pieces: weights that rest on them, hits, and the host's own loads.
+
+use serde::{Deserialize, Serialize};
+
+use super::impacts::{RESTING_SPEED, closing_speed, reduced_mass, struck_chunk};
+use super::{Destruction, PieceKey};
+use crate::error::{Error, Result};
+use crate::fracture::Target;
+use crate::id::{BodyKey, ColliderKey, DestructibleKey};
+use crate::math::{Isometry, Matrix, Vector};
+use crate::scene::{Contact, Rest, Scene};
+use crate::stress::{Load, Node};
+
+/// A hit becomes a force that lasts this long, in seconds, whatever the step.
+const IMPACT_DURATION: f32 = 0.01;
+/// A chunk this near to what presses on its piece, in metres, takes a share of the load.
+const BEARING_GAP: f32 = 0.01;
+
+/// A force on a piece, in the asset's frame.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Push {
+    chunk: u32,
+    point: Vector,
+    force: Vector,
+    /// For a contact: its normal, and the piece's collider and the other.
+    patch: Option<(Vector, [ColliderKey; 2])>,
+}
+
+/// What one body rests on one piece.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Weight {
+    pub pushes: Vec<Push>,
+    /// Before smoothing.
+    total: f32,
+    /// The time of the last step that had the contact.
+    seen: f64,
+}
+
+pub fn total(pushes: &[Push]) -> f32 {
+    pushes.iter().map(|push| push.force.length()).sum()
+}
+
+impl Push {
+    /// Whether it differs by too little to be worth a new solve.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.chunk == other.chunk
+            && self.point.distance(other.point) < 0.01
+            && self.force.distance(other.force) <= 0.01 * self.force.length()
+    }
+
+    fn of_contact(scene: &Scene, frame: &Isometry, contact: &Contact, force: Vector) -> Self {
+        let turn = frame.rotation.inverse();
+        Self {
+            chunk: struck_chunk(scene, contact),
+            point: frame.inverse_transform_point(contact.point),
+            force: turn * force,
+            patch: Some((turn * contact.normal, contact.colliders)),
+        }
+    }
+
+    /// Adds it to a piece's loads, and returns how many chunks were tested for that.
+    ///
+    /// The solver gives a contact as one force. A slab that lies flat is not balanced on that
+    /// point, so the force is shared among the chunks that touch, with the same line of action.
+    pub fn add_to(
+        &self,
+        scene: &Scene,
+        target: Target,
+        frame: &Isometry,
+        nodes: &[Node],
+        loads: &mut [Load],
+    ) -> usize {
+        let Target { asset, structure, piece, .. } = target;
+        if structure.lister(self.chunk) != piece {
+            return 0;
+        }
+        let mut add = |chunk: u32, point: Vector, share: f32| {
+            let node = structure.place(chunk) as usize;
+            loads[node] += nodes[node].push(point, self.force * share);
+        };
+        let (chunks, tested) = self.bearing_chunks(scene, target, frame);
+        let Some((normal, _)) = self.patch.filter(|_| chunks.len() > 1) else {
+            add(self.chunk, self.point, 1.0);
+            return tested;
+        };
+        // Pressure varies linearly over the patch, as under a rigid footing.
+        let mut feet: Vec<(Vector, f32)> = (chunks.iter().map(|&chunk| &asset.chunk(chunk).bulk))
+            .map(|bulk| {
+                let side = libm::cbrtf(bulk.volume);
+                ((bulk.centroid - self.point).reject_from_normalized(normal), side * side)
+            })
+            .collect();
+        let mean = |feet: &[(Vector, f32)]| {
+            let sum: f32 = feet.iter().map(|&(_, share)| share).sum();
+            (feet.iter().map(|&(arm, share)| arm * share).sum::<Vector>() / sum, sum)
+        };
+        let (middle, area) = mean(&feet);
+        let spread = feet.iter().fold(Matrix::ZERO, |sum, &(arm, own)| {
+            let off = arm - middle;
+            let outer = Matrix::from_cols(off * off.x, off * off.y, off * off.z);
+            sum + (outer + Matrix::IDENTITY * (own / 12.0)) * (own / area)
+        });
+        let slope = spread.inverse() * -middle;
+        feet.iter_mut()
+            .for_each(|(arm, share)| *share *= (1.0 + slope.dot(*arm - middle)).max(0.0));
+        let (miss, sum) = mean(&feet);
+        for (&chunk, &(arm, share)) in chunks.iter().zip(&feet) {
+            add(chunk, self.point + arm - miss, share / sum);
+        }
+        tested
+    }
+
+    fn bearing_chunks(&self, scene: &Scene, target: Target, frame: &Isometry) -> (Vec<u32>, usize) {
+        let colliders =
+            self.patch.map(|(normal, keys)| (normal, keys.map(|key| scene.colliders.get(key))));
+        let Some((normal, [Some(own), Some(other)])) = colliders else { return (Vec::new(), 0) };
+        let (other_pose, mut tested) = (frame.inv_mul(&other.pose), 0);
+        let mut touches = |(pose, shape): &(Isometry, parry3d::shape::SharedShape)| {
+            let reach = shape.as_support_map().map(|shape| shape.support_point(pose, normal));
+            reach.is_some_and(|reach| (reach - self.point).dot(normal).abs() < BEARING_GAP) && {
+                tested += 1;
+                let gap =
+                    parry3d::query::distance(pose, &**shape, &other_pose, &*other.shape.geometry);
+                gap.is_ok_and(|gap| gap.distance < BEARING_GAP)
+            }
+        };
+        let mut chunks = own.shape.items.clone();
+        chunks.dedup();
+        chunks.retain(|&chunk| {
+            let mut bears = chunk == self.chunk;
+            target.asset.solid_forms(chunk, |form| {
+                bears = bears || form.collision_shapes().iter().any(&mut touches)
+            });
+            bears && target.structure.lister(chunk) == target.piece
+        });
+        (chunks, tested)
+    }
+}
+
+impl Destruction {
+    /// Turns the step's contacts into weights and hits.
+    pub(super) fn gather_loads(&mut self, scene: &Scene, moving: &[PieceKey], dt: f32) {
+        if self.stress.pieces == 0 {
+            return;
+        }
+        self.stress.last_step = dt;
+        self.each_touch(&scene.contacts, |this, key, contacts| {
+            this.take_load(scene, key, contacts, false)
+        });
+        if !scene.awake().is_empty() {
+            let now = self.time;
+            let moves = |body: BodyKey| {
+                let root = scene.bodies.contains(body).then(|| &scene.bodies[scene.root(body)]);
+                root.is_none_or(|root| root.is_dynamic() && root.rest == Rest::Awake)
+            };
+            self.lift_weights(|weight, bodies| weight.seen != now && bodies.into_iter().any(moves));
+        }
+        moving.iter().for_each(|&key| self.review_stress(key));
+    }
+
+    /// Finds the weights that had come to rest before stress was turned on.
+    pub(super) fn weigh_sleepers(&mut self, scene: &Scene, key: PieceKey) {
+        if self.piece(key).loading.is_some() && self.stress.last_step > 0.0 {
+            let contacts = scene.contacts_of(self.piece(key).body);
+            self.each_touch(&contacts, |this, key, contacts| {
+                this.take_load(scene, key, contacts, true)
+            });
+        }
+    }
+
+    fn take_load(&mut self, scene: &Scene, key: PieceKey, contacts: &[Contact], is_steady: bool) {
+        let instance = &self.instances[key.instance];
+        let (piece, settings) = (instance.piece(key.number), instance.settings.stress);
+        if piece.loading.is_none() {
+            return;
+        }
+        let (frame, other) = (piece.frame(scene), contacts[0].bodies[1]);
+        let impulse: f32 = contacts.iter().map(|contact| contact.impulse).sum();
+        let (mut pushes, mut hits) = (Vec::new(), Vec::new());
+        for contact in contacts.iter().filter(|contact| contact.impulse > 0.0) {
+            // What stopped the motion is a hit, and the rest is weight.
+            let speed = Some(closing_speed(contact)).filter(|&speed| speed > RESTING_SPEED);
+            let stopping =
+                speed.map_or(0.0, |speed| reduced_mass(scene, contact) * speed / impulse);
+            let hit = if contact.is_new && speed.is_some() { 1.0 } else { stopping.min(1.0) };
+            let given = -(contact.normal * contact.impulse + contact.friction);
+            if hit < 1.0 {
+                let force = given * ((1.0 - hit) / self.stress.last_step);
+                pushes.push(Push::of_contact(scene, &frame, contact, force));
+            }
+            if hit > 0.0 && settings.impact_impulses != 0 {
+                let force = given * (hit * settings.impact_impulse_factor / IMPACT_DURATION);
+                hits.push(Push::of_contact(scene, &frame, contact, force));
+            }
+        }
+        // A jolt that comes through a resting body lasts one step, however long that is. Taking
+        // the lesser of two steps leaves it out.
+        let (total, before) = (total(&pushes), self.stress.weights.get(&(key, other)));
+        let lasting = if is_steady { total } else { before.map_or(0.0, |before| before.total) };
+        if lasting < total {
+            pushes.iter_mut().for_each(|push| push.force *= lasting / total);
+        }
+        self.stress.weights.insert((key, other), Weight { pushes, total, seen: self.time });
+        self.add_passing_loads(key, hits);
+    }
+
+    pub(super) fn lift_missing_weights(&mut self, scene: &Scene) {
+        self.lift_weights(|_, [_, other]| {
+            !scene.bodies.contains(other) || !scene.is_enabled(other)
+        });
+    }
+
+    fn lift_weights(&mut self, is_lifted: impl Fn(&Weight, [BodyKey; 2]) -> bool) {
+        let (instances, mut relieved) = (&self.instances, Vec::new());
+        self.stress.weights.retain(|&(key, other), weight| {
+            let lifts = is_lifted(weight, [instances[key.instance].piece(key.number).body, other]);
+            relieved.extend(lifts.then_some(key));
+            !lifts
+        });
+        relieved.into_iter().for_each(|key| self.review_stress(key));
+    }
+
+    /// A force that stress feels in the next step. It moves nothing.
+    pub fn add_load(
+        &mut self,
+        scene: &Scene,
+        instance: DestructibleKey,
+        chunk: u32,
+        point: Vector,
+        force: Vector,
+    ) -> Result {
+        let super::Instance { asset, structure, .. } = &self.instances[instance];
+        if chunk as usize >= asset.chunks.len() {
+            return Err(Error::invalid(format!(
+                "chunk is {chunk}, but there are {}",
+                asset.chunks.len()
+            )));
+        }
+        let Some(listed) = structure.listed(asset, chunk) else { return Ok(()) };
+        let key = PieceKey { instance, number: structure.lister(listed) };
+        let frame = self.piece(key).frame(scene);
+        let (point, force) =
+            (frame.inverse_transform_point(point), frame.rotation.inverse() * force);
+        let is_cluster = asset.ancestors(listed).any(|above| above == chunk);
+        let target = self.instances[instance].target(key.number);
+        let chunk =
+            is_cluster.then(|| target.nearest_chunk(point, 1e18)).flatten().unwrap_or(listed);
+        self.add_passing_loads(key, vec![Push { chunk, point, force, patch: None }]);
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! What hosts can read of a destructible.
+
+use super::{Destruction, Instance};
+use crate::id::DestructibleKey;
+use crate::scene::Scene;
+use crate::types::Pose;
+use crate::types::destruction::*;
+
+impl Destruction {
+    /// A chunk that a reset or a restore has taken away reads as hidden.
+    pub fn chunk_state(&self, scene: &Scene, key: DestructibleKey, chunk: u32) -> ChunkState {
+        let instance @ Instance { asset, structure, def, .. } = &self.instances[key];
+        let health = structure.chunk_health.get(chunk as usize);
+        let piece =
+            health.and_then(|_| structure.owner(asset, chunk)).map(|number| instance.piece(number));
+        ChunkState {
+            chunk,
+            destructible: self.instances.handle(key),
+            user_data: def.user_data,
+            body: scene.bodies.handle_or_null(piece.map(|piece| piece.body)),
+            visible: (piece.is_some() && structure.visible_over(asset, chunk) == chunk).into(),
+            offset: piece.map(|piece| (-piece.origin).into()).unwrap_or_default(),
+            scale: def.scale,
+            health: health.copied().unwrap_or(0.0),
+            ..ChunkState::default()
+        }
+    }
+
+    pub fn chunk_states(&self, scene: &Scene, key: DestructibleKey) -> Vec<ChunkState> {
+        let chunks = 0..self.instances[key].asset.chunks.len() as u32;
+        chunks.map(|chunk| self.chunk_state(scene, key, chunk)).collect()
+    }
+
+    pub fn state(&self, key: DestructibleKey) -> DestructibleState {
+        let instance @ Instance { structure, .. } = &self.instances[key];
+        let mut loadings = instance.pieces().filter_map(|(_, piece)| piece.loading.as_ref());
+        DestructibleState {
+            pieces: instance.pieces().count() as u32,
+            stable_id: key.stable_id(),
+            chunks: structure.chunk_health.len() as u32,
+            bonds: structure.bond_health.len() as u32,
+            broken_bonds: structure.bond_health.iter().filter(|&&health| health == 0.0).count()
+                as u32,
+            mass: structure.pieces.iter().map(|piece| piece.moments.mass).sum::<f64>() as f32,
+            splitting: instance.pieces().any(|(_, piece)| piece.is_cracked).into(),
+            solving: loadings.any(|loading| !loading.is_settled()).into(),
+            ..DestructibleState::default()
+        }
+    }
+}
+
+impl Instance {
+    pub fn host_def(&self, scene: &Scene) -> DestructibleDef {
+        let loose_preset = scene.collision.presets.handle_or_null(self.loose_preset);
+        let pose = Pose { position: (scene.origin + self.home).into(), ..self.def.pose };
+        DestructibleDef { asset: self.source.handle(), pose, loose_preset, ..self.def }
+    }
+
+    pub fn piece_states(&self, scene: &Scene) -> Vec<PieceState> {
+        let states = self.pieces().map(|(number, own)| {
+            let piece = self.structure.piece(number);
+            PieceState {
+                number,
+                body: scene.bodies.handle(own.body),
+                chunks: piece.chunks.len() as u32,
+                anchored: scene.bodies[own.body].is_static().into(),
+                debris: own.fate.is_some_and(|fate| fate.since.is_some()).into(),
+                volume: piece.volume as f32,
+                ..PieceState::default()
+            }
+        });
+        states.collect()
+    }
+
+    pub fn bond_states(&self, scene: &Scene) -> Vec<BondState> {
+        let unloaded = |&health: &f32| BondState { health, ..BondState::default() };
+        let mut states: Vec<BondState> = self.structure.bond_health.iter().map(unloaded).collect();
+        for (number, piece) in self.pieces() {
+            let Some(statics) = piece.loading.as_ref().and_then(|own| own.statics.as_ref()) else {
+                continue;
+            };
+            let (target, turn) = (self.target(number), scene.bodies[piece.body].pose.rotation);
+            for (at, &bond) in statics.bonds.iter().enumerate() {
+                let first = self.asset.bond(bond).chunks[0];
+                if self.structure.holds(bond) && self.structure.lister(first) == number {
+                    let (carried, stress) = (statics.solver.force(at), statics.stress(target, at));
+                    states[bond as usize] = BondState {
+                        force: (turn * carried.force).into(),
+                        moment: (turn * carried.moment).into(),
+                        tension: stress.tension,
+                        compression: stress.compression,
+                        shear: stress.shear,
+                        utilization: statics.utilization(target, at),
+                        ..states[bond as usize]
+                    };
+                }
+            }
+        }
+        states
+    }
+}

@@ -1,0 +1,157 @@
+//! From commands to new bodies, within the world's budget.
+
+use serde::{Deserialize, Serialize};
+
+use super::bodies::{Launch, set_velocity};
+use super::lifecycle::check_room;
+use super::{Destruction, PieceKey};
+use crate::events::Events;
+use crate::fracture::Command;
+use crate::id::DestructibleKey;
+use crate::math::Vector;
+use crate::scene::Scene;
+use crate::types::EVENT_BREAK;
+
+/// A push on the pieces that some damage frees, away from a point of the asset.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Kick {
+    pub centre: Vector,
+    /// It falls to nothing here.
+    pub radius: f32,
+    pub speed: f32,
+    /// Heavy pieces get no more than this.
+    pub impulse: f32,
+}
+
+impl Kick {
+    pub fn of_speed(centre: Vector, radius: f32, speed: f32) -> Self {
+        Self { centre, radius, speed, impulse: f32::INFINITY }
+    }
+
+    fn velocity(&self, point: Vector, mass: f32) -> Vector {
+        let falloff = (1.0 - point.distance(self.centre) / self.radius).max(0.0);
+        (point - self.centre).normalize_or_zero() * self.speed.min(self.impulse / mass) * falloff
+    }
+}
+
+impl Destruction {
+    /// The one way in which health is lost. The commands are all for one piece. Returns whether
+    /// anything broke.
+    pub(super) fn apply(
+        &mut self,
+        instance: DestructibleKey,
+        commands: &[Command],
+        kick: Option<Kick>,
+    ) -> bool {
+        let super::Instance { asset, structure, .. } = &mut self.instances[instance];
+        let (mut changed, mut has_broken) = (None, false);
+        for &command in commands {
+            let Some(number) = structure.apply(asset, command) else { continue };
+            changed = Some(PieceKey { instance, number });
+            has_broken |= match command {
+                Command::Bond { bond, .. } => !structure.holds(bond),
+                Command::Chunk { .. } => structure.piece(number).awaits_split(),
+            };
+        }
+        let Some(key) = changed else { return false };
+        if has_broken {
+            self.piece_mut(key).kicks.extend(kick.filter(|kick| kick.speed > 0.0));
+            self.crack(key);
+        }
+        self.recheck_stress(key);
+        has_broken
+    }
+
+    /// Has the next step bring a piece's body up to date with its bonds.
+    pub(super) fn crack(&mut self, key: PieceKey) {
+        if !std::mem::replace(&mut self.piece_mut(key).is_cracked, true) {
+            self.cracked.push_back(key);
+        }
+    }
+
+    pub(super) fn split_cracked(&mut self, scene: &mut Scene, events: &mut Events) {
+        let mut budget = self.settings.max_splits_per_step;
+        for _ in 0..self.cracked.len() {
+            let key = self.cracked[0];
+            if budget == 0 || check_room(scene, &self.instances[key.instance].asset).is_err() {
+                return;
+            }
+            self.cracked.pop_front();
+            self.piece_mut(key).is_cracked = false;
+            self.split(scene, events, key, &mut budget);
+        }
+    }
+
+    fn split(&mut self, scene: &mut Scene, events: &mut Events, key: PieceKey, budget: &mut u32) {
+        scene.refresh_masses();
+        let instance = &mut self.instances[key.instance];
+        let piece = instance.piece_mut(key.number);
+        let (launch, kicks) = (Launch::from_piece(scene, piece), std::mem::take(&mut piece.kicks));
+        let was_anchored = scene.bodies[piece.body].is_static();
+        let super::Instance { asset, settings, structure, .. } = instance;
+        let split = structure.split(asset, settings, key.number, budget, &mut self.search);
+        for &chunk in &split.opened {
+            self.feed.mark(
+                key.instance,
+                [chunk].into_iter().chain(asset.children(chunk).iter().copied()),
+            );
+        }
+        let remainder = structure.piece(key.number);
+        let (is_gone, is_anchored) = (remainder.chunks.is_empty(), remainder.is_anchored());
+        for &chunk in &split.crumbled {
+            self.report_crumble(scene, events, key, chunk, &launch);
+        }
+
+        let mut born = split.born;
+        if is_gone || is_anchored != was_anchored {
+            scene.destroy_body(self.release(key).body);
+            born.extend((!is_gone).then_some(key.number));
+        } else {
+            if !born.is_empty() {
+                self.piece_mut(key).is_loose =
+                    self.instances[key.instance].counts_as_loose(key.number);
+                self.regroup(scene, key, split.groups);
+                self.configure(scene, key);
+                self.judge(scene, key);
+                if self.piece(key).is_loose {
+                    self.kick(scene, key, &kicks);
+                }
+            }
+            self.rebuild_stress(key);
+            self.carry_on(key, &kicks);
+        }
+        for number in born {
+            let piece = PieceKey { number, ..key };
+            self.embody(scene, piece, &launch);
+            self.kick(scene, piece, &kicks);
+            self.carry_on(piece, &kicks);
+            if !(piece == key && is_anchored) {
+                self.report_piece(scene, events, piece, EVENT_BREAK);
+            }
+        }
+    }
+
+    /// Keeps a piece in the queue if the budget left it with more to do.
+    fn carry_on(&mut self, key: PieceKey, kicks: &[Kick]) {
+        if self.instances[key.instance].structure.piece(key.number).awaits_split() {
+            // A loose piece has had its kick, and its own pieces will inherit that.
+            if !self.piece(key).is_loose {
+                self.piece_mut(key).kicks = kicks.to_vec();
+            }
+            self.crack(key);
+        }
+    }
+
+    fn kick(&self, scene: &mut Scene, key: PieceKey, kicks: &[Kick]) {
+        let instance = &self.instances[key.instance];
+        let (piece, body) = (instance.structure.piece(key.number), instance.piece(key.number).body);
+        if !kicks.is_empty() && !piece.is_anchored() {
+            scene.refresh_masses();
+            let (centre, mass) = (piece.moments.centre().as_vec3(), piece.moments.mass as f32);
+            let gain: Vector = kicks.iter().map(|kick| kick.velocity(centre, mass)).sum();
+            let mut velocity = scene.bodies[body].velocity;
+            velocity.linear += scene.bodies[body].pose.rotation * gain;
+            set_velocity(scene, body, velocity);
+        }
+    }
+}

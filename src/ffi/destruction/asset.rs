@@ -1,0 +1,169 @@
+//! Assets: the chunks and bonds of something that breaks, shared by all its copies.
+
+use std::ffi::c_char;
+use std::path::Path;
+
+use crate::destruction::{ASSETS, authoring};
+use crate::error::Status;
+use crate::ffi::args;
+use crate::ffi::guard::call;
+use crate::files::{Source, destructible, disk};
+use crate::fracture::voronoi;
+use crate::id::AssetId;
+use crate::types::destruction::*;
+
+/// Makes an asset from chunks, their hulls and their bonds. `def` may be null. A cycle in the
+/// hierarchy, a bond to a missing chunk or a chunk of no volume is refused by its index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_create(
+    def: *const AssetDef,
+    chunks: *const ChunkDef,
+    chunk_count: u32,
+    chunk_stride: u32,
+    hulls: *const HullDef,
+    hull_count: u32,
+    hull_stride: u32,
+    bonds: *const BondDef,
+    bond_count: u32,
+    bond_stride: u32,
+    asset: *mut AssetId,
+) -> Status {
+    call(|| {
+        let (out, def) = (args::out(asset, "asset")?, args::optional_record(def, "def")?);
+        authoring::check_counts(chunk_count.into(), bond_count)?;
+        let chunks =
+            args::records(chunks, chunk_count, chunk_stride, "chunks")?.map(authoring::chunk)?;
+        let hulls = args::records(hulls, hull_count, hull_stride, "hulls")?;
+        let mut solids = authoring::Solids::default();
+        let hulls = hulls.map(|hull| solids.hull(&hull, chunk_count))?;
+        let bonds = args::records(bonds, bond_count, bond_stride, "bonds")?.map(Ok)?;
+        out.put(ASSETS.publish(authoring::asset(&def, chunks, hulls, &bonds)?)?)
+    })
+}
+
+/// Cuts convex parts into Voronoi cells, and bonds all that touch. Each part is a root, followed by
+/// its cells. The same seed gives the same asset on every machine.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_create_voronoi(
+    parts: *const PartDef,
+    count: u32,
+    stride: u32,
+    seed: u64,
+    asset: *mut AssetId,
+) -> Status {
+    call(|| {
+        let out = args::out(asset, "asset")?;
+        let mut solids = authoring::Solids::default();
+        let parts = args::records(parts, count, stride, "parts")?.map(|part| solids.part(&part))?;
+        authoring::check_counts(parts.iter().map(voronoi::Part::most_chunks).sum(), 0)?;
+        out.put(ASSETS.publish(voronoi::fracture(parts, seed)?)?)
+    })
+}
+
+/// Makes a copy of an asset with bonds to the world, which come after its other bonds. A null
+/// `def` anchors its underside. An anchor that reaches no chunk is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_create_anchored(
+    source: AssetId,
+    def: *const AnchorDef,
+    asset: *mut AssetId,
+) -> Status {
+    call(|| {
+        let (out, def) = (args::out(asset, "asset")?, args::optional_record(def, "def")?);
+        out.put(ASSETS.publish(authoring::anchored(&*ASSETS.get(source)?, &def)?)?)
+    })
+}
+
+/// Loads a destructible file. From any other glTF, each mesh node becomes a chunk, bonded where
+/// it touches others.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_load(path: *const c_char, asset: *mut AssetId) -> Status {
+    call(|| {
+        let (out, path) = (args::out(asset, "asset")?, Path::new(args::text(path, "path")?));
+        out.put(ASSETS.publish(destructible::load(Source::path(path))?)?)
+    })
+}
+
+/// The same from the file's bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_load_bytes(
+    bytes: *const u8,
+    length: u64,
+    asset: *mut AssetId,
+) -> Status {
+    call(|| {
+        let (out, bytes) = (args::out(asset, "asset")?, args::bytes(bytes, length, "bytes")?);
+        out.put(ASSETS.publish(destructible::load(Source::Bytes(bytes))?)?)
+    })
+}
+
+/// Saves an asset as a `.glb`, whose scene has a mesh node for each leaf chunk.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_save(asset: AssetId, path: *const c_char) -> Status {
+    call(|| {
+        let (asset, path) = (ASSETS.get(asset)?, Path::new(args::text(path, "path")?));
+        disk::write(path, &destructible::save(&asset, &asset.settings)?)
+    })
+}
+
+/// The same into a buffer. The length needed is always written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_save_bytes(
+    asset: AssetId,
+    buffer: *mut u8,
+    capacity: u64,
+    length: *mut u64,
+) -> Status {
+    call(|| {
+        let asset = ASSETS.get(asset)?;
+        args::put_bytes(&destructible::save(&asset, &asset.settings)?, buffer, capacity, length)
+    })
+}
+
+/// Adds a reference to an asset.
+#[unsafe(no_mangle)]
+pub extern "C" fn talus_asset_retain(asset: AssetId) -> Status {
+    call(|| ASSETS.retain(asset))
+}
+
+/// Drops a reference. After the last the handle is stale, but destructibles keep what they use.
+#[unsafe(no_mangle)]
+pub extern "C" fn talus_asset_release(asset: AssetId) -> Status {
+    call(|| ASSETS.release(asset))
+}
+
+/// Gets an asset's counts, volume and bounds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_get_info(asset: AssetId, info: *mut AssetInfo) -> Status {
+    call(|| args::record_out(info, "info")?.put(authoring::info(&*ASSETS.get(asset)?)))
+}
+
+/// Lists an asset's chunks, by index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_get_chunks(
+    asset: AssetId,
+    chunks: *mut ChunkInfo,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> Status {
+    call(|| {
+        let list = authoring::chunk_infos(&*ASSETS.get(asset)?);
+        args::records(chunks, capacity, stride, "chunks")?.fill(&list, args::out(count, "count")?)
+    })
+}
+
+/// Lists an asset's bonds, by index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_get_bonds(
+    asset: AssetId,
+    bonds: *mut BondDef,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> Status {
+    call(|| {
+        let list: Vec<BondDef> = ASSETS.get(asset)?.bonds.iter().map(authoring::bond_def).collect();
+        args::records(bonds, capacity, stride, "bonds")?.fill(&list, args::out(count, "count")?)
+    })
+}
