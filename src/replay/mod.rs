@@ -1,13 +1,68 @@
 //! Recording a world as an animated glTF.
 
+mod actor;
+mod colour;
+mod glb;
+mod recording;
+mod surface;
+
+pub use colour::Colour;
+use recording::Recording;
+
 use crate::destruction::Destruction;
+use crate::error::{Error, Result};
+use crate::math::WorldVector;
 use crate::scene::Scene;
+use crate::types::replay::ReplayDef;
 
 /// No part of the simulation: it is in no snapshot or hash.
 #[derive(Default)]
-pub struct Recorder {}
+pub struct Recorder(Option<Box<Recording>>);
+
+fn not_started() -> Error {
+    Error::invalid("nothing is being recorded: call talus_replay_start first")
+}
 
 impl Recorder {
+    pub fn start(&mut self, def: ReplayDef, scene: &Scene, destruction: &Destruction) -> Result {
+        def.validate()?;
+        self.0.insert(Box::new(Recording::new(def, scene.origin))).take_frame(scene, destruction);
+        Ok(())
+    }
+
+    pub fn stop(&mut self) {
+        self.0 = None;
+    }
+
+    pub fn recording(&mut self) -> Result<&mut Recording> {
+        self.0.as_deref_mut().ok_or_else(not_started)
+    }
+
     /// Runs at the end of every step.
-    pub fn capture(&mut self, _scene: &Scene, _destruction: &Destruction, _dt: f32) {}
+    pub fn capture(&mut self, scene: &Scene, destruction: &Destruction, dt: f32) {
+        if let Some(recording) = &mut self.0
+            && recording.advance(dt)
+        {
+            recording.take_frame(scene, destruction);
+        }
+    }
+
+    /// Follows a world whose coordinates have all changed, so that the replay does not jump.
+    pub fn translate(&mut self, offset: WorldVector) {
+        if let Some(recording) = &mut self.0 {
+            recording.origin += offset;
+        }
+    }
+
+    pub fn save(
+        &self,
+        scene: &Scene,
+        destruction: &Destruction,
+        mirrored: bool,
+    ) -> Result<Vec<u8>> {
+        // A copy takes the last frame, so that saving does not change which frames are kept.
+        let mut recording = self.0.clone().ok_or_else(not_started)?;
+        recording.take_frame(scene, destruction);
+        glb::write(&recording, mirrored)
+    }
 }

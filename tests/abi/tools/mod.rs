@@ -1,3 +1,4 @@
+mod replay;
 #[path = "../../validator/mod.rs"]
 mod validator;
 
