@@ -54,6 +54,9 @@ AT(TalusMaterialId, bits, 0);
 SIZE(TalusRigidId, 8);
 AT(TalusRigidId, bits, 0);
 
+SIZE(TalusAssetId, 8);
+AT(TalusAssetId, bits, 0);
+
 SIZE(TalusWorldDef, 96);
 AT(TalusWorldDef, size, 0);
 AT(TalusWorldDef, threads, 4);
@@ -282,3 +285,296 @@ AT(TalusImpactCues, size, 0);
 AT(TalusImpactCues, cooldown, 4);
 AT(TalusImpactCues, min_speed, 8);
 AT(TalusImpactCues, full_speed, 12);
+
+SIZE(TalusQueryFilter, 56);
+AT(TalusQueryFilter, size, 0);
+AT(TalusQueryFilter, mode, 4);
+AT(TalusQueryFilter, by, 8);
+AT(TalusQueryFilter, channel, 12);
+AT(TalusQueryFilter, object_types, 16);
+AT(TalusQueryFilter, preset, 24);
+AT(TalusQueryFilter, only_body, 32);
+AT(TalusQueryFilter, mask_filter, 40);
+AT(TalusQueryFilter, trace_complex, 44);
+AT(TalusQueryFilter, skip_inside, 48);
+AT(TalusQueryFilter, reserved, 52);
+
+SIZE(TalusIgnore, 32);
+AT(TalusIgnore, size, 0);
+AT(TalusIgnore, reserved, 4);
+AT(TalusIgnore, body, 8);
+AT(TalusIgnore, family, 16);
+AT(TalusIgnore, owner, 24);
+
+SIZE(TalusRay, 48);
+AT(TalusRay, size, 0);
+AT(TalusRay, distance, 4);
+AT(TalusRay, origin, 8);
+AT(TalusRay, direction, 32);
+AT(TalusRay, reserved, 44);
+
+SIZE(TalusProbe, 104);
+AT(TalusProbe, size, 0);
+AT(TalusProbe, kind, 4);
+AT(TalusProbe, pose, 8);
+AT(TalusProbe, shape, 48);
+AT(TalusProbe, body, 56);
+AT(TalusProbe, radius, 64);
+AT(TalusProbe, half_height, 68);
+AT(TalusProbe, half_extents, 72);
+AT(TalusProbe, direction, 84);
+AT(TalusProbe, distance, 96);
+AT(TalusProbe, reserved, 100);
+
+SIZE(TalusHit, 128);
+AT(TalusHit, size, 0);
+AT(TalusHit, found, 4);
+AT(TalusHit, body, 8);
+AT(TalusHit, user_data, 16);
+AT(TalusHit, collider, 24);
+AT(TalusHit, collider_user_data, 32);
+AT(TalusHit, material, 40);
+AT(TalusHit, destructible, 48);
+AT(TalusHit, point, 56);
+AT(TalusHit, normal, 80);
+AT(TalusHit, distance, 92);
+AT(TalusHit, depth, 96);
+AT(TalusHit, started_inside, 100);
+AT(TalusHit, response, 104);
+AT(TalusHit, shape_index, 108);
+AT(TalusHit, item, 112);
+AT(TalusHit, face, 116);
+AT(TalusHit, surface, 120);
+AT(TalusHit, omitted, 124);
+
+SIZE(TalusDebugView, 48);
+AT(TalusDebugView, size, 0);
+AT(TalusDebugView, layers, 4);
+AT(TalusDebugView, center, 8);
+AT(TalusDebugView, object_types, 32);
+AT(TalusDebugView, range, 40);
+AT(TalusDebugView, marker_size, 44);
+
+SIZE(TalusDebugLine, 56);
+AT(TalusDebugLine, size, 0);
+AT(TalusDebugLine, color, 4);
+AT(TalusDebugLine, start, 8);
+AT(TalusDebugLine, end, 32);
+
+SIZE(TalusChunkDef, 16);
+AT(TalusChunkDef, size, 0);
+AT(TalusChunkDef, parent, 4);
+AT(TalusChunkDef, support, 8);
+AT(TalusChunkDef, substance, 12);
+
+SIZE(TalusHullDef, 48);
+AT(TalusHullDef, size, 0);
+AT(TalusHullDef, chunk, 4);
+AT(TalusHullDef, shape, 8);
+AT(TalusHullDef, position, 16);
+AT(TalusHullDef, rotation, 28);
+AT(TalusHullDef, reserved, 44);
+
+SIZE(TalusBondDef, 76);
+AT(TalusBondDef, size, 0);
+AT(TalusBondDef, first, 4);
+AT(TalusBondDef, second, 8);
+AT(TalusBondDef, substance, 12);
+AT(TalusBondDef, unbreakable, 16);
+AT(TalusBondDef, area, 20);
+AT(TalusBondDef, centroid, 24);
+AT(TalusBondDef, normal, 36);
+AT(TalusBondDef, axis, 48);
+AT(TalusBondDef, extent_u, 60);
+AT(TalusBondDef, extent_v, 64);
+AT(TalusBondDef, second_moment_u, 68);
+AT(TalusBondDef, second_moment_v, 72);
+
+SIZE(TalusAssetDef, 12);
+AT(TalusAssetDef, size, 0);
+AT(TalusAssetDef, find_bonds, 4);
+AT(TalusAssetDef, gap, 8);
+
+SIZE(TalusPartDef, 56);
+AT(TalusPartDef, size, 0);
+AT(TalusPartDef, cells, 4);
+AT(TalusPartDef, shape, 8);
+AT(TalusPartDef, position, 16);
+AT(TalusPartDef, rotation, 28);
+AT(TalusPartDef, subcells, 44);
+AT(TalusPartDef, substance, 48);
+AT(TalusPartDef, reserved, 52);
+
+SIZE(TalusAnchorDef, 56);
+AT(TalusAnchorDef, size, 0);
+AT(TalusAnchorDef, kind, 4);
+AT(TalusAnchorDef, direction, 8);
+AT(TalusAnchorDef, depth, 20);
+AT(TalusAnchorDef, box_min, 24);
+AT(TalusAnchorDef, box_max, 36);
+AT(TalusAnchorDef, substance, 48);
+AT(TalusAnchorDef, unbreakable, 52);
+
+SIZE(TalusAssetInfo, 52);
+AT(TalusAssetInfo, size, 0);
+AT(TalusAssetInfo, chunks, 4);
+AT(TalusAssetInfo, support_chunks, 8);
+AT(TalusAssetInfo, leaf_chunks, 12);
+AT(TalusAssetInfo, bonds, 16);
+AT(TalusAssetInfo, anchors, 20);
+AT(TalusAssetInfo, volume, 24);
+AT(TalusAssetInfo, bounds_min, 28);
+AT(TalusAssetInfo, bounds_max, 40);
+
+SIZE(TalusChunkInfo, 64);
+AT(TalusChunkInfo, size, 0);
+AT(TalusChunkInfo, parent, 4);
+AT(TalusChunkInfo, depth, 8);
+AT(TalusChunkInfo, children, 12);
+AT(TalusChunkInfo, support, 16);
+AT(TalusChunkInfo, substance, 20);
+AT(TalusChunkInfo, volume, 24);
+AT(TalusChunkInfo, centroid, 28);
+AT(TalusChunkInfo, bounds_min, 40);
+AT(TalusChunkInfo, bounds_max, 52);
+
+SIZE(TalusDamage, 88);
+AT(TalusDamage, size, 0);
+AT(TalusDamage, shape, 4);
+AT(TalusDamage, position, 8);
+AT(TalusDamage, end, 32);
+AT(TalusDamage, direction, 56);
+AT(TalusDamage, amount, 68);
+AT(TalusDamage, inner_radius, 72);
+AT(TalusDamage, outer_radius, 76);
+AT(TalusDamage, index, 80);
+AT(TalusDamage, push, 84);
+
+SIZE(TalusField, 72);
+AT(TalusField, size, 0);
+AT(TalusField, effect, 4);
+AT(TalusField, pose, 8);
+AT(TalusField, volume, 48);
+AT(TalusField, half_extents, 52);
+AT(TalusField, magnitude, 64);
+AT(TalusField, falloff, 68);
+
+SIZE(TalusDestructibleDef, 144);
+AT(TalusDestructibleDef, size, 0);
+AT(TalusDestructibleDef, leaf_hit_events, 4);
+AT(TalusDestructibleDef, asset, 8);
+AT(TalusDestructibleDef, pose, 16);
+AT(TalusDestructibleDef, loose_preset, 56);
+AT(TalusDestructibleDef, user_data, 64);
+AT(TalusDestructibleDef, seed, 72);
+AT(TalusDestructibleDef, scale, 80);
+AT(TalusDestructibleDef, linear_velocity, 92);
+AT(TalusDestructibleDef, angular_velocity, 104);
+AT(TalusDestructibleDef, notify_break, 116);
+AT(TalusDestructibleDef, notify_crumble, 120);
+AT(TalusDestructibleDef, notify_removal, 124);
+AT(TalusDestructibleDef, notify_trailing, 128);
+AT(TalusDestructibleDef, notify_world_break, 132);
+AT(TalusDestructibleDef, notify_world_crumble, 136);
+AT(TalusDestructibleDef, notify_world_removal, 140);
+
+SIZE(TalusDestructionSettings, 20);
+AT(TalusDestructionSettings, size, 0);
+AT(TalusDestructionSettings, max_splits_per_step, 4);
+AT(TalusDestructionSettings, max_debris, 8);
+AT(TalusDestructionSettings, trailing_interval, 12);
+AT(TalusDestructionSettings, trailing_speed, 16);
+
+SIZE(TalusChunkState, 64);
+AT(TalusChunkState, size, 0);
+AT(TalusChunkState, chunk, 4);
+AT(TalusChunkState, destructible, 8);
+AT(TalusChunkState, user_data, 16);
+AT(TalusChunkState, body, 24);
+AT(TalusChunkState, visible, 32);
+AT(TalusChunkState, offset, 36);
+AT(TalusChunkState, scale, 48);
+AT(TalusChunkState, health, 60);
+
+SIZE(TalusBondState, 48);
+AT(TalusBondState, size, 0);
+AT(TalusBondState, health, 4);
+AT(TalusBondState, force, 8);
+AT(TalusBondState, moment, 20);
+AT(TalusBondState, tension, 32);
+AT(TalusBondState, compression, 36);
+AT(TalusBondState, shear, 40);
+AT(TalusBondState, utilization, 44);
+
+SIZE(TalusPieceState, 32);
+AT(TalusPieceState, size, 0);
+AT(TalusPieceState, number, 4);
+AT(TalusPieceState, body, 8);
+AT(TalusPieceState, chunks, 16);
+AT(TalusPieceState, anchored, 20);
+AT(TalusPieceState, debris, 24);
+AT(TalusPieceState, volume, 28);
+
+SIZE(TalusDestructibleState, 40);
+AT(TalusDestructibleState, size, 0);
+AT(TalusDestructibleState, pieces, 4);
+AT(TalusDestructibleState, stable_id, 8);
+AT(TalusDestructibleState, chunks, 16);
+AT(TalusDestructibleState, bonds, 20);
+AT(TalusDestructibleState, broken_bonds, 24);
+AT(TalusDestructibleState, mass, 28);
+AT(TalusDestructibleState, splitting, 32);
+AT(TalusDestructibleState, solving, 36);
+
+SIZE(TalusSubstance, 36);
+AT(TalusSubstance, size, 0);
+AT(TalusSubstance, health, 4);
+AT(TalusSubstance, min_damage_threshold, 8);
+AT(TalusSubstance, max_damage_threshold, 12);
+AT(TalusSubstance, density, 16);
+AT(TalusSubstance, hardness, 20);
+AT(TalusSubstance, compression_factor, 24);
+AT(TalusSubstance, shear_factor, 28);
+AT(TalusSubstance, stiffness, 32);
+
+SIZE(TalusImpactSettings, 52);
+AT(TalusImpactSettings, size, 0);
+AT(TalusImpactSettings, enabled, 4);
+AT(TalusImpactSettings, hardness, 8);
+AT(TalusImpactSettings, max_damage_radius, 12);
+AT(TalusImpactSettings, falloff_radius_factor, 16);
+AT(TalusImpactSettings, impulse_factor, 20);
+AT(TalusImpactSettings, shear, 24);
+AT(TalusImpactSettings, velocity_based, 28);
+AT(TalusImpactSettings, self_collision, 32);
+AT(TalusImpactSettings, min_damage_threshold, 36);
+AT(TalusImpactSettings, max_damage_threshold, 40);
+AT(TalusImpactSettings, contact_cap, 44);
+AT(TalusImpactSettings, max_contact_impulse, 48);
+
+SIZE(TalusStressSettings, 32);
+AT(TalusStressSettings, size, 0);
+AT(TalusStressSettings, enabled, 4);
+AT(TalusStressSettings, bond_iterations, 8);
+AT(TalusStressSettings, graph_reduction, 12);
+AT(TalusStressSettings, angular_fraction, 16);
+AT(TalusStressSettings, split_impulse, 20);
+AT(TalusStressSettings, impact_impulses, 24);
+AT(TalusStressSettings, impact_impulse_factor, 28);
+
+SIZE(TalusDebrisFilter, 56);
+AT(TalusDebrisFilter, size, 0);
+AT(TalusDebrisFilter, conditions, 4);
+AT(TalusDebrisFilter, depth, 8);
+AT(TalusDebrisFilter, max_separation, 12);
+AT(TalusDebrisFilter, max_size, 16);
+AT(TalusDebrisFilter, bounds_min, 20);
+AT(TalusDebrisFilter, bounds_max, 32);
+AT(TalusDebrisFilter, lifetime_min, 44);
+AT(TalusDebrisFilter, lifetime_max, 48);
+AT(TalusDebrisFilter, remove_at_once, 52);
+
+SIZE(TalusReplayDef, 12);
+AT(TalusReplayDef, size, 0);
+AT(TalusReplayDef, frame_rate, 4);
+AT(TalusReplayDef, max_poses, 8);

@@ -170,6 +170,12 @@ typedef struct TalusRigidId {
     uint64_t bits;
 } TalusRigidId;
 
+/// A destructible's chunks and bonds: immutable, counted and shared between worlds.
+typedef struct TalusAssetId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusAssetId;
+
 // -------------------------------------------------------------------------------------------------
 // The library
 // -------------------------------------------------------------------------------------------------
@@ -849,7 +855,7 @@ typedef uint32_t TalusAxisLocks;
 typedef struct TalusBodyDef {
     /// The size of this struct in bytes.
     uint32_t size;
-    /// Default: static. Changing it to static clears `simulate`.
+    /// Default: static. Within one def `simulate` wins: see `talus_body_set_mobility`.
     TalusMobility mobility;
     /// Makes the body dynamic. Setting it makes `mobility` movable. Default: 0.
     TalusBool simulate;
@@ -1053,6 +1059,10 @@ TALUS_API TalusStatus talus_body_get_def(TalusWorldId world, TalusBodyId body, T
 TALUS_API TalusStatus talus_body_set_def(
     TalusWorldId world, TalusBodyId body, const TalusBodyDef* def);
 
+/// Changes `mobility` alone. Making a body static clears `simulate`.
+TALUS_API TalusStatus talus_body_set_mobility(
+    TalusWorldId world, TalusBodyId body, TalusMobility mobility);
+
 /// Reads a body's pose, velocity and mass.
 TALUS_API TalusStatus talus_body_get_state(
     TalusWorldId world, TalusBodyId body, TalusBodyState* state);
@@ -1118,6 +1128,10 @@ TALUS_API TalusStatus talus_collider_create(
 
 /// Takes a shape off its body. The shape indices of later colliders go down by one.
 TALUS_API TalusStatus talus_collider_destroy(TalusWorldId world, TalusColliderId collider);
+
+/// Gives one collider a material, over its body's and its rigid file's. Null takes that back.
+TALUS_API TalusStatus talus_collider_set_material(
+    TalusWorldId world, TalusColliderId collider, TalusMaterialId material);
 
 /// Reads what a collider was made from.
 TALUS_API TalusStatus talus_collider_get_def(
@@ -1457,6 +1471,350 @@ TALUS_API TalusStatus talus_events_get_impact_cues(TalusWorldId world, TalusImpa
 TALUS_API TalusStatus talus_events_set_impact_cues(TalusWorldId world, const TalusImpactCues* cues);
 
 // -------------------------------------------------------------------------------------------------
+// Queries
+// -------------------------------------------------------------------------------------------------
+
+/// Which hits a query returns. An overlap query has no nearest, and takes the colliders in an order
+/// that is the same on every machine.
+typedef uint32_t TalusQueryMode;
+/// The nearest Block or Overlap.
+#define TALUS_QUERY_MODE_SINGLE 0u
+/// The nearest Block.
+#define TALUS_QUERY_MODE_FIRST_BLOCK 1u
+/// For a ray or sweep, the Overlaps by distance and then the first Block. For other queries, and by
+/// object types alone, every match.
+#define TALUS_QUERY_MODE_MULTI 2u
+/// Only whether there is a Block or Overlap: the hit has nothing but `found`.
+#define TALUS_QUERY_MODE_ANY 3u
+/// Only whether there is a Block, as for line of sight.
+#define TALUS_QUERY_MODE_ANY_BLOCK 4u
+
+/// What gives each collider's response to a query.
+typedef uint32_t TalusQueryBy;
+/// Its response to `channel`.
+#define TALUS_QUERY_BY_CHANNEL 0u
+/// Block if its type is in `object_types`, else Ignore.
+#define TALUS_QUERY_BY_OBJECT_TYPES 1u
+/// Its response to `channel` if its type is in `object_types`, else Ignore.
+#define TALUS_QUERY_BY_OBJECT_TYPES_AND_CHANNEL 2u
+/// The result that it would have with a body of `preset`.
+#define TALUS_QUERY_BY_PRESET 3u
+
+/// What a query sees. A null pointer stands for the default: the nearest hit on Visibility.
+typedef struct TalusQueryFilter {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: single.
+    TalusQueryMode mode;
+    /// Default: by channel.
+    TalusQueryBy by;
+    /// A trace channel, or the asker's own object type. Default: Visibility.
+    TalusChannel channel;
+    /// A bit for each object type to find. Default: all.
+    uint64_t object_types;
+    /// For `TALUS_QUERY_BY_PRESET`.
+    TalusPresetId preset;
+    /// If not null, no other body is tested.
+    TalusBodyId only_body;
+    /// 8 bits. Skips each body whose own `mask_filter` shares one. Default: 0.
+    uint32_t mask_filter;
+    /// Tests complex collision in place of simple: see `TalusColliderRole`. Default: 0.
+    TalusBool trace_complex;
+    /// A ray or sweep passes through what it starts inside. Default: 0, a hit at distance 0.
+    TalusBool skip_inside;
+    /// Zero.
+    uint32_t reserved;
+} TalusQueryFilter;
+
+TALUS_API TalusStatus talus_query_filter_init(TalusQueryFilter* filter, uint32_t size);
+static inline TalusQueryFilter talus_query_filter_def(void) {
+    TalusQueryFilter def;
+    talus_query_filter_init(&def, sizeof def);
+    return def;
+}
+
+/// One entry of a query's ignore list. Each field that is set adds to what is skipped. A body that
+/// has since been destroyed does no harm.
+typedef struct TalusIgnore {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Zero.
+    uint32_t reserved;
+    /// This body. Default: none.
+    TalusBodyId body;
+    /// Every body under the same root parent as this one. Default: none.
+    TalusBodyId family;
+    /// Every body with this owner. Default: 0, none.
+    uint64_t owner;
+} TalusIgnore;
+
+TALUS_API TalusStatus talus_ignore_init(TalusIgnore* ignore, uint32_t size);
+static inline TalusIgnore talus_ignore_def(void) {
+    TalusIgnore def;
+    talus_ignore_init(&def, sizeof def);
+    return def;
+}
+
+/// A line to trace.
+typedef struct TalusRay {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// m that it reaches. May be infinite. Default: infinite.
+    float distance;
+    /// Where it starts.
+    TalusPosition origin;
+    /// Of any length but zero. Default: along -Y.
+    TalusVec3 direction;
+    /// Zero.
+    uint32_t reserved;
+} TalusRay;
+
+TALUS_API TalusStatus talus_ray_init(TalusRay* ray, uint32_t size);
+static inline TalusRay talus_ray_def(void) {
+    TalusRay def;
+    talus_ray_init(&def, sizeof def);
+    return def;
+}
+
+/// The form of a probe.
+typedef uint32_t TalusProbeKind;
+/// A sphere of `radius`. With 0 it is a point.
+#define TALUS_PROBE_SPHERE 0u
+/// A capsule along Y, of `radius` and `half_height`.
+#define TALUS_PROBE_CAPSULE 1u
+/// A box of `half_extents`.
+#define TALUS_PROBE_BOX 2u
+/// Any `shape`.
+#define TALUS_PROBE_SHAPE 3u
+/// The simple collision of `body`, as if it were at the probe's pose. The query skips that body.
+#define TALUS_PROBE_BODY 4u
+
+/// A volume to sweep, to test for overlaps, or to measure from.
+typedef struct TalusProbe {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: a sphere.
+    TalusProbeKind kind;
+    /// Where it is, or starts.
+    TalusPose pose;
+    /// For `TALUS_PROBE_SHAPE`.
+    TalusShapeId shape;
+    /// For `TALUS_PROBE_BODY`.
+    TalusBodyId body;
+    /// m. Default: 0.
+    float radius;
+    /// m, from the centre to the centre of each cap. Default: 0.
+    float half_height;
+    /// m. Default: 0.
+    TalusVec3 half_extents;
+    /// Of a sweep, of any length but zero. Default: along -Y.
+    TalusVec3 direction;
+    /// m that a sweep or a search for the closest reaches. May be infinite. Default: infinite.
+    float distance;
+    /// Zero.
+    uint32_t reserved;
+} TalusProbe;
+
+TALUS_API TalusStatus talus_probe_init(TalusProbe* probe, uint32_t size);
+static inline TalusProbe talus_probe_def(void) {
+    TalusProbe def;
+    talus_probe_init(&def, sizeof def);
+    return def;
+}
+
+/// What a query found: one collider, or one chunk of a destructible.
+typedef struct TalusHit {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// With 0 there was no hit, and the other fields are zero or `TALUS_NO_INDEX`.
+    TalusBool found;
+    /// The body.
+    TalusBodyId body;
+    /// The body's.
+    uint64_t user_data;
+    /// The collider.
+    TalusColliderId collider;
+    /// The collider's.
+    uint64_t collider_user_data;
+    /// The material at the point; null for the default.
+    TalusMaterialId material;
+    /// The destructible that the body is a piece of, or null.
+    TalusDestructibleId destructible;
+    /// On the collider's surface. For a ray that starts inside, and in an overlap query, it is
+    /// where the query is.
+    TalusPosition point;
+    /// Of length 1, out of the collider. From inside, it is a probe's shortest way out, and against
+    /// a ray. Zero in an overlap query.
+    TalusVec3 normal;
+    /// m that the ray or probe travels, or that lie between the probe and the closest point.
+    float distance;
+    /// m that a probe which starts inside must move along `normal` to be free.
+    float depth;
+    /// Whether the query starts inside the collider. Its distance is then 0.
+    TalusBool started_inside;
+    /// Block or Overlap.
+    TalusResponse response;
+    /// The collider's place among its body's.
+    uint32_t shape_index;
+    /// The chunk, or `TALUS_NO_INDEX`.
+    uint32_t item;
+    /// The triangle of a mesh or height field, or `TALUS_NO_INDEX`.
+    uint32_t face;
+    /// The material's surface number.
+    uint32_t surface;
+    /// In the last hit of a list that was too short, how many hits were left out.
+    uint32_t omitted;
+} TalusHit;
+
+TALUS_API TalusStatus talus_hit_init(TalusHit* hit, uint32_t size);
+static inline TalusHit talus_hit_def(void) {
+    TalusHit def;
+    talus_hit_init(&def, sizeof def);
+    return def;
+}
+
+/// Bits that choose what `talus_debug_lines` draws.
+typedef uint32_t TalusDebugLayers;
+/// The edges of colliders: grey if static, blue if kinematic, green if awake, dark green if asleep,
+/// and yellow if they make no contacts.
+#define TALUS_DEBUG_COLLIDERS 1u
+/// The bounds of colliders, in white.
+#define TALUS_DEBUG_BOUNDS 2u
+/// The normal at each contact of the last step, in red.
+#define TALUS_DEBUG_CONTACTS 4u
+/// Each movable body's X, Y and Z at its centre of mass, in red, green and blue.
+#define TALUS_DEBUG_AXES 8u
+/// Where each moving body's centre of mass will be in a tenth of a second, in cyan.
+#define TALUS_DEBUG_VELOCITIES 16u
+/// A line between each two bodies that overlap, in magenta.
+#define TALUS_DEBUG_OVERLAPS 32u
+
+/// What to draw, and where.
+typedef struct TalusDebugView {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: colliders.
+    TalusDebugLayers layers;
+    /// Usually the camera.
+    TalusPosition center;
+    /// A bit for each object type to draw. Default: all.
+    uint64_t object_types;
+    /// m. Lines that come no nearer than this to `center` are left out. Default: 100.
+    float range;
+    /// m, the length of normals and axes. Default: 0.25.
+    float marker_size;
+} TalusDebugView;
+
+TALUS_API TalusStatus talus_debug_view_init(TalusDebugView* view, uint32_t size);
+static inline TalusDebugView talus_debug_view_def(void) {
+    TalusDebugView def;
+    talus_debug_view_init(&def, sizeof def);
+    return def;
+}
+
+/// One line to draw.
+typedef struct TalusDebugLine {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// 0xRRGGBB.
+    uint32_t color;
+    /// One end.
+    TalusPosition start;
+    /// The other.
+    TalusPosition end;
+} TalusDebugLine;
+
+/// Traces many rays with one filter. Each has `hits_per_query` places in `hits`, which need be more
+/// than 1 only for a multi query. Places left over have `found` 0. If a ray has too few, it keeps
+/// its Block, and its last hit says how many were omitted.
+TALUS_API TalusStatus talus_query_ray_batch(
+    TalusWorldId world, const TalusRay* rays, uint32_t count, uint32_t stride,
+    const TalusQueryFilter* filter, const TalusIgnore* ignored, uint32_t ignored_count,
+    uint32_t ignored_stride, TalusHit* hits, uint32_t hits_per_query, uint32_t hit_stride);
+
+/// `talus_query_sweep` for many probes, with hits as in `talus_query_ray_batch`.
+TALUS_API TalusStatus talus_query_sweep_batch(
+    TalusWorldId world, const TalusProbe* probes, uint32_t count, uint32_t stride,
+    const TalusQueryFilter* filter, const TalusIgnore* ignored, uint32_t ignored_count,
+    uint32_t ignored_stride, TalusHit* hits, uint32_t hits_per_query, uint32_t hit_stride);
+
+/// `talus_query_overlap` for many probes, with hits as in `talus_query_ray_batch`.
+TALUS_API TalusStatus talus_query_overlap_batch(
+    TalusWorldId world, const TalusProbe* probes, uint32_t count, uint32_t stride,
+    const TalusQueryFilter* filter, const TalusIgnore* ignored, uint32_t ignored_count,
+    uint32_t ignored_stride, TalusHit* hits, uint32_t hits_per_query, uint32_t hit_stride);
+
+/// `talus_query_closest` for many probes, with hits as in `talus_query_ray_batch`.
+TALUS_API TalusStatus talus_query_closest_batch(
+    TalusWorldId world, const TalusProbe* probes, uint32_t count, uint32_t stride,
+    const TalusQueryFilter* filter, const TalusIgnore* ignored, uint32_t ignored_count,
+    uint32_t ignored_stride, TalusHit* hits, uint32_t hits_per_query, uint32_t hit_stride);
+
+/// Lists the lines that show the world as it is now. `view` may be null.
+TALUS_API TalusStatus talus_debug_lines(
+    TalusWorldId world, const TalusDebugView* view, TalusDebugLine* lines, uint32_t capacity,
+    uint32_t stride, uint32_t* count);
+
+/// Says in English whether two bodies collide, overlap or ignore each other, and why. The wording
+/// is for people, and may change.
+TALUS_API TalusStatus talus_debug_explain_pair(
+    TalusWorldId world, TalusBodyId first, TalusBodyId second, char* buffer, uint32_t capacity,
+    uint32_t* length);
+
+/// Says in English whether a sweep hits `body`, and if not, why. For a ray, give a sphere of radius
+/// 0.
+TALUS_API TalusStatus talus_debug_explain_trace(
+    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusBodyId body,
+    char* buffer, uint32_t capacity, uint32_t* length);
+
+/// Lists the bodies that a body overlaps now, each once, whether or not they ask for events.
+TALUS_API TalusStatus talus_body_overlaps(
+    TalusWorldId world, TalusBodyId body, TalusHit* hits, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Moves a body straight toward `target`, without turning it, and stops it 1 mm short of the first
+/// thing that blocks it. Overlaps begin and end along the way. It pushes nothing, and keeps its
+/// velocity. `hit` says what stopped it, with `found` 0 if nothing did.
+TALUS_API TalusStatus talus_body_move(
+    TalusWorldId world, TalusBodyId body, TalusPosition target, TalusHit* hit);
+
+/// Traces a ray, and writes its hits and how many there are. No hit is no error. `filter` may be
+/// null, and `ignored` empty. If a multi query finds more than `capacity`, the status is
+/// `TALUS_STATUS_BUFFER_TOO_SMALL`, `count` is the number found, and `hits` is still filled: with
+/// the nearest, and the Block last.
+TALUS_API TalusStatus talus_query_ray(
+    TalusWorldId world, const TalusRay* ray, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Moves a probe along its direction without turning it. Otherwise as `talus_query_ray`.
+TALUS_API TalusStatus talus_query_sweep(
+    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Finds what a probe overlaps or touches where it is. Otherwise as `talus_query_ray`.
+TALUS_API TalusStatus talus_query_overlap(
+    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Finds the closest point to a probe on each collider within its `distance`, and the depth in each
+/// that it is inside. Otherwise as `talus_query_ray`.
+TALUS_API TalusStatus talus_query_closest(
+    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Finds the move that frees a probe from all that blocks it: `depth` metres along `normal`. The
+/// hit names the collider that it is deepest in, and `found` is 0 if there is none. The filter's
+/// mode is not used.
+TALUS_API TalusStatus talus_query_penetration(
+    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hit);
+
+// -------------------------------------------------------------------------------------------------
 // Destruction
 // -------------------------------------------------------------------------------------------------
 
@@ -1472,12 +1830,215 @@ TALUS_API TalusStatus talus_events_set_impact_cues(TalusWorldId world, const Tal
 /// How many substance slots a destructible has.
 #define TALUS_MAX_SUBSTANCES 256u
 
+/// One chunk of an asset. Its index is its place in the array.
+typedef struct TalusChunkDef {
+    uint32_t size;
+    /// The index of its parent. Default `TALUS_NO_INDEX`, for a root.
+    uint32_t parent;
+    /// Whether bonds hold it. No path from a root to a leaf may have two support chunks; on one
+    /// with none, the leaf becomes one. Default no.
+    TalusBool support;
+    /// Its substance slot. Default 0.
+    uint32_t substance;
+} TalusChunkDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_chunk_def_init(TalusChunkDef* value, uint32_t size);
+static inline TalusChunkDef talus_chunk_def(void) {
+    TalusChunkDef def;
+    talus_chunk_def_init(&def, sizeof def);
+    return def;
+}
+
+/// One convex solid of a chunk. A leaf needs at least one; a parent with none uses its children's.
+typedef struct TalusHullDef {
+    uint32_t size;
+    /// The index of its chunk. Default 0.
+    uint32_t chunk;
+    /// A box or hull. A sphere, capsule or cylinder is given facets.
+    TalusShapeId shape;
+    /// Where the shape is in the asset, in metres. Default zero.
+    TalusVec3 position;
+    /// How the shape is turned. Default none.
+    TalusQuat rotation;
+    uint32_t reserved;
+} TalusHullDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_hull_def_init(TalusHullDef* value, uint32_t size);
+static inline TalusHullDef talus_hull_def(void) {
+    TalusHullDef def;
+    talus_hull_def_init(&def, sizeof def);
+    return def;
+}
+
+/// A bond between two support chunks, or between one and the world, with its cross-section in the
+/// asset's frame. The section's principal axes are u, which is `axis`, and v = `normal` × u.
+typedef struct TalusBondDef {
+    uint32_t size;
+    /// A support chunk. Default 0.
+    uint32_t first;
+    /// Another support chunk. Default `TALUS_NO_INDEX`, for the world.
+    uint32_t second;
+    /// Its substance slot. Default `TALUS_NO_INDEX`, for that of the first chunk.
+    uint32_t substance;
+    /// Whether it ignores all damage and stress. Default no.
+    TalusBool unbreakable;
+    /// In m². Default 0: the whole section is taken from where the two chunks touch.
+    float area;
+    /// The centre of the section, in metres.
+    TalusVec3 centroid;
+    /// From the first chunk to the second.
+    TalusVec3 normal;
+    /// At right angles to the normal. Default zero, for any such direction.
+    TalusVec3 axis;
+    /// The farthest that the section reaches along u, in metres. Default 0, for a square.
+    float extent_u;
+    /// The same along v.
+    float extent_v;
+    /// The integral of u² over the section, in m⁴. Default 0, for that of a rectangle.
+    float second_moment_u;
+    /// The same of v².
+    float second_moment_v;
+} TalusBondDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_bond_def_init(TalusBondDef* value, uint32_t size);
+static inline TalusBondDef talus_bond_def(void) {
+    TalusBondDef def;
+    talus_bond_def_init(&def, sizeof def);
+    return def;
+}
+
+/// How `talus_asset_create` completes the bonds that it is given.
+typedef struct TalusAssetDef {
+    uint32_t size;
+    /// Whether support chunks that touch, and have no bond yet, get one. Default yes.
+    TalusBool find_bonds;
+    /// Faces this near count as touching, in metres. Default 0, for a thousandth of a chunk's size.
+    float gap;
+} TalusAssetDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_asset_def_init(TalusAssetDef* value, uint32_t size);
+static inline TalusAssetDef talus_asset_def(void) {
+    TalusAssetDef def;
+    talus_asset_def_init(&def, sizeof def);
+    return def;
+}
+
+/// One convex solid for `talus_asset_create_voronoi` to cut.
+typedef struct TalusPartDef {
+    uint32_t size;
+    /// How many support chunks it becomes. Default 20.
+    uint32_t cells;
+    /// A box or hull. A sphere, capsule or cylinder is given facets.
+    TalusShapeId shape;
+    /// Where the shape is in the asset, in metres. Default zero.
+    TalusVec3 position;
+    /// How the shape is turned. Default none.
+    TalusQuat rotation;
+    /// How many children each cell has, which damage frees once it is alone. Default 0.
+    uint32_t subcells;
+    /// Its substance slot. Default 0.
+    uint32_t substance;
+    uint32_t reserved;
+} TalusPartDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_part_def_init(TalusPartDef* value, uint32_t size);
+static inline TalusPartDef talus_part_def(void) {
+    TalusPartDef def;
+    talus_part_def_init(&def, sizeof def);
+    return def;
+}
+
 /// How an anchor chooses its chunks.
 typedef uint32_t TalusAnchorKind;
 /// Those at one side of the asset.
 #define TALUS_ANCHOR_SIDE 0u
 /// Those that reach into a box.
 #define TALUS_ANCHOR_BOX 1u
+
+/// What of an asset is bonded to the world. The default is its underside.
+typedef struct TalusAnchorDef {
+    uint32_t size;
+    /// Default `TALUS_ANCHOR_SIDE`.
+    TalusAnchorKind kind;
+    /// Toward the side, in the asset's frame. Default (0, -1, 0).
+    TalusVec3 direction;
+    /// How far in from that side it reaches, in metres. Default 0: the flat faces there or, if
+    /// there are none, 2% of the asset's length.
+    float depth;
+    /// The box's lowest corner in the asset's frame, in metres.
+    TalusVec3 box_min;
+    /// Its highest corner.
+    TalusVec3 box_max;
+    /// The bonds' substance slot. Default `TALUS_NO_INDEX`, for that of each chunk.
+    uint32_t substance;
+    /// Whether the bonds ignore all damage and stress. Default no.
+    TalusBool unbreakable;
+} TalusAnchorDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_anchor_def_init(TalusAnchorDef* value, uint32_t size);
+static inline TalusAnchorDef talus_anchor_def(void) {
+    TalusAnchorDef def;
+    talus_anchor_def_init(&def, sizeof def);
+    return def;
+}
+
+/// An asset in figures.
+typedef struct TalusAssetInfo {
+    uint32_t size;
+    /// At all depths.
+    uint32_t chunks;
+    /// Chunks that bonds can hold.
+    uint32_t support_chunks;
+    /// Chunks with no children.
+    uint32_t leaf_chunks;
+    /// Those to the world included.
+    uint32_t bonds;
+    /// Bonds to the world.
+    uint32_t anchors;
+    /// In m³.
+    float volume;
+    /// The lowest corner of its bounds, in metres.
+    TalusVec3 bounds_min;
+    /// The highest corner.
+    TalusVec3 bounds_max;
+} TalusAssetInfo;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_asset_info_init(TalusAssetInfo* value, uint32_t size);
+static inline TalusAssetInfo talus_asset_info_def(void) {
+    TalusAssetInfo def;
+    talus_asset_info_init(&def, sizeof def);
+    return def;
+}
+
+/// One chunk of an asset, in the asset's frame.
+typedef struct TalusChunkInfo {
+    uint32_t size;
+    /// `TALUS_NO_INDEX` for a root.
+    uint32_t parent;
+    /// 0 for a root.
+    uint32_t depth;
+    /// How many children it has.
+    uint32_t children;
+    /// Whether bonds can hold it.
+    TalusBool support;
+    /// Its substance slot.
+    uint32_t substance;
+    /// In m³.
+    float volume;
+    /// The centre of its volume, in metres.
+    TalusVec3 centroid;
+    /// The lowest corner of its bounds, in metres.
+    TalusVec3 bounds_min;
+    /// The highest corner.
+    TalusVec3 bounds_max;
+} TalusChunkInfo;
 
 /// Where damage falls.
 typedef uint32_t TalusDamageShape;
@@ -1500,6 +2061,38 @@ typedef uint32_t TalusDamageShape;
 /// On the bond `index`.
 #define TALUS_DAMAGE_BOND 7u
 
+/// One hit. It takes health from the bonds that it reaches, and from chunks that are alone.
+typedef struct TalusDamage {
+    uint32_t size;
+    /// Default `TALUS_DAMAGE_RADIAL`.
+    TalusDamageShape shape;
+    /// Its centre in the world.
+    TalusPosition position;
+    /// A capsule's other end.
+    TalusPosition end;
+    /// For a slice or shear. Default (0, 1, 0).
+    TalusVec3 direction;
+    /// In points of health. Default 100.
+    float amount;
+    /// In metres. Default 1.
+    float inner_radius;
+    /// In metres, and at least the inner radius. Default 2.
+    float outer_radius;
+    /// A chunk or a bond. Default 0.
+    uint32_t index;
+    /// The speed at which the pieces that it frees leave `position`, in m/s. It falls to nothing at
+    /// the outer radius. Default 0.
+    float push;
+} TalusDamage;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_damage_init(TalusDamage* value, uint32_t size);
+static inline TalusDamage talus_damage_def(void) {
+    TalusDamage def;
+    talus_damage_init(&def, sizeof def);
+    return def;
+}
+
 /// What a field does.
 typedef uint32_t TalusFieldEffect;
 /// Breaks each bond, and each chunk that is alone, whose strain limit the magnitude exceeds.
@@ -1516,6 +2109,195 @@ typedef uint32_t TalusFieldVolume;
 /// A box.
 #define TALUS_FIELD_VOLUME_BOX 1u
 
+/// Something done once to all that is in a volume.
+typedef struct TalusField {
+    uint32_t size;
+    /// Default `TALUS_FIELD_STRIKE`.
+    TalusFieldEffect effect;
+    /// The volume's centre and axes in the world.
+    TalusPose pose;
+    /// Default `TALUS_FIELD_VOLUME_SPHERE`.
+    TalusFieldVolume volume;
+    /// In metres. Default (1, 1, 1).
+    TalusVec3 half_extents;
+    /// A strike's impulse in N·s, or the share from 0 to 1 that weakening takes. Default 0.5.
+    float magnitude;
+    /// Whether the magnitude falls to nothing at the volume's edge. Default no.
+    TalusBool falloff;
+} TalusField;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_field_init(TalusField* value, uint32_t size);
+static inline TalusField talus_field_def(void) {
+    TalusField def;
+    talus_field_init(&def, sizeof def);
+    return def;
+}
+
+/// One copy of an asset in a world.
+typedef struct TalusDestructibleDef {
+    uint32_t size;
+    /// Whether pieces of which only leaf chunks show still ask for hits. Default no.
+    TalusBool leaf_hit_events;
+    /// What it is a copy of.
+    TalusAssetId asset;
+    /// Where the asset's origin is.
+    TalusPose pose;
+    /// The preset of loose pieces: those that broke free and hold at most half the volume. Default
+    /// none, for that of the rest.
+    TalusPresetId loose_preset;
+    /// Returned in hits, events and feeds, for all its pieces.
+    uint64_t user_data;
+    /// Chooses the lifetimes of its debris. Default 0.
+    uint64_t seed;
+    /// Along the asset's axes. May be uneven or negative. Default 1.
+    TalusVec3 scale;
+    /// Of its centre of mass if it starts free, in m/s. Default zero.
+    TalusVec3 linear_velocity;
+    /// Likewise, in rad/s.
+    TalusVec3 angular_velocity;
+    /// Asks for `TALUS_EVENT_BREAK`. Default no, as for all that follow.
+    TalusBool notify_break;
+    /// Asks for `TALUS_EVENT_CRUMBLE`.
+    TalusBool notify_crumble;
+    /// Asks for `TALUS_EVENT_REMOVAL`.
+    TalusBool notify_removal;
+    /// Asks for `TALUS_EVENT_TRAILING`.
+    TalusBool notify_trailing;
+    /// Puts its breaks in the world-wide stream.
+    TalusBool notify_world_break;
+    /// Likewise its crumbles.
+    TalusBool notify_world_crumble;
+    /// Likewise its removals.
+    TalusBool notify_world_removal;
+} TalusDestructibleDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_destructible_def_init(TalusDestructibleDef* value, uint32_t size);
+static inline TalusDestructibleDef talus_destructible_def(void) {
+    TalusDestructibleDef def;
+    talus_destructible_def_init(&def, sizeof def);
+    return def;
+}
+
+/// What all the destructibles of a world share.
+typedef struct TalusDestructionSettings {
+    uint32_t size;
+    /// The most pieces that one step makes. The rest wait their turn, and a chunk's children are
+    /// never parted by it. Default 256.
+    uint32_t max_splits_per_step;
+    /// Past this many pieces of debris, the oldest go. In a destructible with no debris filter,
+    /// each loose piece of one chunk counts. Default 0, for no limit.
+    uint32_t max_debris;
+    /// The time between a piece's trailing events, in seconds. Default 0.1.
+    float trailing_interval;
+    /// A slower piece leaves no trail. In m/s, default 2.
+    float trailing_speed;
+} TalusDestructionSettings;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_destruction_settings_init(
+    TalusDestructionSettings* value, uint32_t size);
+static inline TalusDestructionSettings talus_destruction_settings_def(void) {
+    TalusDestructionSettings def;
+    talus_destruction_settings_init(&def, sizeof def);
+    return def;
+}
+
+/// Whether to draw a chunk, and on which body. A point p of the asset is at `offset` + scale × p in
+/// the body's frame.
+typedef struct TalusChunkState {
+    uint32_t size;
+    /// Its index in the asset.
+    uint32_t chunk;
+    /// Whose chunk it is.
+    TalusDestructibleId destructible;
+    /// The destructible's.
+    uint64_t user_data;
+    /// The piece that all of it is in. Null once it has come apart or been removed.
+    TalusBodyId body;
+    /// Whether it is whole, and its parent is not.
+    TalusBool visible;
+    /// In metres.
+    TalusVec3 offset;
+    /// The destructible's.
+    TalusVec3 scale;
+    /// The share of its health that is left, from 0 to 1. A change of it alone is not fed.
+    float health;
+} TalusChunkState;
+
+/// A bond's health and, while stress is on, what it carries.
+typedef struct TalusBondState {
+    uint32_t size;
+    /// The share that is left, from 1 to 0, which is broken.
+    float health;
+    /// What its second chunk, or the world, exerts on its first. In N, along the world's axes.
+    TalusVec3 force;
+    /// Likewise about its centroid, in N·m.
+    TalusVec3 moment;
+    /// The highest in its section, in Pa.
+    float tension;
+    /// Likewise.
+    float compression;
+    /// Likewise.
+    float shear;
+    /// Its worst stress over the limit for it. It breaks above 1.
+    float utilization;
+} TalusBondState;
+
+/// One piece of a destructible.
+typedef struct TalusPieceState {
+    uint32_t size;
+    /// The same on every machine that does the same damage, and not used again until a reset.
+    uint32_t number;
+    /// Its body, which hosts may push and move, but not edit or destroy.
+    TalusBodyId body;
+    /// How many support chunks it has, or 1 for a chunk from below support.
+    uint32_t chunks;
+    /// Whether it is bonded to the world, and so static.
+    TalusBool anchored;
+    /// Whether it has been found to be debris.
+    TalusBool debris;
+    /// In m³.
+    float volume;
+} TalusPieceState;
+
+/// A destructible in figures.
+typedef struct TalusDestructibleState {
+    uint32_t size;
+    /// How many pieces it is in.
+    uint32_t pieces;
+    /// Unlike a handle, the same on every machine that makes the same calls.
+    uint64_t stable_id;
+    /// Its asset's chunks, and any that it has gained since.
+    uint32_t chunks;
+    /// Likewise its bonds.
+    uint32_t bonds;
+    /// How many of those are broken.
+    uint32_t broken_bonds;
+    /// Of all its pieces, in kg.
+    float mass;
+    /// Whether it has damage that no step has yet turned into pieces.
+    TalusBool splitting;
+    /// Whether the stress of some piece is still being worked out.
+    TalusBool solving;
+} TalusDestructibleState;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_destructible_state_init(TalusDestructibleState* value, uint32_t size);
+static inline TalusDestructibleState talus_destructible_state_def(void) {
+    TalusDestructibleState def;
+    talus_destructible_state_init(&def, sizeof def);
+    return def;
+}
+
+/// What the colour of a bond's debug line shows.
+typedef uint32_t TalusBondColor;
+/// From green at full health to red at none.
+#define TALUS_BOND_COLOR_HEALTH 0u
+/// From green with no stress to red at the limit.
+#define TALUS_BOND_COLOR_STRESS 1u
+
 /// The substances that `talus_substance_standard` knows.
 typedef uint32_t TalusSubstanceKind;
 /// Plain concrete, which is also the default substance.
@@ -1529,6 +2311,35 @@ typedef uint32_t TalusSubstanceKind;
 /// Structural steel.
 #define TALUS_SUBSTANCE_STEEL 4u
 
+/// What chunks and bonds are made of: how heavy it is, and what it takes to break it.
+typedef struct TalusSubstance {
+    uint32_t size;
+    /// The damage that breaks a bond or a chunk. Default 100.
+    float health;
+    /// Damage under this fraction of the health does nothing. From 0 to 1, default 0.
+    float min_damage_threshold;
+    /// One hit takes at most this fraction of the health. From 0 to 1, default 1.
+    float max_damage_threshold;
+    /// In kg/m³. Default 2,400.
+    float density;
+    /// The tension at which stress breaks a bond, in Pa. Default 3e6.
+    float hardness;
+    /// The compression that breaks it, as a multiple of the hardness. Default 10.
+    float compression_factor;
+    /// The shear that breaks it, as a multiple of the hardness. Default 1.5.
+    float shear_factor;
+    /// Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default 3e10.
+    float stiffness;
+} TalusSubstance;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_substance_init(TalusSubstance* value, uint32_t size);
+static inline TalusSubstance talus_substance_def(void) {
+    TalusSubstance def;
+    talus_substance_init(&def, sizeof def);
+    return def;
+}
+
 /// When an anchored piece gives back less than a hit asks of it.
 typedef uint32_t TalusContactCap;
 /// Never.
@@ -1537,6 +2348,74 @@ typedef uint32_t TalusContactCap;
 #define TALUS_CONTACT_CAP_ALWAYS 1u
 /// Only when the hit breaks something.
 #define TALUS_CONTACT_CAP_WHEN_BROKEN 2u
+
+/// How collisions become damage. A hit's severity is its closing speed, or its impulse, over
+/// hardness × health. It does severity × health of damage.
+typedef struct TalusImpactSettings {
+    uint32_t size;
+    /// Default yes.
+    TalusBool enabled;
+    /// In m/s, or N·s, for each point of health. Default 0.1, so that 10 m/s takes all of 100.
+    float hardness;
+    /// Full damage reaches severity × this, in metres. Default 2.
+    float max_damage_radius;
+    /// Damage falls to nothing at this multiple of that radius. At least 1, default 2.
+    float falloff_radius_factor;
+    /// The share of the hit that pushes new pieces away from it. Default 0.05.
+    float impulse_factor;
+    /// Whether the damage is shear, and not radial. Default no.
+    TalusBool shear;
+    /// Whether masses are ignored. Default yes.
+    TalusBool velocity_based;
+    /// Whether its own pieces damage each other. Default no.
+    TalusBool self_collision;
+    /// A hit of lower severity does nothing. From 0 to 1, default 0.1.
+    float min_damage_threshold;
+    /// Severity is capped at this. From 0 to 1, default 1.
+    float max_damage_threshold;
+    /// Default `TALUS_CONTACT_CAP_OFF`.
+    TalusContactCap contact_cap;
+    /// The most that an anchored piece gives one body in one step under the cap, in N·s. Default 0.
+    float max_contact_impulse;
+} TalusImpactSettings;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_impact_settings_init(TalusImpactSettings* value, uint32_t size);
+static inline TalusImpactSettings talus_impact_settings_def(void) {
+    TalusImpactSettings def;
+    talus_impact_settings_init(&def, sizeof def);
+    return def;
+}
+
+/// How weight, spin and what rests on a destructible break it. The limits are in its substances.
+typedef struct TalusStressSettings {
+    uint32_t size;
+    /// Default no.
+    TalusBool enabled;
+    /// The work allowed in one step: one pass over one bond counts 1. A solve that needs more
+    /// carries on in the next step. Default 50,000.
+    uint32_t bond_iterations;
+    /// Merges chunks into groups of about 2 to this power, which stress cannot part. From 0 to 16,
+    /// default 0.
+    uint32_t graph_reduction;
+    /// The weight of bending and twisting against that of pulling and shearing. From 0 to 1,
+    /// default 0.5, which is beam theory.
+    float angular_fraction;
+    /// The speed at which pieces leave a break that stress made, in m/s. Default 0.
+    float split_impulse;
+    /// Whether hits load the structure too, as a force that lasts 10 ms. Default no.
+    TalusBool impact_impulses;
+    /// Multiplies those hits. Default 0.01.
+    float impact_impulse_factor;
+} TalusStressSettings;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_stress_settings_init(TalusStressSettings* value, uint32_t size);
+static inline TalusStressSettings talus_stress_settings_def(void) {
+    TalusStressSettings def;
+    talus_stress_settings_init(&def, sizeof def);
+    return def;
+}
 
 /// A set of `TALUS_DEBRIS_*` bits.
 typedef uint32_t TalusDebrisConditions;
@@ -1548,6 +2427,260 @@ typedef uint32_t TalusDebrisConditions;
 #define TALUS_DEBRIS_SMALL 4u
 /// The piece's centre of mass has left the valid bounds.
 #define TALUS_DEBRIS_OUTSIDE 8u
+
+/// Says which pieces are debris, and when they are removed. Anchored pieces never are.
+typedef struct TalusDebrisFilter {
+    uint32_t size;
+    /// All of these must hold. Default none, which matches nothing.
+    TalusDebrisConditions conditions;
+    /// A root has depth 0. Default 0.
+    uint32_t depth;
+    /// In metres. Default 0.
+    float max_separation;
+    /// In metres. Default 0.
+    float max_size;
+    /// The lowest corner of the valid bounds, in metres along the world's axes from where the
+    /// destructible was made.
+    TalusVec3 bounds_min;
+    /// Their highest corner.
+    TalusVec3 bounds_max;
+    /// The least time from matching to removal, in seconds. With both lifetimes at their default of
+    /// 0, the piece stays.
+    float lifetime_min;
+    /// The most. If it is under the least, their mean is used.
+    float lifetime_max;
+    /// Whether the piece goes in the step in which it matches. Default no.
+    TalusBool remove_at_once;
+} TalusDebrisFilter;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_debris_filter_init(TalusDebrisFilter* value, uint32_t size);
+static inline TalusDebrisFilter talus_debris_filter_def(void) {
+    TalusDebrisFilter def;
+    talus_debris_filter_init(&def, sizeof def);
+    return def;
+}
+
+/// Makes an asset from chunks, their hulls and their bonds. `def` may be null. A cycle in the
+/// hierarchy, a bond to a missing chunk or a chunk of no volume is refused by its index.
+TALUS_API TalusStatus talus_asset_create(
+    const TalusAssetDef* def, const TalusChunkDef* chunks, uint32_t chunk_count,
+    uint32_t chunk_stride, const TalusHullDef* hulls, uint32_t hull_count, uint32_t hull_stride,
+    const TalusBondDef* bonds, uint32_t bond_count, uint32_t bond_stride, TalusAssetId* asset);
+
+/// Cuts convex parts into Voronoi cells, and bonds all that touch. Each part is a root, followed by
+/// its cells. The same seed gives the same asset on every machine.
+TALUS_API TalusStatus talus_asset_create_voronoi(
+    const TalusPartDef* parts, uint32_t count, uint32_t stride, uint64_t seed, TalusAssetId* asset);
+
+/// Makes a copy of an asset with bonds to the world, which come after its other bonds. A null `def`
+/// anchors its underside. An anchor that reaches no chunk is refused.
+TALUS_API TalusStatus talus_asset_create_anchored(
+    TalusAssetId source, const TalusAnchorDef* def, TalusAssetId* asset);
+
+/// Loads a destructible file. From any other glTF, each mesh node becomes a chunk, bonded where it
+/// touches others.
+TALUS_API TalusStatus talus_asset_load(const char* path, TalusAssetId* asset);
+
+/// The same from the file's bytes.
+TALUS_API TalusStatus talus_asset_load_bytes(
+    const uint8_t* bytes, uint64_t length, TalusAssetId* asset);
+
+/// Saves an asset as a `.glb`, whose scene has a mesh node for each leaf chunk.
+TALUS_API TalusStatus talus_asset_save(TalusAssetId asset, const char* path);
+
+/// The same into a buffer. The length needed is always written.
+TALUS_API TalusStatus talus_asset_save_bytes(
+    TalusAssetId asset, uint8_t* buffer, uint64_t capacity, uint64_t* length);
+
+/// Adds a reference to an asset.
+TALUS_API TalusStatus talus_asset_retain(TalusAssetId asset);
+
+/// Drops a reference. After the last the handle is stale, but destructibles keep what they use.
+TALUS_API TalusStatus talus_asset_release(TalusAssetId asset);
+
+/// Gets an asset's counts, volume and bounds.
+TALUS_API TalusStatus talus_asset_get_info(TalusAssetId asset, TalusAssetInfo* info);
+
+/// Lists an asset's chunks, by index.
+TALUS_API TalusStatus talus_asset_get_chunks(
+    TalusAssetId asset, TalusChunkInfo* chunks, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Lists an asset's bonds, by index.
+TALUS_API TalusStatus talus_asset_get_bonds(
+    TalusAssetId asset, TalusBondDef* bonds, uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Damages one destructible or, with a null handle, all that have collision. Health falls at once,
+/// and the next step makes the pieces.
+TALUS_API TalusStatus talus_destructible_apply_damage(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusDamage* damage);
+
+/// Applies a field in the same way, once.
+TALUS_API TalusStatus talus_destructible_apply_field(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusField* field);
+
+/// Loads a chunk for the next step with a force (N) that only stress feels: the weight of something
+/// that is no body, such as a character. It does nothing while stress is off.
+TALUS_API TalusStatus talus_destructible_apply_load(
+    TalusWorldId world, TalusDestructibleId destructible, uint32_t chunk, TalusVec3 force,
+    TalusPosition point);
+
+/// Puts a copy of an asset in a world, with one body for each island of it: static while it is
+/// bonded to the world, and dynamic otherwise. `body` may be null. It gives every piece's preset
+/// (by default Destructible), material, gravity, damping and events, but not its motion or user
+/// data, and may not set a shape, rigid file, parent, scale or mass.
+TALUS_API TalusStatus talus_destructible_create(
+    TalusWorldId world, const TalusDestructibleDef* def, const TalusBodyDef* body,
+    TalusDestructibleId* destructible);
+
+/// Destroys a destructible and all its pieces. The chunk feed says no more of it.
+TALUS_API TalusStatus talus_destructible_destroy(
+    TalusWorldId world, TalusDestructibleId destructible);
+
+/// Makes a destructible whole again, with new bodies and the settings that it has now. A null
+/// `pose` puts it where it was made or last reset.
+TALUS_API TalusStatus talus_destructible_reset(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusPose* pose);
+
+/// Gives a share of full health back to each chunk and bond, also to a broken bond whose two sides
+/// are still one piece. What has come off stays off.
+TALUS_API TalusStatus talus_destructible_repair(
+    TalusWorldId world, TalusDestructibleId destructible, float amount);
+
+/// Gets what a destructible was made with.
+TALUS_API TalusStatus talus_destructible_get_def(
+    TalusWorldId world, TalusDestructibleId destructible, TalusDestructibleDef* def);
+
+/// Gets a destructible's counts and mass.
+TALUS_API TalusStatus talus_destructible_get_state(
+    TalusWorldId world, TalusDestructibleId destructible, TalusDestructibleState* state);
+
+/// Lists a destructible's pieces, by number.
+TALUS_API TalusStatus talus_destructible_get_pieces(
+    TalusWorldId world, TalusDestructibleId destructible, TalusPieceState* pieces,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Lists all of a destructible's chunks, by index. To draw them, drain the feed instead.
+TALUS_API TalusStatus talus_destructible_get_chunks(
+    TalusWorldId world, TalusDestructibleId destructible, TalusChunkState* chunks,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Lists the health and stress of a destructible's bonds, by index. The stresses are final only
+/// while its state is not `solving`.
+TALUS_API TalusStatus talus_destructible_get_bonds(
+    TalusWorldId world, TalusDestructibleId destructible, TalusBondState* bonds, uint32_t capacity,
+    uint32_t stride, uint32_t* count);
+
+/// Takes up to `capacity` chunks that have been shown, hidden or moved to another body, each as it
+/// is now. The rest stay for the next call. A chunk that has never been fed is hidden.
+TALUS_API TalusStatus talus_world_drain_chunks(
+    TalusWorldId world, TalusChunkState* chunks, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Gets the values of concrete, brick, wood, glass or steel.
+TALUS_API TalusStatus talus_substance_standard(TalusSubstanceKind kind, TalusSubstance* substance);
+
+/// Gets the substance in a slot. One that has not been set has that of slot 0.
+TALUS_API TalusStatus talus_destructible_get_substance(
+    TalusWorldId world, TalusDestructibleId destructible, uint32_t slot, TalusSubstance* substance);
+
+/// Sets the substance of the chunks and bonds that name a slot. Each keeps its share of health.
+TALUS_API TalusStatus talus_destructible_set_substance(
+    TalusWorldId world, TalusDestructibleId destructible, uint32_t slot,
+    const TalusSubstance* substance);
+
+/// Gets how collisions damage a destructible.
+TALUS_API TalusStatus talus_destructible_get_impact(
+    TalusWorldId world, TalusDestructibleId destructible, TalusImpactSettings* impact);
+
+/// Sets how collisions damage a destructible. They do so whether or not it asks for hits.
+TALUS_API TalusStatus talus_destructible_set_impact(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusImpactSettings* impact);
+
+/// Gets a destructible's stress settings.
+TALUS_API TalusStatus talus_destructible_get_stress(
+    TalusWorldId world, TalusDestructibleId destructible, TalusStressSettings* stress);
+
+/// Sets a destructible's stress settings.
+TALUS_API TalusStatus talus_destructible_set_stress(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusStressSettings* stress);
+
+/// Lists a destructible's debris filters.
+TALUS_API TalusStatus talus_destructible_get_debris_filters(
+    TalusWorldId world, TalusDestructibleId destructible, TalusDebrisFilter* filters,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Replaces a destructible's debris filters with up to 64, and starts all its timers again. Of
+/// several that match a piece, the shortest lifetime wins.
+TALUS_API TalusStatus talus_destructible_set_debris_filters(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusDebrisFilter* filters,
+    uint32_t count, uint32_t stride);
+
+/// Lists a destructible's strain limits.
+TALUS_API TalusStatus talus_destructible_get_strain_limits(
+    TalusWorldId world, TalusDestructibleId destructible, float* limits, uint32_t capacity,
+    uint32_t stride, uint32_t* count);
+
+/// Sets, for each depth, the impulse (N·s) with which one hit or strike parts the children of a
+/// chunk at that depth. The last serves all greater depths. By default there are none.
+TALUS_API TalusStatus talus_destructible_set_strain_limits(
+    TalusWorldId world, TalusDestructibleId destructible, const float* limits, uint32_t count,
+    uint32_t stride);
+
+/// Gets the budgets that a world's destructibles share.
+TALUS_API TalusStatus talus_world_get_destruction(
+    TalusWorldId world, TalusDestructionSettings* settings);
+
+/// Sets them.
+TALUS_API TalusStatus talus_world_set_destruction(
+    TalusWorldId world, const TalusDestructionSettings* settings);
+
+// -------------------------------------------------------------------------------------------------
+// Replays
+// -------------------------------------------------------------------------------------------------
+
+/// How a world is recorded.
+typedef struct TalusReplayDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Frames for each second of simulation, and at most one a step. Default: 30.
+    float frame_rate;
+    /// Recording ends, with a warning, once this many poses are kept. Only what moves adds any, at
+    /// 32 bytes each. Default: 8,000,000.
+    uint32_t max_poses;
+} TalusReplayDef;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_replay_def_init(TalusReplayDef* def, uint32_t size);
+static inline TalusReplayDef talus_replay_def(void) {
+    TalusReplayDef def;
+    talus_replay_def_init(&def, sizeof def);
+    return def;
+}
+
+/// Starts recording every collider and chunk after each step, in place of any earlier recording. It
+/// never alters the simulation, and a restore shows as a jump. `def` may be null.
+TALUS_API TalusStatus talus_replay_start(TalusWorldId world, const TalusReplayDef* def);
+
+/// Ends the recording, if there is one, and frees it. Save it first.
+TALUS_API TalusStatus talus_replay_stop(TalusWorldId world);
+
+/// Names a body's node in the recording.
+TALUS_API TalusStatus talus_replay_name_body(
+    TalusWorldId world, TalusBodyId body, const char* name);
+
+/// Colours a body for the whole recording, as sRGB 0xRRGGBB. By default what is static is grey and
+/// each other body has a colour of its own. Triggers are always see-through.
+TALUS_API TalusStatus talus_replay_paint_body(TalusWorldId world, TalusBodyId body, uint32_t color);
+
+/// Saves what has been recorded so far as a `.glb` that plays in any glTF viewer. Recording goes
+/// on.
+TALUS_API TalusStatus talus_replay_save(TalusWorldId world, const char* path);
+
+/// The same into a buffer. The length needed is always written.
+TALUS_API TalusStatus talus_replay_save_bytes(
+    TalusWorldId world, uint8_t* buffer, uint64_t capacity, uint64_t* length);
 
 #ifdef __cplusplus
 }

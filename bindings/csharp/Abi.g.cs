@@ -148,6 +148,15 @@ namespace Talus.Native
         public ulong Bits;
     }
 
+    /// <summary>A destructible's chunks and bonds: immutable, counted and shared between
+    /// worlds.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AssetId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
     /// <summary>The host's convention. The maths is the same in both.</summary>
     public enum Handedness : uint
     {
@@ -633,7 +642,8 @@ namespace Talus.Native
     {
         /// <summary>The size of this struct in bytes.</summary>
         public uint Size;
-        /// <summary>Default: static. Changing it to static clears `simulate`.</summary>
+        /// <summary>Default: static. Within one def `simulate` wins: see
+        /// `talus_body_set_mobility`.</summary>
         public Mobility Mobility;
         /// <summary>Makes the body dynamic. Setting it makes `mobility` movable. Default:
         /// 0.</summary>
@@ -1125,6 +1135,441 @@ namespace Talus.Native
         }
     }
 
+    /// <summary>Which hits a query returns. An overlap query has no nearest, and takes the
+    /// colliders in an order that is the same on every machine.</summary>
+    public enum QueryMode : uint
+    {
+        /// <summary>The nearest Block or Overlap.</summary>
+        Single = 0,
+        /// <summary>The nearest Block.</summary>
+        FirstBlock = 1,
+        /// <summary>For a ray or sweep, the Overlaps by distance and then the first Block. For
+        /// other queries, and by object types alone, every match.</summary>
+        Multi = 2,
+        /// <summary>Only whether there is a Block or Overlap: the hit has nothing but
+        /// `found`.</summary>
+        Any = 3,
+        /// <summary>Only whether there is a Block, as for line of sight.</summary>
+        AnyBlock = 4,
+    }
+
+    /// <summary>What gives each collider's response to a query.</summary>
+    public enum QueryBy : uint
+    {
+        /// <summary>Its response to `channel`.</summary>
+        Channel = 0,
+        /// <summary>Block if its type is in `object_types`, else Ignore.</summary>
+        ObjectTypes = 1,
+        /// <summary>Its response to `channel` if its type is in `object_types`, else
+        /// Ignore.</summary>
+        ObjectTypesAndChannel = 2,
+        /// <summary>The result that it would have with a body of `preset`.</summary>
+        Preset = 3,
+    }
+
+    /// <summary>What a query sees. A null pointer stands for the default: the nearest hit on
+    /// Visibility.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct QueryFilter
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: single.</summary>
+        public QueryMode Mode;
+        /// <summary>Default: by channel.</summary>
+        public QueryBy By;
+        /// <summary>A trace channel, or the asker's own object type. Default: Visibility.</summary>
+        public Channel Channel;
+        /// <summary>A bit for each object type to find. Default: all.</summary>
+        public ulong ObjectTypes;
+        /// <summary>For `TALUS_QUERY_BY_PRESET`.</summary>
+        public PresetId Preset;
+        /// <summary>If not null, no other body is tested.</summary>
+        public BodyId OnlyBody;
+        /// <summary>8 bits. Skips each body whose own `mask_filter` shares one. Default:
+        /// 0.</summary>
+        public uint MaskFilter;
+        /// <summary>Tests complex collision in place of simple: see `TalusColliderRole`. Default:
+        /// 0.</summary>
+        public uint TraceComplex;
+        /// <summary>A ray or sweep passes through what it starts inside. Default: 0, a hit at
+        /// distance 0.</summary>
+        public uint SkipInside;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static QueryFilter Defaults()
+        {
+            QueryFilter def;
+            Abi.talus_query_filter_init(&def, (uint)sizeof(QueryFilter));
+            return def;
+        }
+    }
+
+    /// <summary>One entry of a query's ignore list. Each field that is set adds to what is skipped.
+    /// A body that has since been destroyed does no harm.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Ignore
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+        /// <summary>This body. Default: none.</summary>
+        public BodyId Body;
+        /// <summary>Every body under the same root parent as this one. Default: none.</summary>
+        public BodyId Family;
+        /// <summary>Every body with this owner. Default: 0, none.</summary>
+        public ulong Owner;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static Ignore Defaults()
+        {
+            Ignore def;
+            Abi.talus_ignore_init(&def, (uint)sizeof(Ignore));
+            return def;
+        }
+    }
+
+    /// <summary>A line to trace.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Ray
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>m that it reaches. May be infinite. Default: infinite.</summary>
+        public float Distance;
+        /// <summary>Where it starts.</summary>
+        public Position Origin;
+        /// <summary>Of any length but zero. Default: along -Y.</summary>
+        public Vec3 Direction;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static Ray Defaults()
+        {
+            Ray def;
+            Abi.talus_ray_init(&def, (uint)sizeof(Ray));
+            return def;
+        }
+    }
+
+    /// <summary>The form of a probe.</summary>
+    public enum ProbeKind : uint
+    {
+        /// <summary>A sphere of `radius`. With 0 it is a point.</summary>
+        Sphere = 0,
+        /// <summary>A capsule along Y, of `radius` and `half_height`.</summary>
+        Capsule = 1,
+        /// <summary>A box of `half_extents`.</summary>
+        Box = 2,
+        /// <summary>Any `shape`.</summary>
+        Shape = 3,
+        /// <summary>The simple collision of `body`, as if it were at the probe's pose. The query
+        /// skips that body.</summary>
+        Body = 4,
+    }
+
+    /// <summary>A volume to sweep, to test for overlaps, or to measure from.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Probe
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: a sphere.</summary>
+        public ProbeKind Kind;
+        /// <summary>Where it is, or starts.</summary>
+        public Pose Pose;
+        /// <summary>For `TALUS_PROBE_SHAPE`.</summary>
+        public ShapeId Shape;
+        /// <summary>For `TALUS_PROBE_BODY`.</summary>
+        public BodyId Body;
+        /// <summary>m. Default: 0.</summary>
+        public float Radius;
+        /// <summary>m, from the centre to the centre of each cap. Default: 0.</summary>
+        public float HalfHeight;
+        /// <summary>m. Default: 0.</summary>
+        public Vec3 HalfExtents;
+        /// <summary>Of a sweep, of any length but zero. Default: along -Y.</summary>
+        public Vec3 Direction;
+        /// <summary>m that a sweep or a search for the closest reaches. May be infinite. Default:
+        /// infinite.</summary>
+        public float Distance;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static Probe Defaults()
+        {
+            Probe def;
+            Abi.talus_probe_init(&def, (uint)sizeof(Probe));
+            return def;
+        }
+    }
+
+    /// <summary>What a query found: one collider, or one chunk of a destructible.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Hit
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>With 0 there was no hit, and the other fields are zero or
+        /// `TALUS_NO_INDEX`.</summary>
+        public uint Found;
+        /// <summary>The body.</summary>
+        public BodyId Body;
+        /// <summary>The body's.</summary>
+        public ulong UserData;
+        /// <summary>The collider.</summary>
+        public ColliderId Collider;
+        /// <summary>The collider's.</summary>
+        public ulong ColliderUserData;
+        /// <summary>The material at the point; null for the default.</summary>
+        public MaterialId Material;
+        /// <summary>The destructible that the body is a piece of, or null.</summary>
+        public DestructibleId Destructible;
+        /// <summary>On the collider's surface. For a ray that starts inside, and in an overlap
+        /// query, it is where the query is.</summary>
+        public Position Point;
+        /// <summary>Of length 1, out of the collider. From inside, it is a probe's shortest way
+        /// out, and against a ray. Zero in an overlap query.</summary>
+        public Vec3 Normal;
+        /// <summary>m that the ray or probe travels, or that lie between the probe and the closest
+        /// point.</summary>
+        public float Distance;
+        /// <summary>m that a probe which starts inside must move along `normal` to be
+        /// free.</summary>
+        public float Depth;
+        /// <summary>Whether the query starts inside the collider. Its distance is then 0.</summary>
+        public uint StartedInside;
+        /// <summary>Block or Overlap.</summary>
+        public Response Response;
+        /// <summary>The collider's place among its body's.</summary>
+        public uint ShapeIndex;
+        /// <summary>The chunk, or `TALUS_NO_INDEX`.</summary>
+        public uint Item;
+        /// <summary>The triangle of a mesh or height field, or `TALUS_NO_INDEX`.</summary>
+        public uint Face;
+        /// <summary>The material's surface number.</summary>
+        public uint Surface;
+        /// <summary>In the last hit of a list that was too short, how many hits were left
+        /// out.</summary>
+        public uint Omitted;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static Hit Defaults()
+        {
+            Hit def;
+            Abi.talus_hit_init(&def, (uint)sizeof(Hit));
+            return def;
+        }
+    }
+
+    /// <summary>Bits that choose what `talus_debug_lines` draws.</summary>
+    public enum DebugLayers : uint
+    {
+        /// <summary>The edges of colliders: grey if static, blue if kinematic, green if awake, dark
+        /// green if asleep, and yellow if they make no contacts.</summary>
+        Colliders = 1,
+        /// <summary>The bounds of colliders, in white.</summary>
+        Bounds = 2,
+        /// <summary>The normal at each contact of the last step, in red.</summary>
+        Contacts = 4,
+        /// <summary>Each movable body's X, Y and Z at its centre of mass, in red, green and
+        /// blue.</summary>
+        Axes = 8,
+        /// <summary>Where each moving body's centre of mass will be in a tenth of a second, in
+        /// cyan.</summary>
+        Velocities = 16,
+        /// <summary>A line between each two bodies that overlap, in magenta.</summary>
+        Overlaps = 32,
+    }
+
+    /// <summary>What to draw, and where.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DebugView
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: colliders.</summary>
+        public DebugLayers Layers;
+        /// <summary>Usually the camera.</summary>
+        public Position Center;
+        /// <summary>A bit for each object type to draw. Default: all.</summary>
+        public ulong ObjectTypes;
+        /// <summary>m. Lines that come no nearer than this to `center` are left out. Default:
+        /// 100.</summary>
+        public float Range;
+        /// <summary>m, the length of normals and axes. Default: 0.25.</summary>
+        public float MarkerSize;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static DebugView Defaults()
+        {
+            DebugView def;
+            Abi.talus_debug_view_init(&def, (uint)sizeof(DebugView));
+            return def;
+        }
+    }
+
+    /// <summary>One line to draw.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DebugLine
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>0xRRGGBB.</summary>
+        public uint Color;
+        /// <summary>One end.</summary>
+        public Position Start;
+        /// <summary>The other.</summary>
+        public Position End;
+    }
+
+    /// <summary>One chunk of an asset. Its index is its place in the array.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ChunkDef
+    {
+        public uint Size;
+        /// <summary>The index of its parent. Default `TALUS_NO_INDEX`, for a root.</summary>
+        public uint Parent;
+        /// <summary>Whether bonds hold it. No path from a root to a leaf may have two support
+        /// chunks; on one with none, the leaf becomes one. Default no.</summary>
+        public uint Support;
+        /// <summary>Its substance slot. Default 0.</summary>
+        public uint Substance;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static ChunkDef Defaults()
+        {
+            ChunkDef def;
+            Abi.talus_chunk_def_init(&def, (uint)sizeof(ChunkDef));
+            return def;
+        }
+    }
+
+    /// <summary>One convex solid of a chunk. A leaf needs at least one; a parent with none uses its
+    /// children's.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct HullDef
+    {
+        public uint Size;
+        /// <summary>The index of its chunk. Default 0.</summary>
+        public uint Chunk;
+        /// <summary>A box or hull. A sphere, capsule or cylinder is given facets.</summary>
+        public ShapeId Shape;
+        /// <summary>Where the shape is in the asset, in metres. Default zero.</summary>
+        public Vec3 Position;
+        /// <summary>How the shape is turned. Default none.</summary>
+        public Quat Rotation;
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static HullDef Defaults()
+        {
+            HullDef def;
+            Abi.talus_hull_def_init(&def, (uint)sizeof(HullDef));
+            return def;
+        }
+    }
+
+    /// <summary>A bond between two support chunks, or between one and the world, with its
+    /// cross-section in the asset's frame. The section's principal axes are u, which is `axis`, and
+    /// v = `normal` × u.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BondDef
+    {
+        public uint Size;
+        /// <summary>A support chunk. Default 0.</summary>
+        public uint First;
+        /// <summary>Another support chunk. Default `TALUS_NO_INDEX`, for the world.</summary>
+        public uint Second;
+        /// <summary>Its substance slot. Default `TALUS_NO_INDEX`, for that of the first
+        /// chunk.</summary>
+        public uint Substance;
+        /// <summary>Whether it ignores all damage and stress. Default no.</summary>
+        public uint Unbreakable;
+        /// <summary>In m². Default 0: the whole section is taken from where the two chunks
+        /// touch.</summary>
+        public float Area;
+        /// <summary>The centre of the section, in metres.</summary>
+        public Vec3 Centroid;
+        /// <summary>From the first chunk to the second.</summary>
+        public Vec3 Normal;
+        /// <summary>At right angles to the normal. Default zero, for any such direction.</summary>
+        public Vec3 Axis;
+        /// <summary>The farthest that the section reaches along u, in metres. Default 0, for a
+        /// square.</summary>
+        public float ExtentU;
+        /// <summary>The same along v.</summary>
+        public float ExtentV;
+        /// <summary>The integral of u² over the section, in m⁴. Default 0, for that of a
+        /// rectangle.</summary>
+        public float SecondMomentU;
+        /// <summary>The same of v².</summary>
+        public float SecondMomentV;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static BondDef Defaults()
+        {
+            BondDef def;
+            Abi.talus_bond_def_init(&def, (uint)sizeof(BondDef));
+            return def;
+        }
+    }
+
+    /// <summary>How `talus_asset_create` completes the bonds that it is given.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AssetDef
+    {
+        public uint Size;
+        /// <summary>Whether support chunks that touch, and have no bond yet, get one. Default
+        /// yes.</summary>
+        public uint FindBonds;
+        /// <summary>Faces this near count as touching, in metres. Default 0, for a thousandth of a
+        /// chunk's size.</summary>
+        public float Gap;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static AssetDef Defaults()
+        {
+            AssetDef def;
+            Abi.talus_asset_def_init(&def, (uint)sizeof(AssetDef));
+            return def;
+        }
+    }
+
+    /// <summary>One convex solid for `talus_asset_create_voronoi` to cut.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct PartDef
+    {
+        public uint Size;
+        /// <summary>How many support chunks it becomes. Default 20.</summary>
+        public uint Cells;
+        /// <summary>A box or hull. A sphere, capsule or cylinder is given facets.</summary>
+        public ShapeId Shape;
+        /// <summary>Where the shape is in the asset, in metres. Default zero.</summary>
+        public Vec3 Position;
+        /// <summary>How the shape is turned. Default none.</summary>
+        public Quat Rotation;
+        /// <summary>How many children each cell has, which damage frees once it is alone. Default
+        /// 0.</summary>
+        public uint Subcells;
+        /// <summary>Its substance slot. Default 0.</summary>
+        public uint Substance;
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static PartDef Defaults()
+        {
+            PartDef def;
+            Abi.talus_part_def_init(&def, (uint)sizeof(PartDef));
+            return def;
+        }
+    }
+
     /// <summary>How an anchor chooses its chunks.</summary>
     public enum AnchorKind : uint
     {
@@ -1132,6 +1577,93 @@ namespace Talus.Native
         Side = 0,
         /// <summary>Those that reach into a box.</summary>
         Box = 1,
+    }
+
+    /// <summary>What of an asset is bonded to the world. The default is its underside.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnchorDef
+    {
+        public uint Size;
+        /// <summary>Default `TALUS_ANCHOR_SIDE`.</summary>
+        public AnchorKind Kind;
+        /// <summary>Toward the side, in the asset's frame. Default (0, -1, 0).</summary>
+        public Vec3 Direction;
+        /// <summary>How far in from that side it reaches, in metres. Default 0: the flat faces
+        /// there or, if there are none, 2% of the asset's length.</summary>
+        public float Depth;
+        /// <summary>The box's lowest corner in the asset's frame, in metres.</summary>
+        public Vec3 BoxMin;
+        /// <summary>Its highest corner.</summary>
+        public Vec3 BoxMax;
+        /// <summary>The bonds' substance slot. Default `TALUS_NO_INDEX`, for that of each
+        /// chunk.</summary>
+        public uint Substance;
+        /// <summary>Whether the bonds ignore all damage and stress. Default no.</summary>
+        public uint Unbreakable;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static AnchorDef Defaults()
+        {
+            AnchorDef def;
+            Abi.talus_anchor_def_init(&def, (uint)sizeof(AnchorDef));
+            return def;
+        }
+    }
+
+    /// <summary>An asset in figures.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AssetInfo
+    {
+        public uint Size;
+        /// <summary>At all depths.</summary>
+        public uint Chunks;
+        /// <summary>Chunks that bonds can hold.</summary>
+        public uint SupportChunks;
+        /// <summary>Chunks with no children.</summary>
+        public uint LeafChunks;
+        /// <summary>Those to the world included.</summary>
+        public uint Bonds;
+        /// <summary>Bonds to the world.</summary>
+        public uint Anchors;
+        /// <summary>In m³.</summary>
+        public float Volume;
+        /// <summary>The lowest corner of its bounds, in metres.</summary>
+        public Vec3 BoundsMin;
+        /// <summary>The highest corner.</summary>
+        public Vec3 BoundsMax;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static AssetInfo Defaults()
+        {
+            AssetInfo def;
+            Abi.talus_asset_info_init(&def, (uint)sizeof(AssetInfo));
+            return def;
+        }
+    }
+
+    /// <summary>One chunk of an asset, in the asset's frame.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ChunkInfo
+    {
+        public uint Size;
+        /// <summary>`TALUS_NO_INDEX` for a root.</summary>
+        public uint Parent;
+        /// <summary>0 for a root.</summary>
+        public uint Depth;
+        /// <summary>How many children it has.</summary>
+        public uint Children;
+        /// <summary>Whether bonds can hold it.</summary>
+        public uint Support;
+        /// <summary>Its substance slot.</summary>
+        public uint Substance;
+        /// <summary>In m³.</summary>
+        public float Volume;
+        /// <summary>The centre of its volume, in metres.</summary>
+        public Vec3 Centroid;
+        /// <summary>The lowest corner of its bounds, in metres.</summary>
+        public Vec3 BoundsMin;
+        /// <summary>The highest corner.</summary>
+        public Vec3 BoundsMax;
     }
 
     /// <summary>Where damage falls.</summary>
@@ -1160,6 +1692,41 @@ namespace Talus.Native
         Bond = 7,
     }
 
+    /// <summary>One hit. It takes health from the bonds that it reaches, and from chunks that are
+    /// alone.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Damage
+    {
+        public uint Size;
+        /// <summary>Default `TALUS_DAMAGE_RADIAL`.</summary>
+        public DamageShape Shape;
+        /// <summary>Its centre in the world.</summary>
+        public Position Position;
+        /// <summary>A capsule's other end.</summary>
+        public Position End;
+        /// <summary>For a slice or shear. Default (0, 1, 0).</summary>
+        public Vec3 Direction;
+        /// <summary>In points of health. Default 100.</summary>
+        public float Amount;
+        /// <summary>In metres. Default 1.</summary>
+        public float InnerRadius;
+        /// <summary>In metres, and at least the inner radius. Default 2.</summary>
+        public float OuterRadius;
+        /// <summary>A chunk or a bond. Default 0.</summary>
+        public uint Index;
+        /// <summary>The speed at which the pieces that it frees leave `position`, in m/s. It falls
+        /// to nothing at the outer radius. Default 0.</summary>
+        public float Push;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static Damage Defaults()
+        {
+            Damage def;
+            Abi.talus_damage_init(&def, (uint)sizeof(Damage));
+            return def;
+        }
+    }
+
     /// <summary>What a field does.</summary>
     public enum FieldEffect : uint
     {
@@ -1183,6 +1750,217 @@ namespace Talus.Native
         Box = 1,
     }
 
+    /// <summary>Something done once to all that is in a volume.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Field
+    {
+        public uint Size;
+        /// <summary>Default `TALUS_FIELD_STRIKE`.</summary>
+        public FieldEffect Effect;
+        /// <summary>The volume's centre and axes in the world.</summary>
+        public Pose Pose;
+        /// <summary>Default `TALUS_FIELD_VOLUME_SPHERE`.</summary>
+        public FieldVolume Volume;
+        /// <summary>In metres. Default (1, 1, 1).</summary>
+        public Vec3 HalfExtents;
+        /// <summary>A strike's impulse in N·s, or the share from 0 to 1 that weakening takes.
+        /// Default 0.5.</summary>
+        public float Magnitude;
+        /// <summary>Whether the magnitude falls to nothing at the volume's edge. Default
+        /// no.</summary>
+        public uint Falloff;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static Field Defaults()
+        {
+            Field def;
+            Abi.talus_field_init(&def, (uint)sizeof(Field));
+            return def;
+        }
+    }
+
+    /// <summary>One copy of an asset in a world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DestructibleDef
+    {
+        public uint Size;
+        /// <summary>Whether pieces of which only leaf chunks show still ask for hits. Default
+        /// no.</summary>
+        public uint LeafHitEvents;
+        /// <summary>What it is a copy of.</summary>
+        public AssetId Asset;
+        /// <summary>Where the asset's origin is.</summary>
+        public Pose Pose;
+        /// <summary>The preset of loose pieces: those that broke free and hold at most half the
+        /// volume. Default none, for that of the rest.</summary>
+        public PresetId LoosePreset;
+        /// <summary>Returned in hits, events and feeds, for all its pieces.</summary>
+        public ulong UserData;
+        /// <summary>Chooses the lifetimes of its debris. Default 0.</summary>
+        public ulong Seed;
+        /// <summary>Along the asset's axes. May be uneven or negative. Default 1.</summary>
+        public Vec3 Scale;
+        /// <summary>Of its centre of mass if it starts free, in m/s. Default zero.</summary>
+        public Vec3 LinearVelocity;
+        /// <summary>Likewise, in rad/s.</summary>
+        public Vec3 AngularVelocity;
+        /// <summary>Asks for `TALUS_EVENT_BREAK`. Default no, as for all that follow.</summary>
+        public uint NotifyBreak;
+        /// <summary>Asks for `TALUS_EVENT_CRUMBLE`.</summary>
+        public uint NotifyCrumble;
+        /// <summary>Asks for `TALUS_EVENT_REMOVAL`.</summary>
+        public uint NotifyRemoval;
+        /// <summary>Asks for `TALUS_EVENT_TRAILING`.</summary>
+        public uint NotifyTrailing;
+        /// <summary>Puts its breaks in the world-wide stream.</summary>
+        public uint NotifyWorldBreak;
+        /// <summary>Likewise its crumbles.</summary>
+        public uint NotifyWorldCrumble;
+        /// <summary>Likewise its removals.</summary>
+        public uint NotifyWorldRemoval;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static DestructibleDef Defaults()
+        {
+            DestructibleDef def;
+            Abi.talus_destructible_def_init(&def, (uint)sizeof(DestructibleDef));
+            return def;
+        }
+    }
+
+    /// <summary>What all the destructibles of a world share.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DestructionSettings
+    {
+        public uint Size;
+        /// <summary>The most pieces that one step makes. The rest wait their turn, and a chunk's
+        /// children are never parted by it. Default 256.</summary>
+        public uint MaxSplitsPerStep;
+        /// <summary>Past this many pieces of debris, the oldest go. In a destructible with no
+        /// debris filter, each loose piece of one chunk counts. Default 0, for no limit.</summary>
+        public uint MaxDebris;
+        /// <summary>The time between a piece's trailing events, in seconds. Default 0.1.</summary>
+        public float TrailingInterval;
+        /// <summary>A slower piece leaves no trail. In m/s, default 2.</summary>
+        public float TrailingSpeed;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static DestructionSettings Defaults()
+        {
+            DestructionSettings def;
+            Abi.talus_destruction_settings_init(&def, (uint)sizeof(DestructionSettings));
+            return def;
+        }
+    }
+
+    /// <summary>Whether to draw a chunk, and on which body. A point p of the asset is at `offset` +
+    /// scale × p in the body's frame.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ChunkState
+    {
+        public uint Size;
+        /// <summary>Its index in the asset.</summary>
+        public uint Chunk;
+        /// <summary>Whose chunk it is.</summary>
+        public DestructibleId Destructible;
+        /// <summary>The destructible's.</summary>
+        public ulong UserData;
+        /// <summary>The piece that all of it is in. Null once it has come apart or been
+        /// removed.</summary>
+        public BodyId Body;
+        /// <summary>Whether it is whole, and its parent is not.</summary>
+        public uint Visible;
+        /// <summary>In metres.</summary>
+        public Vec3 Offset;
+        /// <summary>The destructible's.</summary>
+        public Vec3 Scale;
+        /// <summary>The share of its health that is left, from 0 to 1. A change of it alone is not
+        /// fed.</summary>
+        public float Health;
+    }
+
+    /// <summary>A bond's health and, while stress is on, what it carries.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BondState
+    {
+        public uint Size;
+        /// <summary>The share that is left, from 1 to 0, which is broken.</summary>
+        public float Health;
+        /// <summary>What its second chunk, or the world, exerts on its first. In N, along the
+        /// world's axes.</summary>
+        public Vec3 Force;
+        /// <summary>Likewise about its centroid, in N·m.</summary>
+        public Vec3 Moment;
+        /// <summary>The highest in its section, in Pa.</summary>
+        public float Tension;
+        /// <summary>Likewise.</summary>
+        public float Compression;
+        /// <summary>Likewise.</summary>
+        public float Shear;
+        /// <summary>Its worst stress over the limit for it. It breaks above 1.</summary>
+        public float Utilization;
+    }
+
+    /// <summary>One piece of a destructible.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct PieceState
+    {
+        public uint Size;
+        /// <summary>The same on every machine that does the same damage, and not used again until a
+        /// reset.</summary>
+        public uint Number;
+        /// <summary>Its body, which hosts may push and move, but not edit or destroy.</summary>
+        public BodyId Body;
+        /// <summary>How many support chunks it has, or 1 for a chunk from below support.</summary>
+        public uint Chunks;
+        /// <summary>Whether it is bonded to the world, and so static.</summary>
+        public uint Anchored;
+        /// <summary>Whether it has been found to be debris.</summary>
+        public uint Debris;
+        /// <summary>In m³.</summary>
+        public float Volume;
+    }
+
+    /// <summary>A destructible in figures.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DestructibleState
+    {
+        public uint Size;
+        /// <summary>How many pieces it is in.</summary>
+        public uint Pieces;
+        /// <summary>Unlike a handle, the same on every machine that makes the same calls.</summary>
+        public ulong StableId;
+        /// <summary>Its asset's chunks, and any that it has gained since.</summary>
+        public uint Chunks;
+        /// <summary>Likewise its bonds.</summary>
+        public uint Bonds;
+        /// <summary>How many of those are broken.</summary>
+        public uint BrokenBonds;
+        /// <summary>Of all its pieces, in kg.</summary>
+        public float Mass;
+        /// <summary>Whether it has damage that no step has yet turned into pieces.</summary>
+        public uint Splitting;
+        /// <summary>Whether the stress of some piece is still being worked out.</summary>
+        public uint Solving;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static DestructibleState Defaults()
+        {
+            DestructibleState def;
+            Abi.talus_destructible_state_init(&def, (uint)sizeof(DestructibleState));
+            return def;
+        }
+    }
+
+    /// <summary>What the colour of a bond's debug line shows.</summary>
+    public enum BondColor : uint
+    {
+        /// <summary>From green at full health to red at none.</summary>
+        Health = 0,
+        /// <summary>From green with no stress to red at the limit.</summary>
+        Stress = 1,
+    }
+
     /// <summary>The substances that `talus_substance_standard` knows.</summary>
     public enum SubstanceKind : uint
     {
@@ -1198,6 +1976,42 @@ namespace Talus.Native
         Steel = 4,
     }
 
+    /// <summary>What chunks and bonds are made of: how heavy it is, and what it takes to break
+    /// it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Substance
+    {
+        public uint Size;
+        /// <summary>The damage that breaks a bond or a chunk. Default 100.</summary>
+        public float Health;
+        /// <summary>Damage under this fraction of the health does nothing. From 0 to 1, default
+        /// 0.</summary>
+        public float MinDamageThreshold;
+        /// <summary>One hit takes at most this fraction of the health. From 0 to 1, default
+        /// 1.</summary>
+        public float MaxDamageThreshold;
+        /// <summary>In kg/m³. Default 2,400.</summary>
+        public float Density;
+        /// <summary>The tension at which stress breaks a bond, in Pa. Default 3e6.</summary>
+        public float Hardness;
+        /// <summary>The compression that breaks it, as a multiple of the hardness. Default
+        /// 10.</summary>
+        public float CompressionFactor;
+        /// <summary>The shear that breaks it, as a multiple of the hardness. Default 1.5.</summary>
+        public float ShearFactor;
+        /// <summary>Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default
+        /// 3e10.</summary>
+        public float Stiffness;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static Substance Defaults()
+        {
+            Substance def;
+            Abi.talus_substance_init(&def, (uint)sizeof(Substance));
+            return def;
+        }
+    }
+
     /// <summary>When an anchored piece gives back less than a hit asks of it.</summary>
     public enum ContactCap : uint
     {
@@ -1207,6 +2021,85 @@ namespace Talus.Native
         Always = 1,
         /// <summary>Only when the hit breaks something.</summary>
         WhenBroken = 2,
+    }
+
+    /// <summary>How collisions become damage. A hit's severity is its closing speed, or its
+    /// impulse, over hardness × health. It does severity × health of damage.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ImpactSettings
+    {
+        public uint Size;
+        /// <summary>Default yes.</summary>
+        public uint Enabled;
+        /// <summary>In m/s, or N·s, for each point of health. Default 0.1, so that 10 m/s takes all
+        /// of 100.</summary>
+        public float Hardness;
+        /// <summary>Full damage reaches severity × this, in metres. Default 2.</summary>
+        public float MaxDamageRadius;
+        /// <summary>Damage falls to nothing at this multiple of that radius. At least 1, default
+        /// 2.</summary>
+        public float FalloffRadiusFactor;
+        /// <summary>The share of the hit that pushes new pieces away from it. Default
+        /// 0.05.</summary>
+        public float ImpulseFactor;
+        /// <summary>Whether the damage is shear, and not radial. Default no.</summary>
+        public uint Shear;
+        /// <summary>Whether masses are ignored. Default yes.</summary>
+        public uint VelocityBased;
+        /// <summary>Whether its own pieces damage each other. Default no.</summary>
+        public uint SelfCollision;
+        /// <summary>A hit of lower severity does nothing. From 0 to 1, default 0.1.</summary>
+        public float MinDamageThreshold;
+        /// <summary>Severity is capped at this. From 0 to 1, default 1.</summary>
+        public float MaxDamageThreshold;
+        /// <summary>Default `TALUS_CONTACT_CAP_OFF`.</summary>
+        public ContactCap ContactCap;
+        /// <summary>The most that an anchored piece gives one body in one step under the cap, in
+        /// N·s. Default 0.</summary>
+        public float MaxContactImpulse;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static ImpactSettings Defaults()
+        {
+            ImpactSettings def;
+            Abi.talus_impact_settings_init(&def, (uint)sizeof(ImpactSettings));
+            return def;
+        }
+    }
+
+    /// <summary>How weight, spin and what rests on a destructible break it. The limits are in its
+    /// substances.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct StressSettings
+    {
+        public uint Size;
+        /// <summary>Default no.</summary>
+        public uint Enabled;
+        /// <summary>The work allowed in one step: one pass over one bond counts 1. A solve that
+        /// needs more carries on in the next step. Default 50,000.</summary>
+        public uint BondIterations;
+        /// <summary>Merges chunks into groups of about 2 to this power, which stress cannot part.
+        /// From 0 to 16, default 0.</summary>
+        public uint GraphReduction;
+        /// <summary>The weight of bending and twisting against that of pulling and shearing. From 0
+        /// to 1, default 0.5, which is beam theory.</summary>
+        public float AngularFraction;
+        /// <summary>The speed at which pieces leave a break that stress made, in m/s. Default
+        /// 0.</summary>
+        public float SplitImpulse;
+        /// <summary>Whether hits load the structure too, as a force that lasts 10 ms. Default
+        /// no.</summary>
+        public uint ImpactImpulses;
+        /// <summary>Multiplies those hits. Default 0.01.</summary>
+        public float ImpactImpulseFactor;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static StressSettings Defaults()
+        {
+            StressSettings def;
+            Abi.talus_stress_settings_init(&def, (uint)sizeof(StressSettings));
+            return def;
+        }
     }
 
     /// <summary>A set of `TALUS_DEBRIS_*` bits.</summary>
@@ -1220,6 +2113,64 @@ namespace Talus.Native
         Small = 4,
         /// <summary>The piece's centre of mass has left the valid bounds.</summary>
         Outside = 8,
+    }
+
+    /// <summary>Says which pieces are debris, and when they are removed. Anchored pieces never
+    /// are.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DebrisFilter
+    {
+        public uint Size;
+        /// <summary>All of these must hold. Default none, which matches nothing.</summary>
+        public DebrisConditions Conditions;
+        /// <summary>A root has depth 0. Default 0.</summary>
+        public uint Depth;
+        /// <summary>In metres. Default 0.</summary>
+        public float MaxSeparation;
+        /// <summary>In metres. Default 0.</summary>
+        public float MaxSize;
+        /// <summary>The lowest corner of the valid bounds, in metres along the world's axes from
+        /// where the destructible was made.</summary>
+        public Vec3 BoundsMin;
+        /// <summary>Their highest corner.</summary>
+        public Vec3 BoundsMax;
+        /// <summary>The least time from matching to removal, in seconds. With both lifetimes at
+        /// their default of 0, the piece stays.</summary>
+        public float LifetimeMin;
+        /// <summary>The most. If it is under the least, their mean is used.</summary>
+        public float LifetimeMax;
+        /// <summary>Whether the piece goes in the step in which it matches. Default no.</summary>
+        public uint RemoveAtOnce;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static DebrisFilter Defaults()
+        {
+            DebrisFilter def;
+            Abi.talus_debris_filter_init(&def, (uint)sizeof(DebrisFilter));
+            return def;
+        }
+    }
+
+    /// <summary>How a world is recorded.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ReplayDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Frames for each second of simulation, and at most one a step. Default:
+        /// 30.</summary>
+        public float FrameRate;
+        /// <summary>Recording ends, with a warning, once this many poses are kept. Only what moves
+        /// adds any, at 32 bytes each. Default: 8,000,000.</summary>
+        public uint MaxPoses;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static ReplayDef Defaults()
+        {
+            ReplayDef def;
+            Abi.talus_replay_def_init(&def, (uint)sizeof(ReplayDef));
+            return def;
+        }
     }
 
     /// <summary>The functions and constants of talus.h.</summary>
@@ -1621,6 +2572,11 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_body_set_def(WorldId world, BodyId body, BodyDef* def);
 
+        /// <summary>Changes `mobility` alone. Making a body static clears `simulate`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_set_mobility(
+            WorldId world, BodyId body, Mobility mobility);
+
         /// <summary>Reads a body's pose, velocity and mass.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_body_get_state(
@@ -1711,6 +2667,12 @@ namespace Talus.Native
         /// one.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_collider_destroy(WorldId world, ColliderId collider);
+
+        /// <summary>Gives one collider a material, over its body's and its rigid file's. Null takes
+        /// that back.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collider_set_material(
+            WorldId world, ColliderId collider, MaterialId material);
 
         /// <summary>Reads what a collider was made from.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1817,6 +2779,128 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_events_set_impact_cues(WorldId world, ImpactCues* cues);
 
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_filter_init(QueryFilter* filter, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ignore_init(Ignore* ignore, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ray_init(Ray* ray, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_probe_init(Probe* probe, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_hit_init(Hit* hit, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_debug_view_init(DebugView* view, uint size);
+
+        /// <summary>Traces many rays with one filter. Each has `hits_per_query` places in `hits`,
+        /// which need be more than 1 only for a multi query. Places left over have `found` 0. If a
+        /// ray has too few, it keeps its Block, and its last hit says how many were
+        /// omitted.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_ray_batch(
+            WorldId world, Ray* rays, uint count, uint stride, QueryFilter* filter, Ignore* ignored,
+            uint ignoredCount, uint ignoredStride, Hit* hits, uint hitsPerQuery, uint hitStride);
+
+        /// <summary>`talus_query_sweep` for many probes, with hits as in
+        /// `talus_query_ray_batch`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_sweep_batch(
+            WorldId world, Probe* probes, uint count, uint stride, QueryFilter* filter,
+            Ignore* ignored, uint ignoredCount, uint ignoredStride, Hit* hits, uint hitsPerQuery,
+            uint hitStride);
+
+        /// <summary>`talus_query_overlap` for many probes, with hits as in
+        /// `talus_query_ray_batch`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_overlap_batch(
+            WorldId world, Probe* probes, uint count, uint stride, QueryFilter* filter,
+            Ignore* ignored, uint ignoredCount, uint ignoredStride, Hit* hits, uint hitsPerQuery,
+            uint hitStride);
+
+        /// <summary>`talus_query_closest` for many probes, with hits as in
+        /// `talus_query_ray_batch`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_closest_batch(
+            WorldId world, Probe* probes, uint count, uint stride, QueryFilter* filter,
+            Ignore* ignored, uint ignoredCount, uint ignoredStride, Hit* hits, uint hitsPerQuery,
+            uint hitStride);
+
+        /// <summary>Lists the lines that show the world as it is now. `view` may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_debug_lines(
+            WorldId world, DebugView* view, DebugLine* lines, uint capacity, uint stride,
+            uint* count);
+
+        /// <summary>Says in English whether two bodies collide, overlap or ignore each other, and
+        /// why. The wording is for people, and may change.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_debug_explain_pair(
+            WorldId world, BodyId first, BodyId second, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>Says in English whether a sweep hits `body`, and if not, why. For a ray, give a
+        /// sphere of radius 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_debug_explain_trace(
+            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, BodyId body, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>Lists the bodies that a body overlaps now, each once, whether or not they ask
+        /// for events.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_overlaps(
+            WorldId world, BodyId body, Hit* hits, uint capacity, uint stride, uint* count);
+
+        /// <summary>Moves a body straight toward `target`, without turning it, and stops it 1 mm
+        /// short of the first thing that blocks it. Overlaps begin and end along the way. It pushes
+        /// nothing, and keeps its velocity. `hit` says what stopped it, with `found` 0 if nothing
+        /// did.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_move(
+            WorldId world, BodyId body, Position target, Hit* hit);
+
+        /// <summary>Traces a ray, and writes its hits and how many there are. No hit is no error.
+        /// `filter` may be null, and `ignored` empty. If a multi query finds more than `capacity`,
+        /// the status is `TALUS_STATUS_BUFFER_TOO_SMALL`, `count` is the number found, and `hits`
+        /// is still filled: with the nearest, and the Block last.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_ray(
+            WorldId world, Ray* ray, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
+
+        /// <summary>Moves a probe along its direction without turning it. Otherwise as
+        /// `talus_query_ray`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_sweep(
+            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
+
+        /// <summary>Finds what a probe overlaps or touches where it is. Otherwise as
+        /// `talus_query_ray`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_overlap(
+            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
+
+        /// <summary>Finds the closest point to a probe on each collider within its `distance`, and
+        /// the depth in each that it is inside. Otherwise as `talus_query_ray`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_closest(
+            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
+
+        /// <summary>Finds the move that frees a probe from all that blocks it: `depth` metres along
+        /// `normal`. The hit names the collider that it is deepest in, and `found` is 0 if there is
+        /// none. The filter's mode is not used.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_penetration(
+            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hit);
+
         /// <summary>The most chunks in one asset.</summary>
         public const uint MaxChunks = 1000000;
 
@@ -1828,5 +2912,327 @@ namespace Talus.Native
 
         /// <summary>How many substance slots a destructible has.</summary>
         public const uint MaxSubstances = 256;
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_chunk_def_init(ChunkDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_hull_def_init(HullDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_bond_def_init(BondDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_def_init(AssetDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_part_def_init(PartDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_anchor_def_init(AnchorDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_info_init(AssetInfo* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_damage_init(Damage* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_field_init(Field* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_def_init(DestructibleDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destruction_settings_init(
+            DestructionSettings* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_state_init(
+            DestructibleState* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_substance_init(Substance* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_impact_settings_init(ImpactSettings* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_stress_settings_init(StressSettings* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_debris_filter_init(DebrisFilter* value, uint size);
+
+        /// <summary>Makes an asset from chunks, their hulls and their bonds. `def` may be null. A
+        /// cycle in the hierarchy, a bond to a missing chunk or a chunk of no volume is refused by
+        /// its index.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_create(
+            AssetDef* def, ChunkDef* chunks, uint chunkCount, uint chunkStride, HullDef* hulls,
+            uint hullCount, uint hullStride, BondDef* bonds, uint bondCount, uint bondStride,
+            AssetId* asset);
+
+        /// <summary>Cuts convex parts into Voronoi cells, and bonds all that touch. Each part is a
+        /// root, followed by its cells. The same seed gives the same asset on every
+        /// machine.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_create_voronoi(
+            PartDef* parts, uint count, uint stride, ulong seed, AssetId* asset);
+
+        /// <summary>Makes a copy of an asset with bonds to the world, which come after its other
+        /// bonds. A null `def` anchors its underside. An anchor that reaches no chunk is
+        /// refused.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_create_anchored(
+            AssetId source, AnchorDef* def, AssetId* asset);
+
+        /// <summary>Loads a destructible file. From any other glTF, each mesh node becomes a chunk,
+        /// bonded where it touches others.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_load(byte* path, AssetId* asset);
+
+        /// <summary>The same from the file's bytes.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_load_bytes(
+            byte* bytes, ulong length, AssetId* asset);
+
+        /// <summary>Saves an asset as a `.glb`, whose scene has a mesh node for each leaf
+        /// chunk.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_save(AssetId asset, byte* path);
+
+        /// <summary>The same into a buffer. The length needed is always written.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_save_bytes(
+            AssetId asset, byte* buffer, ulong capacity, ulong* length);
+
+        /// <summary>Adds a reference to an asset.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_retain(AssetId asset);
+
+        /// <summary>Drops a reference. After the last the handle is stale, but destructibles keep
+        /// what they use.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_release(AssetId asset);
+
+        /// <summary>Gets an asset's counts, volume and bounds.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_get_info(AssetId asset, AssetInfo* info);
+
+        /// <summary>Lists an asset's chunks, by index.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_get_chunks(
+            AssetId asset, ChunkInfo* chunks, uint capacity, uint stride, uint* count);
+
+        /// <summary>Lists an asset's bonds, by index.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_get_bonds(
+            AssetId asset, BondDef* bonds, uint capacity, uint stride, uint* count);
+
+        /// <summary>Damages one destructible or, with a null handle, all that have collision.
+        /// Health falls at once, and the next step makes the pieces.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_apply_damage(
+            WorldId world, DestructibleId destructible, Damage* damage);
+
+        /// <summary>Applies a field in the same way, once.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_apply_field(
+            WorldId world, DestructibleId destructible, Field* field);
+
+        /// <summary>Loads a chunk for the next step with a force (N) that only stress feels: the
+        /// weight of something that is no body, such as a character. It does nothing while stress
+        /// is off.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_apply_load(
+            WorldId world, DestructibleId destructible, uint chunk, Vec3 force, Position point);
+
+        /// <summary>Puts a copy of an asset in a world, with one body for each island of it: static
+        /// while it is bonded to the world, and dynamic otherwise. `body` may be null. It gives
+        /// every piece's preset (by default Destructible), material, gravity, damping and events,
+        /// but not its motion or user data, and may not set a shape, rigid file, parent, scale or
+        /// mass.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_create(
+            WorldId world, DestructibleDef* def, BodyDef* body, DestructibleId* destructible);
+
+        /// <summary>Destroys a destructible and all its pieces. The chunk feed says no more of
+        /// it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_destroy(
+            WorldId world, DestructibleId destructible);
+
+        /// <summary>Makes a destructible whole again, with new bodies and the settings that it has
+        /// now. A null `pose` puts it where it was made or last reset.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_reset(
+            WorldId world, DestructibleId destructible, Pose* pose);
+
+        /// <summary>Gives a share of full health back to each chunk and bond, also to a broken bond
+        /// whose two sides are still one piece. What has come off stays off.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_repair(
+            WorldId world, DestructibleId destructible, float amount);
+
+        /// <summary>Gets what a destructible was made with.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_def(
+            WorldId world, DestructibleId destructible, DestructibleDef* def);
+
+        /// <summary>Gets a destructible's counts and mass.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_state(
+            WorldId world, DestructibleId destructible, DestructibleState* state);
+
+        /// <summary>Lists a destructible's pieces, by number.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_pieces(
+            WorldId world, DestructibleId destructible, PieceState* pieces, uint capacity,
+            uint stride, uint* count);
+
+        /// <summary>Lists all of a destructible's chunks, by index. To draw them, drain the feed
+        /// instead.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_chunks(
+            WorldId world, DestructibleId destructible, ChunkState* chunks, uint capacity,
+            uint stride, uint* count);
+
+        /// <summary>Lists the health and stress of a destructible's bonds, by index. The stresses
+        /// are final only while its state is not `solving`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_bonds(
+            WorldId world, DestructibleId destructible, BondState* bonds, uint capacity,
+            uint stride, uint* count);
+
+        /// <summary>Takes up to `capacity` chunks that have been shown, hidden or moved to another
+        /// body, each as it is now. The rest stay for the next call. A chunk that has never been
+        /// fed is hidden.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_world_drain_chunks(
+            WorldId world, ChunkState* chunks, uint capacity, uint stride, uint* count);
+
+        /// <summary>Gets the values of concrete, brick, wood, glass or steel.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_substance_standard(
+            SubstanceKind kind, Substance* substance);
+
+        /// <summary>Gets the substance in a slot. One that has not been set has that of slot
+        /// 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_substance(
+            WorldId world, DestructibleId destructible, uint slot, Substance* substance);
+
+        /// <summary>Sets the substance of the chunks and bonds that name a slot. Each keeps its
+        /// share of health.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_set_substance(
+            WorldId world, DestructibleId destructible, uint slot, Substance* substance);
+
+        /// <summary>Gets how collisions damage a destructible.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_impact(
+            WorldId world, DestructibleId destructible, ImpactSettings* impact);
+
+        /// <summary>Sets how collisions damage a destructible. They do so whether or not it asks
+        /// for hits.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_set_impact(
+            WorldId world, DestructibleId destructible, ImpactSettings* impact);
+
+        /// <summary>Gets a destructible's stress settings.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_stress(
+            WorldId world, DestructibleId destructible, StressSettings* stress);
+
+        /// <summary>Sets a destructible's stress settings.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_set_stress(
+            WorldId world, DestructibleId destructible, StressSettings* stress);
+
+        /// <summary>Lists a destructible's debris filters.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_debris_filters(
+            WorldId world, DestructibleId destructible, DebrisFilter* filters, uint capacity,
+            uint stride, uint* count);
+
+        /// <summary>Replaces a destructible's debris filters with up to 64, and starts all its
+        /// timers again. Of several that match a piece, the shortest lifetime wins.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_set_debris_filters(
+            WorldId world, DestructibleId destructible, DebrisFilter* filters, uint count,
+            uint stride);
+
+        /// <summary>Lists a destructible's strain limits.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_strain_limits(
+            WorldId world, DestructibleId destructible, float* limits, uint capacity, uint stride,
+            uint* count);
+
+        /// <summary>Sets, for each depth, the impulse (N·s) with which one hit or strike parts the
+        /// children of a chunk at that depth. The last serves all greater depths. By default there
+        /// are none.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_set_strain_limits(
+            WorldId world, DestructibleId destructible, float* limits, uint count, uint stride);
+
+        /// <summary>Gets the budgets that a world's destructibles share.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_world_get_destruction(
+            WorldId world, DestructionSettings* settings);
+
+        /// <summary>Sets them.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_world_set_destruction(
+            WorldId world, DestructionSettings* settings);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_replay_def_init(ReplayDef* def, uint size);
+
+        /// <summary>Starts recording every collider and chunk after each step, in place of any
+        /// earlier recording. It never alters the simulation, and a restore shows as a jump. `def`
+        /// may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_replay_start(WorldId world, ReplayDef* def);
+
+        /// <summary>Ends the recording, if there is one, and frees it. Save it first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_replay_stop(WorldId world);
+
+        /// <summary>Names a body's node in the recording.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_replay_name_body(WorldId world, BodyId body, byte* name);
+
+        /// <summary>Colours a body for the whole recording, as sRGB 0xRRGGBB. By default what is
+        /// static is grey and each other body has a colour of its own. Triggers are always
+        /// see-through.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_replay_paint_body(WorldId world, BodyId body, uint color);
+
+        /// <summary>Saves what has been recorded so far as a `.glb` that plays in any glTF viewer.
+        /// Recording goes on.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_replay_save(WorldId world, byte* path);
+
+        /// <summary>The same into a buffer. The length needed is always written.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_replay_save_bytes(
+            WorldId world, byte* buffer, ulong capacity, ulong* length);
     }
 }

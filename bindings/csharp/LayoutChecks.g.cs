@@ -73,6 +73,9 @@ namespace Talus.Native
             Size<RigidId>(8);
             At<RigidId>("Bits", 0);
 
+            Size<AssetId>(8);
+            At<AssetId>("Bits", 0);
+
             Size<WorldDef>(96);
             At<WorldDef>("Size", 0);
             At<WorldDef>("Threads", 4);
@@ -301,6 +304,299 @@ namespace Talus.Native
             At<ImpactCues>("Cooldown", 4);
             At<ImpactCues>("MinSpeed", 8);
             At<ImpactCues>("FullSpeed", 12);
+
+            Size<QueryFilter>(56);
+            At<QueryFilter>("Size", 0);
+            At<QueryFilter>("Mode", 4);
+            At<QueryFilter>("By", 8);
+            At<QueryFilter>("Channel", 12);
+            At<QueryFilter>("ObjectTypes", 16);
+            At<QueryFilter>("Preset", 24);
+            At<QueryFilter>("OnlyBody", 32);
+            At<QueryFilter>("MaskFilter", 40);
+            At<QueryFilter>("TraceComplex", 44);
+            At<QueryFilter>("SkipInside", 48);
+            At<QueryFilter>("Reserved", 52);
+
+            Size<Ignore>(32);
+            At<Ignore>("Size", 0);
+            At<Ignore>("Reserved", 4);
+            At<Ignore>("Body", 8);
+            At<Ignore>("Family", 16);
+            At<Ignore>("Owner", 24);
+
+            Size<Ray>(48);
+            At<Ray>("Size", 0);
+            At<Ray>("Distance", 4);
+            At<Ray>("Origin", 8);
+            At<Ray>("Direction", 32);
+            At<Ray>("Reserved", 44);
+
+            Size<Probe>(104);
+            At<Probe>("Size", 0);
+            At<Probe>("Kind", 4);
+            At<Probe>("Pose", 8);
+            At<Probe>("Shape", 48);
+            At<Probe>("Body", 56);
+            At<Probe>("Radius", 64);
+            At<Probe>("HalfHeight", 68);
+            At<Probe>("HalfExtents", 72);
+            At<Probe>("Direction", 84);
+            At<Probe>("Distance", 96);
+            At<Probe>("Reserved", 100);
+
+            Size<Hit>(128);
+            At<Hit>("Size", 0);
+            At<Hit>("Found", 4);
+            At<Hit>("Body", 8);
+            At<Hit>("UserData", 16);
+            At<Hit>("Collider", 24);
+            At<Hit>("ColliderUserData", 32);
+            At<Hit>("Material", 40);
+            At<Hit>("Destructible", 48);
+            At<Hit>("Point", 56);
+            At<Hit>("Normal", 80);
+            At<Hit>("Distance", 92);
+            At<Hit>("Depth", 96);
+            At<Hit>("StartedInside", 100);
+            At<Hit>("Response", 104);
+            At<Hit>("ShapeIndex", 108);
+            At<Hit>("Item", 112);
+            At<Hit>("Face", 116);
+            At<Hit>("Surface", 120);
+            At<Hit>("Omitted", 124);
+
+            Size<DebugView>(48);
+            At<DebugView>("Size", 0);
+            At<DebugView>("Layers", 4);
+            At<DebugView>("Center", 8);
+            At<DebugView>("ObjectTypes", 32);
+            At<DebugView>("Range", 40);
+            At<DebugView>("MarkerSize", 44);
+
+            Size<DebugLine>(56);
+            At<DebugLine>("Size", 0);
+            At<DebugLine>("Color", 4);
+            At<DebugLine>("Start", 8);
+            At<DebugLine>("End", 32);
+
+            Size<ChunkDef>(16);
+            At<ChunkDef>("Size", 0);
+            At<ChunkDef>("Parent", 4);
+            At<ChunkDef>("Support", 8);
+            At<ChunkDef>("Substance", 12);
+
+            Size<HullDef>(48);
+            At<HullDef>("Size", 0);
+            At<HullDef>("Chunk", 4);
+            At<HullDef>("Shape", 8);
+            At<HullDef>("Position", 16);
+            At<HullDef>("Rotation", 28);
+            At<HullDef>("Reserved", 44);
+
+            Size<BondDef>(76);
+            At<BondDef>("Size", 0);
+            At<BondDef>("First", 4);
+            At<BondDef>("Second", 8);
+            At<BondDef>("Substance", 12);
+            At<BondDef>("Unbreakable", 16);
+            At<BondDef>("Area", 20);
+            At<BondDef>("Centroid", 24);
+            At<BondDef>("Normal", 36);
+            At<BondDef>("Axis", 48);
+            At<BondDef>("ExtentU", 60);
+            At<BondDef>("ExtentV", 64);
+            At<BondDef>("SecondMomentU", 68);
+            At<BondDef>("SecondMomentV", 72);
+
+            Size<AssetDef>(12);
+            At<AssetDef>("Size", 0);
+            At<AssetDef>("FindBonds", 4);
+            At<AssetDef>("Gap", 8);
+
+            Size<PartDef>(56);
+            At<PartDef>("Size", 0);
+            At<PartDef>("Cells", 4);
+            At<PartDef>("Shape", 8);
+            At<PartDef>("Position", 16);
+            At<PartDef>("Rotation", 28);
+            At<PartDef>("Subcells", 44);
+            At<PartDef>("Substance", 48);
+            At<PartDef>("Reserved", 52);
+
+            Size<AnchorDef>(56);
+            At<AnchorDef>("Size", 0);
+            At<AnchorDef>("Kind", 4);
+            At<AnchorDef>("Direction", 8);
+            At<AnchorDef>("Depth", 20);
+            At<AnchorDef>("BoxMin", 24);
+            At<AnchorDef>("BoxMax", 36);
+            At<AnchorDef>("Substance", 48);
+            At<AnchorDef>("Unbreakable", 52);
+
+            Size<AssetInfo>(52);
+            At<AssetInfo>("Size", 0);
+            At<AssetInfo>("Chunks", 4);
+            At<AssetInfo>("SupportChunks", 8);
+            At<AssetInfo>("LeafChunks", 12);
+            At<AssetInfo>("Bonds", 16);
+            At<AssetInfo>("Anchors", 20);
+            At<AssetInfo>("Volume", 24);
+            At<AssetInfo>("BoundsMin", 28);
+            At<AssetInfo>("BoundsMax", 40);
+
+            Size<ChunkInfo>(64);
+            At<ChunkInfo>("Size", 0);
+            At<ChunkInfo>("Parent", 4);
+            At<ChunkInfo>("Depth", 8);
+            At<ChunkInfo>("Children", 12);
+            At<ChunkInfo>("Support", 16);
+            At<ChunkInfo>("Substance", 20);
+            At<ChunkInfo>("Volume", 24);
+            At<ChunkInfo>("Centroid", 28);
+            At<ChunkInfo>("BoundsMin", 40);
+            At<ChunkInfo>("BoundsMax", 52);
+
+            Size<Damage>(88);
+            At<Damage>("Size", 0);
+            At<Damage>("Shape", 4);
+            At<Damage>("Position", 8);
+            At<Damage>("End", 32);
+            At<Damage>("Direction", 56);
+            At<Damage>("Amount", 68);
+            At<Damage>("InnerRadius", 72);
+            At<Damage>("OuterRadius", 76);
+            At<Damage>("Index", 80);
+            At<Damage>("Push", 84);
+
+            Size<Field>(72);
+            At<Field>("Size", 0);
+            At<Field>("Effect", 4);
+            At<Field>("Pose", 8);
+            At<Field>("Volume", 48);
+            At<Field>("HalfExtents", 52);
+            At<Field>("Magnitude", 64);
+            At<Field>("Falloff", 68);
+
+            Size<DestructibleDef>(144);
+            At<DestructibleDef>("Size", 0);
+            At<DestructibleDef>("LeafHitEvents", 4);
+            At<DestructibleDef>("Asset", 8);
+            At<DestructibleDef>("Pose", 16);
+            At<DestructibleDef>("LoosePreset", 56);
+            At<DestructibleDef>("UserData", 64);
+            At<DestructibleDef>("Seed", 72);
+            At<DestructibleDef>("Scale", 80);
+            At<DestructibleDef>("LinearVelocity", 92);
+            At<DestructibleDef>("AngularVelocity", 104);
+            At<DestructibleDef>("NotifyBreak", 116);
+            At<DestructibleDef>("NotifyCrumble", 120);
+            At<DestructibleDef>("NotifyRemoval", 124);
+            At<DestructibleDef>("NotifyTrailing", 128);
+            At<DestructibleDef>("NotifyWorldBreak", 132);
+            At<DestructibleDef>("NotifyWorldCrumble", 136);
+            At<DestructibleDef>("NotifyWorldRemoval", 140);
+
+            Size<DestructionSettings>(20);
+            At<DestructionSettings>("Size", 0);
+            At<DestructionSettings>("MaxSplitsPerStep", 4);
+            At<DestructionSettings>("MaxDebris", 8);
+            At<DestructionSettings>("TrailingInterval", 12);
+            At<DestructionSettings>("TrailingSpeed", 16);
+
+            Size<ChunkState>(64);
+            At<ChunkState>("Size", 0);
+            At<ChunkState>("Chunk", 4);
+            At<ChunkState>("Destructible", 8);
+            At<ChunkState>("UserData", 16);
+            At<ChunkState>("Body", 24);
+            At<ChunkState>("Visible", 32);
+            At<ChunkState>("Offset", 36);
+            At<ChunkState>("Scale", 48);
+            At<ChunkState>("Health", 60);
+
+            Size<BondState>(48);
+            At<BondState>("Size", 0);
+            At<BondState>("Health", 4);
+            At<BondState>("Force", 8);
+            At<BondState>("Moment", 20);
+            At<BondState>("Tension", 32);
+            At<BondState>("Compression", 36);
+            At<BondState>("Shear", 40);
+            At<BondState>("Utilization", 44);
+
+            Size<PieceState>(32);
+            At<PieceState>("Size", 0);
+            At<PieceState>("Number", 4);
+            At<PieceState>("Body", 8);
+            At<PieceState>("Chunks", 16);
+            At<PieceState>("Anchored", 20);
+            At<PieceState>("Debris", 24);
+            At<PieceState>("Volume", 28);
+
+            Size<DestructibleState>(40);
+            At<DestructibleState>("Size", 0);
+            At<DestructibleState>("Pieces", 4);
+            At<DestructibleState>("StableId", 8);
+            At<DestructibleState>("Chunks", 16);
+            At<DestructibleState>("Bonds", 20);
+            At<DestructibleState>("BrokenBonds", 24);
+            At<DestructibleState>("Mass", 28);
+            At<DestructibleState>("Splitting", 32);
+            At<DestructibleState>("Solving", 36);
+
+            Size<Substance>(36);
+            At<Substance>("Size", 0);
+            At<Substance>("Health", 4);
+            At<Substance>("MinDamageThreshold", 8);
+            At<Substance>("MaxDamageThreshold", 12);
+            At<Substance>("Density", 16);
+            At<Substance>("Hardness", 20);
+            At<Substance>("CompressionFactor", 24);
+            At<Substance>("ShearFactor", 28);
+            At<Substance>("Stiffness", 32);
+
+            Size<ImpactSettings>(52);
+            At<ImpactSettings>("Size", 0);
+            At<ImpactSettings>("Enabled", 4);
+            At<ImpactSettings>("Hardness", 8);
+            At<ImpactSettings>("MaxDamageRadius", 12);
+            At<ImpactSettings>("FalloffRadiusFactor", 16);
+            At<ImpactSettings>("ImpulseFactor", 20);
+            At<ImpactSettings>("Shear", 24);
+            At<ImpactSettings>("VelocityBased", 28);
+            At<ImpactSettings>("SelfCollision", 32);
+            At<ImpactSettings>("MinDamageThreshold", 36);
+            At<ImpactSettings>("MaxDamageThreshold", 40);
+            At<ImpactSettings>("ContactCap", 44);
+            At<ImpactSettings>("MaxContactImpulse", 48);
+
+            Size<StressSettings>(32);
+            At<StressSettings>("Size", 0);
+            At<StressSettings>("Enabled", 4);
+            At<StressSettings>("BondIterations", 8);
+            At<StressSettings>("GraphReduction", 12);
+            At<StressSettings>("AngularFraction", 16);
+            At<StressSettings>("SplitImpulse", 20);
+            At<StressSettings>("ImpactImpulses", 24);
+            At<StressSettings>("ImpactImpulseFactor", 28);
+
+            Size<DebrisFilter>(56);
+            At<DebrisFilter>("Size", 0);
+            At<DebrisFilter>("Conditions", 4);
+            At<DebrisFilter>("Depth", 8);
+            At<DebrisFilter>("MaxSeparation", 12);
+            At<DebrisFilter>("MaxSize", 16);
+            At<DebrisFilter>("BoundsMin", 20);
+            At<DebrisFilter>("BoundsMax", 32);
+            At<DebrisFilter>("LifetimeMin", 44);
+            At<DebrisFilter>("LifetimeMax", 48);
+            At<DebrisFilter>("RemoveAtOnce", 52);
+
+            Size<ReplayDef>(12);
+            At<ReplayDef>("Size", 0);
+            At<ReplayDef>("FrameRate", 4);
+            At<ReplayDef>("MaxPoses", 8);
             return faults;
         }
     }

@@ -5,7 +5,7 @@ use super::guard::{call, read, write};
 use crate::error::Error;
 use crate::error::Status;
 use crate::id::{BodyId, BodyKey, WorldId};
-use crate::types::{BodyDef, BodyState, Pose};
+use crate::types::{BodyDef, BodyState, Mobility, Pose};
 
 /// Fills in the size and the defaults.
 #[unsafe(no_mangle)]
@@ -109,6 +109,16 @@ pub unsafe extern "C" fn talus_body_set_def(
         let spec = w.scene.resolve(record(def, "def", w.scene.def(key))?, Some(key))?;
         w.scene.set_spec(key, spec)
     })
+}
+
+/// Changes `mobility` alone. Making a body static clears `simulate`.
+#[unsafe(no_mangle)]
+pub extern "C" fn talus_body_set_mobility(
+    world: WorldId,
+    body: BodyId,
+    mobility: Mobility,
+) -> Status {
+    write(world, |w| w.scene.set_mobility(w.scene.own_body(body)?, mobility))
 }
 
 /// Reads a body's pose, velocity and mass.

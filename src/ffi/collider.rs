@@ -3,7 +3,8 @@
 use super::args::*;
 use super::guard::{call, read, write};
 use crate::error::Status;
-use crate::id::{BodyId, ColliderId, WorldId};
+use crate::id::{BodyId, ColliderId, MaterialId, WorldId};
+use crate::material::MATERIALS;
 use crate::types::ColliderDef;
 
 /// Fills in the size and the defaults.
@@ -35,6 +36,21 @@ pub extern "C" fn talus_collider_destroy(world: WorldId, collider: ColliderId) -
         let key = w.scene.colliders.key(collider)?;
         w.scene.check_not_a_piece(w.scene.colliders[key].body)?;
         w.scene.remove_collider(key);
+        Ok(())
+    })
+}
+
+/// Gives one collider a material, over its body's and its rigid file's. Null takes that back.
+#[unsafe(no_mangle)]
+pub extern "C" fn talus_collider_set_material(
+    world: WorldId,
+    collider: ColliderId,
+    material: MaterialId,
+) -> Status {
+    write(world, |w| {
+        let key = w.scene.colliders.key(collider)?;
+        w.scene.check_not_a_piece(w.scene.colliders[key].body)?;
+        w.scene.apply_material(key, MATERIALS.optional(material)?);
         Ok(())
     })
 }

@@ -107,7 +107,7 @@ pub struct Body {
     pub(super) has_solver_force: bool,
     pub(super) target: Option<Box<Placement>>,
     /// A kinematic body that keeps its velocity, rather than following targets.
-    pub(super) coasts: bool,
+    pub coasts: bool,
     /// The pairs of bodies that it has lately pressed on, with its age at the time.
     pub(super) touches: Vec<([BodyKey; 2], u32)>,
     pub out_of_bounds: bool,
@@ -216,14 +216,10 @@ impl Body {
 impl Scene {
     /// Checks a host's def. When it replaces a body's, only the handles that differ are looked up,
     /// since the host may have released the others.
-    pub fn resolve(&self, mut def: BodyDef, replaces: Option<BodyKey>) -> Result<BodySpec> {
+    pub fn resolve(&self, def: BodyDef, replaces: Option<BodyKey>) -> Result<BodySpec> {
         def.validate()?;
         let old_def = replaces.map(|key| self.def(key)).unwrap_or_default();
         let mut spec = replaces.map(|key| self.bodies[key].spec.clone()).unwrap_or_default();
-        let made_static = def.mobility == MOBILITY_STATIC && old_def.mobility != MOBILITY_STATIC;
-        if made_static && old_def.simulate == 1 {
-            def.simulate = 0;
-        }
         if def.shape != old_def.shape {
             spec.shape = SHAPES.optional(def.shape).map_err(|error| error.at("shape"))?;
         }

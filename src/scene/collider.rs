@@ -61,6 +61,8 @@ pub struct Collider {
     pub filter: Filter,
     /// After the body's override. Faces may still have their own: see `material_at`.
     pub material: Option<Material>,
+    /// Set on this collider alone, over those of its spec and its body.
+    applied_material: Option<Material>,
     pub spec: ColliderSpec,
     pub(super) solver: Option<ColliderHandle>,
 }
@@ -138,12 +140,13 @@ impl Scene {
     }
 
     pub fn collider_def(&self, key: ColliderKey) -> ColliderDef {
-        let spec = &self.colliders[key].spec;
+        let Collider { spec, applied_material, .. } = &self.colliders[key];
+        let material = applied_material.as_ref().or(spec.material.as_ref());
         let custom = spec.collision.as_ref().map(|_| self.collision.custom());
         ColliderDef {
             role: spec.role,
             shape: spec.shape.handle(),
-            material: spec.material.as_ref().map(Shared::handle).unwrap_or_default(),
+            material: material.map(Shared::handle).unwrap_or_default(),
             preset: self.collision.presets.handle_or_null(spec.preset.or(custom)),
             user_data: spec.user_data,
             offset: spec.offset.translation.into(),
@@ -169,6 +172,14 @@ impl Scene {
         let key = self.attach(body, fitted);
         self.reindex_collider(key);
         Ok(key)
+    }
+
+    pub fn apply_material(&mut self, key: ColliderKey, material: Option<Material>) {
+        self.begin_collider_edit(self.colliders[key].body);
+        self.unindex(key);
+        self.colliders[key].applied_material = material;
+        self.inherit(key);
+        self.reindex_collider(key);
     }
 
     pub fn remove_collider(&mut self, key: ColliderKey) {
@@ -200,6 +211,7 @@ impl Scene {
             shape,
             filter: body.filter,
             material: None,
+            applied_material: None,
             spec,
             solver: None,
         });
@@ -221,7 +233,8 @@ impl Scene {
         let body = &self.bodies[collider.body];
         let (own, overriding) = (&collider.spec.material, &body.spec.material);
         let (first, second) = if collider.from_def { (overriding, own) } else { (own, overriding) };
-        collider.material = first.as_ref().or(second.as_ref()).cloned();
+        let applied = collider.applied_material.as_ref();
+        collider.material = applied.or(first.as_ref()).or(second.as_ref()).cloned();
         collider.mask_filter = body.spec.def.mask_filter as u8;
         // A preset chosen for the body overrides all that its rigid file says.
         let overridden = collider.from_def && body.spec.preset.is_some();

@@ -78,7 +78,7 @@ impl Scene {
             .flat_map(|handle| self.solver.world.narrow_phase.contact_pairs_with(handle))
     }
 
-    fn collider_of(&self, handle: ColliderHandle) -> Option<ColliderKey> {
+    pub(super) fn collider_of(&self, handle: ColliderHandle) -> Option<ColliderKey> {
         let label = Label::from(self.solver.world.colliders.get(handle)?.user_data);
         Some(self.colliders.at(label.collider)?.0)
     }

@@ -78,6 +78,6 @@ impl Scene {
 
 /// The middle of a shape's bounds, and their least extent.
 fn middle(shape: &Shape) -> (Vector, f32) {
-    let bounds = shape.geometry.compute_local_aabb();
+    let bounds = shape.bounds();
     (bounds.center(), bounds.extents().min_element().max(1e-3))
 }

@@ -127,7 +127,7 @@ impl Scene {
     fn extent(&self, key: BodyKey) -> Option<Aabb> {
         (self.bodies[key].colliders.iter().map(|&collider| &self.colliders[collider]))
             .filter(|collider| collider.shape.kind() != crate::types::SHAPE_PLANE)
-            .map(|collider| collider.shape.geometry.compute_aabb(&collider.local))
+            .map(|collider| collider.shape.bounds().transform_by(&collider.local))
             .reduce(|a, b| a.merged(&b))
     }
 

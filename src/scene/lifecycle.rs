@@ -14,6 +14,13 @@ pub(super) struct Prepared {
     pub colliders: SmallVec<[Fitted; 1]>,
 }
 
+/// Bodies that have passed every check, so that creating them cannot fail.
+pub struct Batch<'a> {
+    prepared: Vec<Prepared>,
+    placements: &'a [Placement],
+    colliders: usize,
+}
+
 impl Scene {
     /// For features, whose pieces may start anywhere: this does not count the crowd.
     pub fn create_body(&mut self, spec: BodySpec, placement: Placement) -> Result<BodyKey> {
@@ -34,19 +41,35 @@ impl Scene {
             let cause = format!("there are {spec_count} defs for {count} poses; give 1 or {count}");
             return Err(Error::invalid(cause));
         }
-        let blame =
-            |at: usize, e: Error| if spec_count > 1 { e.at(format!("defs[{at}]")) } else { e };
+        let name = |at: usize| (spec_count > 1).then(|| format!("defs[{at}]"));
+        let batch = self.prepare_bodies(specs, placements, name)?;
+        Ok(self.commit_bodies(batch))
+    }
+
+    /// All the checks of `create_bodies`. `name` says what an error calls a spec.
+    pub fn prepare_bodies<'a>(
+        &self,
+        specs: Vec<BodySpec>,
+        placements: &'a [Placement],
+        name: impl Fn(usize) -> Option<String>,
+    ) -> Result<Batch<'a>> {
+        let blame = |at: usize, error: Error| name(at).into_iter().fold(error, Error::at);
         let prepared: Vec<Prepared> = (specs.into_iter().enumerate())
             .map(|(at, spec)| self.prepare_body(spec).map_err(|error| blame(at, error)))
             .collect::<Result<_>>()?;
         let pairs = || prepared.iter().cycle().zip(placements);
         let colliders = pairs().map(|(prepared, _)| prepared.colliders.len()).sum();
-        self.bodies.check_room(count)?;
+        self.bodies.check_room(placements.len())?;
         self.colliders.check_room(colliders)?;
         self.check_new_crowd(pairs())?;
-        self.bodies.reserve(count);
-        self.colliders.reserve(colliders);
-        Ok(pairs().map(|(prepared, placement)| self.commit(prepared, *placement)).collect())
+        Ok(Batch { prepared, placements, colliders })
+    }
+
+    pub fn commit_bodies(&mut self, batch: Batch) -> Vec<BodyKey> {
+        self.bodies.reserve(batch.placements.len());
+        self.colliders.reserve(batch.colliders);
+        let pairs = batch.prepared.iter().cycle().zip(batch.placements);
+        pairs.map(|(prepared, placement)| self.commit(prepared, *placement)).collect()
     }
 
     fn prepare_body(&self, mut spec: BodySpec) -> Result<Prepared> {
@@ -146,6 +169,14 @@ impl Scene {
             self.reconfigure(root);
         }
         Ok(())
+    }
+
+    pub fn set_mobility(&mut self, key: BodyKey, mobility: Mobility) -> Result {
+        let mut spec = self.bodies[key].spec.clone();
+        spec.def.mobility = mobility;
+        spec.def.simulate &= u32::from(mobility != MOBILITY_STATIC);
+        spec.def.validate()?;
+        self.set_spec(key, spec)
     }
 
     /// Changes some of a body's settings in a way that cannot be refused.

@@ -190,7 +190,7 @@ impl Scene {
             let geometry = &collider.shape.geometry;
             let ball = geometry.compute_local_bounding_sphere();
             mass.reach = mass.reach.max((local * ball.center).distance(mass.center) + ball.radius);
-            let bounds = geometry.compute_local_aabb();
+            let bounds = collider.shape.bounds();
             let thickness = bounds.half_extents().min_element().max(1e-3);
             if thickness > thickest {
                 thickest = thickness;

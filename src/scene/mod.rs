@@ -7,6 +7,7 @@ mod body;
 mod collider;
 mod contacts;
 mod crowd;
+mod dispatch;
 mod filtering;
 mod forces;
 mod hooks;
@@ -18,6 +19,7 @@ mod pushes;
 mod readback;
 mod residency;
 mod rigid;
+mod rolling;
 mod sleep;
 mod solver;
 mod tunnelling;
@@ -186,6 +188,7 @@ impl Scene {
         self.colliders.succeed(&replaced.colliders, same_world);
         self.collision.presets.succeed(&replaced.collision.presets, same_world);
         self.gravity.fields.succeed(&replaced.gravity.fields, same_world);
+        self.solver.revive();
         self.rebuild_index();
         for (key, _) in self.bodies.iter() {
             self.moved.insert(key);

@@ -1,6 +1,7 @@
 //! Copies the solver's results into the records, and applies the limits that it lacks.
 
 use super::origin::RANGE;
+use super::rolling::LEAST_TURN;
 use super::solver::TWIN;
 use super::{Rest, Scene, Velocity};
 use crate::id::BodyKey;
@@ -14,6 +15,7 @@ const CALMING_RATE: f32 = 10.0;
 struct Exceptions {
     woken: Vec<BodyKey>,
     spinning: Vec<BodyKey>,
+    rolling: Vec<BodyKey>,
     fast: Vec<BodyKey>,
     special: Vec<BodyKey>,
 }
@@ -23,11 +25,12 @@ impl Scene {
         let last_stepped = std::mem::take(&mut self.stepped);
         self.stepped.reserve(last_stepped.len());
         self.quarantined.clear();
-        let (active, exceptions) = self.copy_active();
+        let (active, exceptions) = self.copy_active(dt);
         exceptions.woken.into_iter().for_each(|key| self.set_rest(key, Rest::Awake));
         if active != self.awake.len() {
             self.find_sleepers();
         }
+        exceptions.rolling.into_iter().for_each(|key| self.keep_rolling(key, dt));
         for key in exceptions.spinning {
             let body = &mut self.bodies[key];
             body.velocity = body.allowed(body.velocity);
@@ -57,12 +60,13 @@ impl Scene {
     }
 
     /// Returns how many bodies the solver has awake.
-    fn copy_active(&mut self) -> (usize, Exceptions) {
+    fn copy_active(&mut self, dt: f32) -> (usize, Exceptions) {
         let (mut count, mut exceptions) = (0, Exceptions::default());
         if !self.solver.stepped {
             return (count, exceptions);
         }
         let world = &self.solver.world;
+        let rolling_spin = LEAST_TURN / dt;
         for &handle in world.quarantine().bodies() {
             let user_data = world.bodies.get(handle).map_or(TWIN, |solved| solved.user_data);
             if user_data != TWIN {
@@ -87,7 +91,8 @@ impl Scene {
                 self.quarantined.push(key);
                 continue;
             }
-            if body.velocity.angular.length_squared() > body.max_spin * body.max_spin {
+            let spin = body.velocity.angular.length_squared();
+            if spin > body.max_spin * body.max_spin {
                 exceptions.spinning.push(key);
             }
             if pose == body.pose {
@@ -96,6 +101,9 @@ impl Scene {
             let (travel, core) = (pose.translation - body.pose.translation, body.mass.core_radius);
             if travel.length_squared() > 0.25 * core * core && body.is_dynamic() {
                 exceptions.fast.push(key);
+            }
+            if spin > rolling_spin * rolling_spin && body.is_dynamic() {
+                exceptions.rolling.push(key);
             }
             if body.needs_care {
                 exceptions.special.push(key);

@@ -100,7 +100,7 @@ impl Scene {
             match self.bodies.get(key).filter(|body| body.twin.is_some()) {
                 Some(body) if self.solver.twin_lags(body) => self.solver.sync_twin(body),
                 Some(_) => {}
-                None => drop(self.twinned.remove(key)),
+                None => self.twinned.set(key, false),
             }
         }
     }

@@ -46,6 +46,16 @@ impl Scene {
         Ok(())
     }
 
+    /// As `put_to_sleep`, but the body also wakes when what it rests on goes.
+    pub fn park(&mut self, key: BodyKey) -> Result {
+        self.put_to_sleep(key)?;
+        let root = self.root(key);
+        if self.bodies[root].rest == Rest::Pinned {
+            self.set_rest(root, Rest::Parked);
+        }
+        Ok(())
+    }
+
     pub(super) fn set_rest(&mut self, root: BodyKey, rest: Rest) {
         let body = &mut self.bodies[root];
         if std::mem::replace(&mut body.rest, rest) == rest {

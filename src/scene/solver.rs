@@ -10,6 +10,7 @@ use rapier3d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::dispatch::Dispatcher;
 use super::hooks::{Hooks, Label, Surface};
 use super::{Body, Collider, Velocity};
 use crate::id::BodyKey;
@@ -35,11 +36,17 @@ impl Default for Solver {
     fn default() -> Self {
         let mut world = PhysicsWorld::new();
         world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
+        world.narrow_phase.set_query_dispatcher(Dispatcher);
         Self { world, hooks: Hooks::default(), edited: false, stepped: false }
     }
 }
 
 impl Solver {
+    /// Puts back what a snapshot leaves out.
+    pub(super) fn revive(&mut self) {
+        self.world.narrow_phase.set_query_dispatcher(Dispatcher);
+    }
+
     pub(super) fn has_edits(&self) -> bool {
         self.edited
     }
@@ -204,7 +211,9 @@ impl Solver {
             InteractionTestMode::And,
         );
         let hooks = self.hooks.register(label, Surface::of(collider), ignores_some);
-        let mut builder = ColliderBuilder::new(collider.shape.geometry.clone())
+        let shape = &collider.shape;
+        let geometry = if root.is_dynamic() { shape.dynamic_geometry() } else { &shape.geometry };
+        let mut builder = ColliderBuilder::new(geometry.clone())
             .position(pose)
             .mass_properties(MassProperties::default())
             .friction(material.friction)

@@ -4,6 +4,7 @@ mod build;
 mod mass;
 mod outline;
 mod scale;
+mod voxels;
 
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
@@ -34,6 +35,10 @@ pub struct Shape {
     pub face_materials: Option<FaceMaterials>,
     #[serde(skip)]
     unit_mass: OnceCell<Mass>,
+    #[serde(skip)]
+    bounds: OnceCell<Aabb>,
+    #[serde(skip)]
+    boxes: OnceCell<SharedShape>,
     /// Scaled copies, so that instances at one scale share one.
     #[serde(skip)]
     stretched: Mutex<Vec<(Matrix, Shared<Shape>)>>,
@@ -56,6 +61,8 @@ impl Shape {
             faces: Vec::new(),
             face_materials: None,
             unit_mass: OnceCell::new(),
+            bounds: OnceCell::new(),
+            boxes: OnceCell::new(),
             stretched: Mutex::default(),
         }
     }
@@ -81,7 +88,7 @@ impl Shape {
     }
 
     pub fn info(&self) -> ShapeInfo {
-        let bounds = self.geometry.compute_local_aabb();
+        let bounds = self.bounds();
         ShapeInfo {
             kind: self.kind(),
             bounds_min: bounds.mins.into(),
@@ -89,6 +96,19 @@ impl Shape {
             volume: self.unit_mass().mass,
             ..ShapeInfo::default()
         }
+    }
+
+    pub fn bounds(&self) -> &Aabb {
+        self.bounds.get_or_init(|| {
+            let geometry = &self.geometry;
+            geometry.as_voxels().map_or_else(|| geometry.compute_local_aabb(), voxels::bounds)
+        })
+    }
+
+    /// The geometry for a dynamic body. Parry's voxels panic on planes and miss height fields.
+    pub fn dynamic_geometry(&self) -> &SharedShape {
+        let as_boxes = |cells| self.boxes.get_or_init(|| voxels::as_boxes(cells));
+        self.geometry.as_voxels().map_or(&self.geometry, as_boxes)
     }
 
     /// At a density of 1, so that its mass is its volume.

@@ -49,8 +49,8 @@ fn copy(shape: &Shape, map: &Matrix) -> Result<Shape> {
         }
         TypedShape::Voxels(voxels) if aligned => {
             let mirror = |axis: usize, cell: i32| if scale[axis] < 0.0 { -1 - cell } else { cell };
-            let cells: Vec<[i32; 3]> = (voxels.voxels().filter(|voxel| !voxel.state.is_empty()))
-                .map(|voxel| [0, 1, 2].map(|axis| mirror(axis, voxel.grid_coords[axis])))
+            let cells: Vec<[i32; 3]> = super::voxels::filled(voxels)
+                .map(|cell| [0, 1, 2].map(|axis| mirror(axis, cell[axis])))
                 .collect();
             Shape::voxels(voxels.voxel_size() * size, &cells)
         }

@@ -81,7 +81,7 @@ pub const LOCK_TURN_Z: AxisLocks = 32;
 pub struct BodyDef {
     /// The size of this struct in bytes.
     pub size: u32,
-    /// Default: static. Changing it to static clears `simulate`.
+    /// Default: static. Within one def `simulate` wins: see `talus_body_set_mobility`.
     pub mobility: Mobility,
     /// Makes the body dynamic. Setting it makes `mobility` movable. Default: 0.
     pub simulate: Bool,

@@ -1,7 +1,8 @@
 //! Turns what happened in the scene into events.
 
+use crate::destruction::Destruction;
 use crate::events::Events;
-use crate::id::{BodyKey, Handle, Shared};
+use crate::id::{BodyKey, Shared};
 use crate::material;
 use crate::math::{Vector, WorldVector};
 use crate::scene::{BodySpec, Contact, Scene};
@@ -107,7 +108,12 @@ pub fn quarantine(scene: &Scene, events: &mut Events) {
 }
 
 /// Reports the bodies that have left the world's bounds, and deals with them.
-pub fn bounds(scene: &mut Scene, events: &mut Events, def: &WorldDef) {
+pub fn bounds(
+    scene: &mut Scene,
+    destruction: &mut Destruction,
+    events: &mut Events,
+    def: &WorldDef,
+) {
     if def.bounds_action == BOUNDS_ACTION_NONE {
         return;
     }
@@ -124,9 +130,10 @@ pub fn bounds(scene: &mut Scene, events: &mut Events, def: &WorldDef) {
             continue;
         }
         events.raise(scene.event(EVENT_OUT_OF_BOUNDS, key));
-        match def.bounds_action {
-            BOUNDS_ACTION_REPORT => scene.bodies[key].out_of_bounds = true,
-            BOUNDS_ACTION_DESTROY if scene.bodies[key].piece_of.is_null() => {
+        match (def.bounds_action, destruction.piece_of(key)) {
+            (BOUNDS_ACTION_REPORT, _) => scene.bodies[key].out_of_bounds = true,
+            (BOUNDS_ACTION_DESTROY, Some(piece)) => destruction.remove_piece(scene, events, piece),
+            (BOUNDS_ACTION_DESTROY, None) => {
                 let members: Vec<BodyKey> = scene.members(key).collect();
                 members.into_iter().rev().for_each(|member| scene.destroy_body(member));
             }

@@ -123,7 +123,7 @@ impl World {
         self.destruction.step(&mut self.scene, &mut self.events, dt);
         self.timings.destruction = watch.lap();
 
-        reports::bounds(&mut self.scene, &mut self.events, &self.def);
+        reports::bounds(&mut self.scene, &mut self.destruction, &mut self.events, &self.def);
         self.publish(true);
         self.recorder.capture(&self.scene, &self.destruction, dt);
         self.timings.events = watch.lap();
