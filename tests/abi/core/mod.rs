@@ -1,1 +1,15 @@
+mod bad_input;
+mod bodies;
+mod collision;
+mod events;
+mod floors;
+mod gravity;
+mod mass;
+mod materials;
+mod random_calls;
 mod scenarios;
+mod settings;
+mod shapes;
+mod snapshots;
+mod welds;
+mod worlds;

@@ -1,10 +1,1 @@
-//! Queries, overlaps and debugging.
-
-mod bad_input;
-mod debug;
-mod filters;
-pub mod helpers;
-mod moves;
-mod overlaps;
-mod random;
-mod shapes;
+//! Tests of query.

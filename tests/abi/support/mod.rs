@@ -46,6 +46,7 @@ macro_rules! get {
 macro_rules! list {
     ($function:ident($($argument:expr),*) -> $item:ty) => {{
         let (mut count, stride) = (0, size_of::<$item>() as u32);
+        #[allow(unused_unsafe)]
         unsafe { $function($($argument,)* std::ptr::null_mut(), 0, stride, &mut count) };
         let mut items = vec![<$item>::default(); count as usize];
         ok!($function($($argument,)* items.as_mut_ptr(), count, stride, &mut count));
