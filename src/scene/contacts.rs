@@ -160,7 +160,8 @@ fn patch(manifold: &ContactManifold, is_solved: bool) -> Option<([Vector; 2], f3
         points[0] += point.local_p1 * weight;
         points[1] += point.local_p2 * weight;
         total += weight;
-        friction -= point.data.warmstart_tangent_world;
+        // Each point holds a copy of the whole manifold's friction.
+        friction = -point.data.warmstart_tangent_world;
     }
     if total <= 0.0 {
         return None;

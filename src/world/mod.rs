@@ -151,6 +151,7 @@ impl World {
         self.scene.translate(offset)?;
         self.def = def;
         self.events.translate(offset);
+        self.recorder.translate(offset);
         Ok(())
     }
 
