@@ -6,7 +6,7 @@ mod precut;
 mod read;
 mod write;
 
-pub use write::save;
+pub use write::{primitives, save};
 
 use super::Source;
 use super::gltf::Document;

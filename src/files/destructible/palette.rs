@@ -57,21 +57,25 @@ fn retexture(value: &mut Value, place: &mut impl FnMut(usize) -> Option<usize>) 
     });
 }
 
-/// Surface i becomes material i of a file that has no materials or textures yet.
-pub fn write(palette: &Palette, file: &mut Builder) {
+/// Returns the material that each surface became.
+pub fn write(palette: &Palette, file: &mut Builder) -> Vec<usize> {
     let parse = |text: &Option<String>| serde_json::from_str::<Value>(text.as_ref()?).ok();
+    let (mut textures, mut materials) = (Vec::new(), Vec::new());
     for texture in &palette.textures {
         let mut entry = json!({ "source": file.image(&texture.mime_type, &texture.image) });
         if let Some(sampler) = parse(&texture.sampler) {
             entry["sampler"] = file.push("samplers", sampler).into();
         }
-        file.push("textures", entry);
+        textures.push(file.push("textures", entry));
     }
     for Surface { name, color, gltf, .. } in &palette.surfaces {
         let color = color.map(|part| part.clamp(0.0, 1.0));
         let plain =
             json!({ "baseColorFactor": color, "metallicFactor": 0.0, "roughnessFactor": 0.9 });
         let plain = json!({ "name": name, "pbrMetallicRoughness": plain });
-        file.push("materials", parse(gltf).unwrap_or(plain));
+        let mut material = parse(gltf).unwrap_or(plain);
+        retexture(&mut material, &mut |index| textures.get(index).copied());
+        materials.push(file.push("materials", material));
     }
+    materials
 }

@@ -14,14 +14,14 @@ use crate::types::NO_INDEX;
 /// The scene has one mesh node for each leaf chunk, in place.
 pub fn save(asset: &Asset, settings: &Settings) -> Result<Vec<u8>> {
     let mut file = Builder::default();
-    palette::write(&asset.palette, &mut file);
+    let materials = palette::write(&asset.palette, &mut file);
     let (mut chunks, mut hulls, mut faces) = (Vec::new(), Vec::new(), Vec::new());
     let (mut vertices, mut planes, mut corners) = (Vec::new(), Vec::new(), Vec::new());
     for (chunk, index) in asset.chunks.iter().zip(0..) {
         let (form, is_leaf) = (&chunk.form, asset.is_leaf(index));
         let mesh = (is_leaf || form.mesh.is_some()).then(|| asset.mesh(index));
         let mesh = mesh.filter(|mesh| !mesh.triangles.is_empty()).map(|mesh| {
-            let primitives = primitives(&mesh, asset.palette.surfaces.len(), &mut file);
+            let primitives = primitives(&mesh, &materials, &mut file);
             file.push("meshes", json!({ "primitives": primitives }))
         });
         if is_leaf && mesh.is_some() {
@@ -92,11 +92,11 @@ fn scalars(values: impl Iterator<Item = f32>, file: &mut Builder) -> usize {
 }
 
 /// One for each surface, with only the vertices that it uses.
-fn primitives(mesh: &Mesh, materials: usize, file: &mut Builder) -> Vec<Value> {
+pub fn primitives(mesh: &Mesh, materials: &[usize], file: &mut Builder) -> Vec<Value> {
     let mut parts: BTreeMap<u32, (Primitive, BTreeMap<u32, u32>)> = BTreeMap::new();
     for (triangle, &surface) in mesh.triangles.iter().zip(&mesh.surfaces) {
         let (part, places) = parts.entry(surface).or_default();
-        part.material = Some(surface as usize).filter(|&material| material < materials);
+        part.material = materials.get(surface as usize).copied();
         let corners = triangle.map(|corner| {
             *places.entry(corner).or_insert_with(|| {
                 part.positions.push(mesh.positions[corner as usize].to_array());
