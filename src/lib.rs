@@ -12,6 +12,7 @@ pub mod math;
 
 pub mod types;
 
+pub mod bones;
 pub mod collision;
 pub mod events;
 pub mod fracture;
@@ -23,10 +24,13 @@ pub mod stress;
 
 pub mod scene;
 
+pub mod character;
 pub mod debug;
 pub mod destruction;
 pub mod overlap;
 pub mod query;
+pub mod ragdoll;
+pub mod rigs;
 
 pub mod files;
 pub mod replay;

@@ -8,6 +8,8 @@
 
 pub mod args;
 pub mod body;
+pub mod bones;
+pub mod character;
 pub mod collider;
 pub mod collision;
 pub mod event;
@@ -16,6 +18,7 @@ pub mod guard;
 pub mod library;
 pub mod material;
 pub mod motion;
+pub mod ragdoll;
 pub mod shape;
 pub mod snapshot;
 pub mod world;

@@ -42,6 +42,11 @@ handles! {
     MaterialId = "material",
     RigidId = "rigid file",
     AssetId = "asset",
+    RigId = "rig",
+    CharacterId = "character",
+    SkeletonId = "skeleton",
+    RagdollId = "ragdoll",
+    JointId = "joint",
     SolidId = "solid",
 }
 
@@ -293,6 +298,111 @@ pub struct AssetId {
     Deserialize,
 )]
 pub struct SolidId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// A joint between two bodies, or a body and the world.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct JointId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// One ragdoll in one world.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct RagdollId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// A ragdoll file's bones, bodies and joints: immutable, counted and shared between worlds.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct SkeletonId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// A character controller in one world.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct CharacterId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// One character's bone chains.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct RigId {
     /// Opaque. Zero is null.
     pub bits: u64,
 }

@@ -13,6 +13,7 @@ pub use shared::{Registry, Shared, interning};
 
 pub type BodyKey = Key<BodyId>;
 pub type ColliderKey = Key<ColliderId>;
+pub type JointKey = Key<JointId>;
 pub type PresetKey = Key<PresetId>;
 pub type GravityKey = Key<GravityId>;
 pub type DestructibleKey = Key<DestructibleId>;

@@ -136,7 +136,6 @@ impl Scene {
 
     /// Everything before the solver. Kinematic targets are reached in `steps_left` steps.
     pub fn prepare(&mut self, dt: f32, steps_left: u32) {
-        self.settle();
         self.admit_arrivals();
         self.drive_kinematics(dt, steps_left);
         self.admit_neighbours(dt);

@@ -2,6 +2,8 @@
 
 mod basic;
 mod body;
+pub mod bones;
+pub mod character;
 pub mod check;
 mod collision;
 pub mod destruction;
@@ -10,6 +12,7 @@ pub mod files;
 pub mod fracture;
 mod gravity;
 pub mod query;
+pub mod ragdoll;
 pub mod replay;
 mod shape;
 mod world;

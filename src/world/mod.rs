@@ -9,12 +9,14 @@ mod workers;
 use crossbeam_channel::Receiver;
 use serde::{Deserialize, Serialize};
 
+use crate::character::Characters;
 use crate::destruction::Destruction;
 use crate::error::{Error, Result};
 use crate::events::Events;
 use crate::files::Levels;
 use crate::math::WorldVector;
 use crate::overlap::Overlaps;
+use crate::ragdoll::Ragdolls;
 use crate::replay::Recorder;
 use crate::scene::Scene;
 use crate::types::{MovedBody, Position, WorldDef, WorldStats};
@@ -38,6 +40,8 @@ pub struct World {
     pub scene: Scene,
     pub overlaps: Overlaps,
     pub destruction: Destruction,
+    pub characters: Characters,
+    pub ragdolls: Ragdolls,
     pub levels: Levels,
 
     // What follows is no part of the simulation.
@@ -59,6 +63,8 @@ impl World {
             scene: Scene::default(),
             overlaps: Overlaps::default(),
             destruction: Destruction::default(),
+            characters: Characters::default(),
+            ragdolls: Ragdolls::default(),
             levels: Levels::default(),
             events: Events::default(),
             recorder: Recorder::default(),
@@ -100,6 +106,8 @@ impl World {
 
     fn publish(&mut self, stepped: bool) {
         self.destruction.notice(&mut self.scene);
+        self.characters.notice(&mut self.scene, stepped);
+        self.ragdolls.notice(&mut self.scene, stepped);
         self.scene.settle();
         self.overlaps.update(&self.scene, &mut self.events, stepped);
         self.scene.changes.clear();
@@ -139,6 +147,8 @@ impl World {
     pub fn recenter(&mut self, origin: Position) -> Result {
         let shift = self.scene.recenter(origin)?;
         self.destruction.shift(shift);
+        self.ragdolls.shift(shift);
+        self.characters.shift(shift);
         Ok(())
     }
 

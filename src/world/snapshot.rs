@@ -8,11 +8,13 @@ use once_cell::sync::Lazy;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{Clock, World};
+use crate::character::Characters;
 use crate::destruction::Destruction;
 use crate::error::{Error, Result, STATUS_VERSION};
 use crate::files::Levels;
 use crate::id::interning;
 use crate::overlap::Overlaps;
+use crate::ragdoll::Ragdolls;
 use crate::scene::Scene;
 use crate::types::{ABI_VERSION, BodyDef, WorldDef};
 
@@ -40,7 +42,7 @@ struct Header {
 
 const CHECKED_FROM: usize = std::mem::offset_of!(Header, length);
 
-type State = (WorldDef, Clock, Scene, Overlaps, Destruction, Levels);
+type State = (WorldDef, Clock, Scene, Overlaps, Destruction, Characters, Ragdolls, Levels);
 
 fn build() -> u64 {
     xxh3_64(format!("{} {ABI_VERSION}", env!("CARGO_PKG_VERSION")).as_bytes())
@@ -48,8 +50,9 @@ fn build() -> u64 {
 
 impl World {
     pub fn snapshot(&self) -> Vec<u8> {
-        let Self { def, clock, scene, overlaps, destruction, levels, .. } = self;
-        let state = (def, clock, scene, overlaps, destruction, levels);
+        let Self { def, clock, scene, overlaps, destruction, characters, ragdolls, levels, .. } =
+            self;
+        let state = (def, clock, scene, overlaps, destruction, characters, ragdolls, levels);
         let bytes = interning(true, || postcard::to_extend(&state, vec![0; size_of::<Header>()]));
         let mut bytes = bytes.expect("all state can be serialised");
         let (length, process, world) = (bytes.len() as u64, *PROCESS, self.serial);
@@ -66,7 +69,16 @@ impl World {
         let same_process = header.process == *PROCESS;
         let same_world = same_process && header.world == self.serial;
         let state = interning(same_process, || postcard::from_bytes(&bytes[size_of::<Header>()..]));
-        let (def, clock, mut scene, mut overlaps, mut destruction, mut levels): State =
+        let (
+            def,
+            clock,
+            mut scene,
+            mut overlaps,
+            mut destruction,
+            mut characters,
+            mut ragdolls,
+            mut levels,
+        ): State =
             state.map_err(|cause| Error::bad_data(format!("the snapshot is corrupt: {cause}")))?;
         if def.handedness != self.def.handedness {
             return Err(Error::invalid("the snapshot is of a world of the other handedness"));
@@ -74,8 +86,11 @@ impl World {
         scene.succeed(&self.scene, same_world);
         destruction.succeed(&self.destruction, &mut scene, same_world);
         overlaps.succeed(&self.overlaps, &scene);
+        characters.succeed(&self.characters, same_world);
+        ragdolls.succeed(&self.ragdolls, same_world);
         levels.succeed(&self.levels, same_world);
         (self.scene, self.overlaps, self.destruction) = (scene, overlaps, destruction);
+        (self.characters, self.ragdolls) = (characters, ragdolls);
         (self.levels, self.clock) = (levels, clock);
         (self.events.step, self.events.time) = (clock.step, clock.time);
         self.set_def(WorldDef { threads: self.def.threads, ..def })

@@ -51,6 +51,7 @@ impl World {
         let ((finished, result), (hang_up, running)) = (bounded(1), bounded::<()>(0));
         self.background = Some(Background { dt, result, running });
         if dt > 0.0 {
+            self.drive(dt);
             self.on_workers(|world| world.prepare(dt, 1));
             self.scene.settle();
             let mut solver = self.scene.lend_solver();
@@ -85,13 +86,14 @@ impl World {
     }
 
     fn run_steps(&mut self, dt: f32, count: u32) {
-        let all =
-            move |world: &mut Self| (1..=count).rev().for_each(|left| world.one_step(dt, left));
-        // An idle world is not worth waking a thread for.
-        if count == 0 || (count == 1 && self.scene.is_idle() && self.destruction.is_idle()) {
-            all(self);
-        } else {
-            self.on_workers(all);
+        for steps_left in (1..=count).rev() {
+            self.drive(dt);
+            // An idle world is not worth waking a thread for.
+            if self.scene.is_idle() && self.destruction.is_idle() {
+                self.one_step(dt, steps_left);
+            } else {
+                self.on_workers(|world| world.one_step(dt, steps_left));
+            }
         }
     }
 
@@ -101,6 +103,13 @@ impl World {
         self.scene.solve();
         self.timings.solve = watch.lap();
         self.finish(dt);
+    }
+
+    /// The features that move bodies. They may wake a world that was idle.
+    fn drive(&mut self, dt: f32) {
+        self.characters.prepare(&mut self.scene, dt);
+        self.ragdolls.prepare(&mut self.scene, dt);
+        self.scene.settle();
     }
 
     fn prepare(&mut self, dt: f32, steps_left: u32) {

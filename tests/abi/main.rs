@@ -4,9 +4,12 @@
 #[macro_use]
 mod support;
 
+mod bones;
+mod character;
 mod core;
 mod destruction;
 mod files;
 mod fracture;
 mod query;
+mod ragdoll;
 mod tools;

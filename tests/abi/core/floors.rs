@@ -5,9 +5,19 @@ use std::path::Path;
 const FLOORS: [&[&str]; 7] = [
     &["error", "id", "log", "math"],
     &["types"],
-    &["collision", "events", "fracture", "gravity", "material", "shape", "spatial", "stress"],
+    &[
+        "bones",
+        "collision",
+        "events",
+        "fracture",
+        "gravity",
+        "material",
+        "shape",
+        "spatial",
+        "stress",
+    ],
     &["scene"],
-    &["debug", "destruction", "overlap", "query"],
+    &["character", "debug", "destruction", "overlap", "query", "ragdoll", "rigs"],
     &["files", "replay", "world"],
     &["ffi"],
 ];

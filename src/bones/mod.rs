@@ -1,0 +1,1 @@
+//! The solver of bone chains, with no knowledge of a world.

@@ -1,0 +1,1 @@
+//! Bone chains against the world around them.
