@@ -7,10 +7,10 @@ use super::args::*;
 use super::guard::{call, read, write};
 use crate::error::{Result, Status};
 use crate::files::disk;
-use crate::id::{BodyId, WorldId};
+use crate::id::{BodyId, DestructibleId, WorldId};
 use crate::replay::Colour;
-use crate::types::HANDEDNESS_LEFT;
 use crate::types::replay::ReplayDef;
+use crate::types::{HANDEDNESS_LEFT, check};
 use crate::world::World;
 
 /// Fills in the defaults.
@@ -23,7 +23,7 @@ pub unsafe extern "C" fn talus_replay_def_init(def: *mut ReplayDef, size: u32) -
 /// It never alters the simulation, and a restore shows as a jump. `def` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_replay_start(world: WorldId, def: *const ReplayDef) -> Status {
-    write(world, |w| w.recorder.start(optional_record(def, "def")?, &w.scene, &w.destruction))
+    write(world, |w| w.recorder.start(optional_record(def, "def")?, &w.scene))
 }
 
 /// Ends the recording, if there is one, and frees it. Save it first.
@@ -56,6 +56,23 @@ pub extern "C" fn talus_replay_paint_body(world: WorldId, body: BodyId, color: u
     write(world, |w| {
         w.scene.bodies.key(body)?;
         w.recorder.recording()?.paint_body(body, Colour::checked(color)?);
+        Ok(())
+    })
+}
+
+/// Colours the outside of a chunk and all below it, in place of the asset's own materials.
+#[unsafe(no_mangle)]
+pub extern "C" fn talus_replay_paint_chunk(
+    world: WorldId,
+    destructible: DestructibleId,
+    chunk: u32,
+    color: u32,
+) -> Status {
+    write(world, |w| {
+        let instances = &w.destruction.instances;
+        let chunks = instances[instances.key(destructible)?].asset.chunks.len() as u32;
+        check::range("chunk", chunk, 0, chunks - 1)?;
+        w.recorder.recording()?.paint_chunk(destructible, chunk, Colour::checked(color)?);
         Ok(())
     })
 }

@@ -1,12 +1,14 @@
 //! One thing in a replay: what it looks like, and where it was when.
 
-use crate::id::{BodyId, Shared};
+use crate::fracture::Asset;
+use crate::id::{BodyId, DestructibleId, Shared};
 use crate::math::Isometry;
 use crate::shape::Shape;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Who {
     Body(BodyId),
+    Chunk(DestructibleId, u32),
 }
 
 #[derive(Clone)]
@@ -26,7 +28,17 @@ impl PartialEq for Part {
 
 #[derive(Clone)]
 pub enum Look {
-    Body { parts: Vec<Part>, stable_id: u64, is_static: bool },
+    Body {
+        parts: Vec<Part>,
+
+        is_static: bool,
+    },
+    /// A leaf. Its pose is that of its centroid, so that it turns about that between frames.
+    Chunk {
+        asset: Shared<Asset>,
+        destructible: DestructibleId,
+        chunk: u32,
+    },
 }
 
 /// A body whose colliders change goes on as a new actor.

@@ -35,7 +35,7 @@ impl Colour {
             // Meshes and height fields collide on both sides.
             "doubleSided": true,
             "pbrMetallicRoughness": {
-                "baseColorFactor": [red, green, blue, if is_solid { 1.0 } else { 0.25 }],
+                "baseColorFactor": [red, green, blue, if is_solid { 1.0 } else { 0.35 }],
                 "metallicFactor": 0.0,
                 "roughnessFactor": 0.8,
             },

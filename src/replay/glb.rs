@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::actor::{Actor, Look, Part};
+use super::actor::{Actor, Look, Part, Who};
 use super::recording::Recording;
 use super::{Colour, surface};
 use crate::error::Result;
+use crate::files::destructible::{palette, primitives};
 use crate::files::gltf::{Builder, Use};
+use crate::fracture::{Asset, Palette};
 use crate::math::{Isometry, Vector};
 use crate::shape::Shape;
 
@@ -49,6 +51,8 @@ struct Writer {
     primitives: BTreeMap<*const Shape, Option<Value>>,
     /// By shape and material.
     meshes: BTreeMap<(*const Shape, usize), usize>,
+    /// The material of each surface, by the palette's address.
+    palettes: BTreeMap<*const Palette, Vec<usize>>,
     /// Most actors share their key times.
     times: BTreeMap<Vec<u32>, usize>,
 }
@@ -60,17 +64,25 @@ fn placed(pose: &Isometry) -> Value {
 impl Writer {
     fn actor(&mut self, recording: &Recording, actor: &Actor, number: usize) -> usize {
         let mut node = placed(&actor.poses[0].1);
-        let painted = recording.colours.get(&actor.who).copied();
+        let paint = |who: Who| recording.colours.get(&who).copied();
         match &actor.look {
-            Look::Body { parts, stable_id, is_static } => {
+            Look::Body { parts, is_static } => {
                 let name = recording.names.get(&actor.who).cloned();
-                node["name"] = name.unwrap_or_else(|| format!("body {stable_id}")).into();
+                node["name"] = name.unwrap_or_else(|| format!("body {number}")).into();
                 let stays = *is_static && actor.poses.len() == 1;
                 let plain = if stays { Colour::STATIC } else { Colour::numbered(number) };
                 let colour = |part: &Part| {
-                    painted.unwrap_or(if part.is_solid { plain } else { Colour::TRIGGER })
+                    paint(actor.who).unwrap_or(if part.is_solid { plain } else { Colour::TRIGGER })
                 };
                 self.attach(&mut node, parts, colour);
+            }
+            Look::Chunk { asset, destructible, chunk } => {
+                let mut lineage = std::iter::once(*chunk).chain(asset.ancestors(*chunk));
+                let colour = lineage.find_map(|chunk| paint(Who::Chunk(*destructible, chunk)));
+                node["name"] = format!("chunk {chunk}").into();
+                if let Some(mesh) = self.chunk_mesh(asset, *chunk, colour) {
+                    node["mesh"] = mesh.into();
+                }
             }
         }
         if actor.switches[0] > 0.0 {
@@ -113,6 +125,24 @@ impl Writer {
         primitive["material"] = material.into();
         let add = || self.file.push("meshes", json!({ "primitives": [primitive] }));
         Some(*self.meshes.entry((shape, material)).or_insert_with(add))
+    }
+
+    fn chunk_mesh(&mut self, asset: &Asset, chunk: u32, colour: Option<Colour>) -> Option<usize> {
+        let add = || palette::write(&asset.palette, &mut self.file);
+        let mut materials =
+            self.palettes.entry(&raw const *asset.palette).or_insert_with(add).clone();
+        if let Some(colour) = colour {
+            let surfaces = materials.iter_mut().zip(&asset.palette.surfaces);
+            for (material, _) in surfaces.filter(|(_, surface)| !surface.interior) {
+                *material = self.material(colour, true);
+            }
+        }
+        let (mut mesh, centroid) =
+            (asset.mesh(chunk).into_owned(), asset.chunk(chunk).bulk.centroid);
+        mesh.positions.iter_mut().for_each(|position| *position -= centroid);
+        let primitives = primitives(&mesh, &materials, &mut self.file);
+        (!primitives.is_empty())
+            .then(|| self.file.push("meshes", json!({ "primitives": primitives })))
     }
 
     fn animate(&mut self, node: usize, Actor { poses, switches, .. }: &Actor) {

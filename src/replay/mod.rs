@@ -24,9 +24,9 @@ fn not_started() -> Error {
 }
 
 impl Recorder {
-    pub fn start(&mut self, def: ReplayDef, scene: &Scene, destruction: &Destruction) -> Result {
+    pub fn start(&mut self, def: ReplayDef, scene: &Scene) -> Result {
         def.validate()?;
-        self.0.insert(Box::new(Recording::new(def, scene.origin))).take_frame(scene, destruction);
+        self.0 = Some(Box::new(Recording::new(def, scene.origin)));
         Ok(())
     }
 
@@ -36,6 +36,13 @@ impl Recorder {
 
     pub fn recording(&mut self) -> Result<&mut Recording> {
         self.0.as_deref_mut().ok_or_else(not_started)
+    }
+
+    /// The first frame waits for the first step, so that it shows all that was made until then.
+    pub fn before_step(&mut self, scene: &Scene, destruction: &Destruction) {
+        if let Some(recording) = self.0.as_mut().filter(|recording| recording.is_blank()) {
+            recording.take_frame(scene, destruction);
+        }
     }
 
     /// Runs at the end of every step.

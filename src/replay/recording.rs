@@ -1,11 +1,12 @@
 //! Watching a world, frame by frame.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Colour;
 use super::actor::{Actor, Look, Part, Who};
-use crate::destruction::Destruction;
-use crate::id::{BodyId, Handle};
+use crate::destruction::{Destruction, Instance};
+use crate::id::{BodyId, DestructibleId, Handle};
 use crate::log;
 use crate::math::{Isometry, Vector, WorldVector};
 use crate::scene::{Body, Scene};
@@ -59,6 +60,10 @@ impl Recording {
         self.colours.insert(Who::Body(body), colour);
     }
 
+    pub fn paint_chunk(&mut self, destructible: DestructibleId, chunk: u32, colour: Colour) {
+        self.colours.insert(Who::Chunk(destructible, chunk), colour);
+    }
+
     /// Whether a frame is due.
     pub(super) fn advance(&mut self, dt: f32) -> bool {
         let frame = |time: f64| (time * f64::from(self.def.frame_rate) + ROUNDING) as u64;
@@ -67,11 +72,15 @@ impl Recording {
         frame(self.time) > before
     }
 
+    pub(super) fn is_blank(&self) -> bool {
+        self.frames == 0
+    }
+
     fn is_full(&self) -> bool {
         self.poses >= self.def.max_poses as usize
     }
 
-    pub(super) fn take_frame(&mut self, scene: &Scene, _destruction: &Destruction) {
+    pub(super) fn take_frame(&mut self, scene: &Scene, destruction: &Destruction) {
         // glTF's times must increase, even after rounding to floats.
         if self.is_full() || (self.frames > 0 && self.time as f32 <= self.end) {
             return;
@@ -80,12 +89,15 @@ impl Recording {
         let (mut down, mut dynamic) = (Vector::ZERO, 0.0);
         for (key, body) in scene.bodies.iter() {
             if body.piece_of.is_null() {
-                self.see_body(scene, scene.bodies.handle(key), key.stable_id(), body);
+                self.see_body(scene, scene.bodies.handle(key), body);
             }
             if body.is_dynamic() {
                 down += scene.gravity_on(key, body.center_of_mass()).normalize_or_zero();
                 dynamic += 1.0;
             }
+        }
+        for (key, instance) in destruction.instances.iter() {
+            self.see_chunks(scene, destruction.instances.handle(key), instance);
         }
         if dynamic > 0.0 {
             self.down = down / dynamic;
@@ -101,7 +113,7 @@ impl Recording {
         }
     }
 
-    fn see_body(&mut self, scene: &Scene, handle: BodyId, stable_id: u64, body: &Body) {
+    fn see_body(&mut self, scene: &Scene, handle: BodyId, body: &Body) {
         let colliders = body.colliders.iter().map(|&key| &scene.colliders[key]);
         let parts = colliders
             .filter(|collider| collider.indexed && collider.spec.role != COLLIDER_ROLE_COMPLEX)
@@ -114,12 +126,22 @@ impl Recording {
             return;
         }
         let is_same = |look: &Look| matches!(look, Look::Body { parts: known, .. } if parts.clone().eq(known.iter().cloned()));
-        let look = || Look::Body {
-            parts: parts.clone().collect(),
-            stable_id,
-            is_static: body.is_static(),
-        };
+        let look = || Look::Body { parts: parts.clone().collect(), is_static: body.is_static() };
         self.see(scene, Who::Body(handle), body.pose, is_same, look);
+    }
+
+    fn see_chunks(&mut self, scene: &Scene, destructible: DestructibleId, instance: &Instance) {
+        let asset = &instance.asset;
+        for chunk in asset.leaves() {
+            let Some(piece) = instance.structure.owner(asset, chunk) else { continue };
+            let (piece, leaf) = (instance.piece(piece), asset.chunk(chunk));
+            let offset = Isometry::from_translation(leaf.bulk.centroid - piece.origin);
+            // Fracture at run time swaps the asset, but keeps the forms that it did not cut.
+            let is_same = |look: &Look| matches!(look, Look::Chunk { asset, .. } if Arc::ptr_eq(&asset.chunk(chunk).form, &leaf.form));
+            let look = || Look::Chunk { asset: asset.clone(), destructible, chunk };
+            let pose = scene.bodies[piece.body].pose * offset;
+            self.see(scene, Who::Chunk(destructible, chunk), pose, is_same, look);
+        }
     }
 
     fn see(

@@ -114,6 +114,7 @@ impl World {
 
     fn prepare(&mut self, dt: f32, steps_left: u32) {
         let mut watch = Stopwatch::start();
+        self.recorder.before_step(&self.scene, &self.destruction);
         self.scene.prepare(dt, steps_left);
         self.timings.prepare = watch.lap();
     }

@@ -2,9 +2,11 @@
 
 use std::ptr::{null, null_mut};
 
+use talus::ffi::destruction::{asset::*, destructible::*};
 use talus::ffi::replay::*;
 use talus::files::Source;
 use talus::files::gltf::Document;
+use talus::types::destruction::*;
 use talus::types::replay::ReplayDef;
 
 use super::assert_valid_gltf;
@@ -120,6 +122,22 @@ fn a_body_shows_only_while_it_exists_and_holds_still_until_it_moves() {
 }
 
 #[test]
+fn a_left_handed_world_is_mirrored_and_a_moved_origin_leaves_no_jump() {
+    let sim = Sim::with(WorldDef { handedness: HANDEDNESS_LEFT, ..WorldDef::default() });
+    falling_ball(&sim, at(3.0, 0.0, 4.0));
+    sim.run(0.5);
+    ok!(talus_world_recenter(sim.id, Position::new(50.0, 0.0, 0.0)));
+    sim.run(0.5);
+    ok!(talus_world_translate(sim.id, Position::new(1e6, 0.0, 0.0)));
+    sim.run(0.5);
+    let path = Replay::of(&sim).path("ball");
+    assert_eq!(path.len(), 46);
+    for (_, position) in path {
+        assert_near!(position.with_y(0.0), dvec3(-1e6 - 3.0, 0.0, 4.0), 1e-4);
+    }
+}
+
+#[test]
 fn paint_reaches_the_material_as_linear_light() {
     let sim = Sim::new();
     let floor = sim.floor();
@@ -182,6 +200,47 @@ fn every_shape_is_saved_as_valid_gltf_and_recording_changes_nothing() {
     std::fs::remove_file(path).unwrap();
     assert!(saved == bytes(&sim));
     assert_valid_gltf(&saved);
+}
+
+#[test]
+fn every_chunk_of_a_block_that_breaks_ends_where_the_world_has_it() {
+    let sim = Sim::new();
+    start(&sim);
+    sim.floor();
+    let part = PartDef { shape: cube(), cells: 12, ..PartDef::default() };
+    let asset = get!(talus_asset_create_voronoi(&part, 1, part.size, 7));
+    let def = DestructibleDef { asset, pose: at(2.0, 9.0, 0.0), ..DestructibleDef::default() };
+    let block = get!(talus_destructible_create(sim.id, &def, null()));
+    ok!(talus_replay_paint_chunk(sim.id, block, 0, 0xff_00_00));
+    refused!(
+        talus_replay_paint_chunk(sim.id, block, 13, 0),
+        STATUS_INVALID_ARGUMENT,
+        "chunk is 13"
+    );
+    sim.run(2.0);
+
+    let replay = Replay::of(&sim);
+    let infos = list!(talus_asset_get_chunks(asset) -> ChunkInfo);
+    let states = list!(talus_destructible_get_chunks(sim.id, block) -> ChunkState);
+    assert!(states[1..].iter().any(|state| state.body != states[1].body), "it did not break");
+    let mut reds = 0;
+    for (info, state) in infos.iter().zip(&states).skip(1) {
+        let name = format!("chunk {}", state.chunk);
+        let (path, centroid) = (replay.path(&name), Vector::from(info.centroid));
+        let Pose { position, rotation } = sim.state(state.body).pose;
+        let end =
+            point(position) + Rotation::from(rotation) * (Vector::from(state.offset) + centroid);
+        assert_eq!(path[0].0, 0.0);
+        assert_near!(path[0].1.as_vec3(), centroid + vec3(2.0, 9.0, 0.0), 1e-4);
+        assert_near!(path[path.len() - 1].1.as_vec3(), end, 1e-4);
+        assert!(replay.keys(replay.node(&name), "scale").is_empty(), "{name} is not always shown");
+        for primitive in replay.0.primitives(replay.node(&name)).unwrap() {
+            let material = &replay.0.json.materials[primitive.material.unwrap()];
+            reds += usize::from(material["pbrMetallicRoughness"]["baseColorFactor"][1] == 0.0);
+        }
+    }
+    assert!(reds >= 8, "each corner of the block is in a painted chunk, but {reds} are red");
+    assert_valid_gltf(&bytes(&sim));
 }
 
 #[test]

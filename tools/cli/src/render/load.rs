@@ -23,7 +23,8 @@ impl Scene {
         read(&mut scene).map_err(|error| anyhow::anyhow!(source.label(error)))?;
         let replay = document.json.extensions.raw("TALUS_replay");
         let up = replay.and_then(|replay| numbers::<3>(&replay["up"]));
-        scene.up = up.and_then(|up| DVec3::from(up).try_normalize());
+        // Near the top of a planet, a slightly tilted picture would only look crooked.
+        scene.up = up.and_then(|up| DVec3::from(up).try_normalize()).filter(|up| up.y < 0.9);
         Ok(scene)
     }
 
@@ -79,7 +80,8 @@ impl Scene {
     ) -> Result<()> {
         let Some(animation) = document.json.animations.first() else { return Ok(()) };
         for channel in &animation.channels {
-            let Some(&place) = channel.target.node.and_then(|node| places.get(&node)) else {
+            let target = channel.target.node.and_then(|node| places.get_key_value(&node));
+            let Some((&index, &place)) = target else {
                 continue;
             };
             let sampler = item(&animation.samplers, channel.sampler, "animation sampler")?;
@@ -89,6 +91,15 @@ impl Scene {
                 "rotation" => node.rotation = track(document, sampler, true)?,
                 "scale" => node.scale = track(document, sampler, false)?,
                 _ => {}
+            }
+            // These cannot be read back from a transform whose scale is zero.
+            let json = &document.json.nodes[index];
+            let scale = json.scale.map_or(DVec3::ONE, DVec3::from).as_vec3().extend(0.0);
+            let rotation = Vec4::from(json.turn().as_quat());
+            for (track, rest) in [(&mut node.scale, scale), (&mut node.rotation, rotation)] {
+                if track.keys.is_empty() {
+                    track.keys.push((0.0, rest));
+                }
             }
         }
         Ok(())

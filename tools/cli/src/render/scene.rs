@@ -36,7 +36,7 @@ pub struct Material {
 pub struct Node {
     pub parent: Option<usize>,
     pub mesh: Option<usize>,
-    /// Where it is when no track says otherwise.
+    /// Where it is unless it is animated. An animated node has both a rotation and a scale track.
     pub rest: DAffine3,
     pub translation: Track,
     pub rotation: Track,
@@ -95,22 +95,12 @@ impl Node {
     }
 
     fn local(&self, time: f32) -> DAffine3 {
-        if self.tracks().iter().all(|track| track.keys.is_empty()) {
+        let (Some(scale), Some(rotation)) = (self.scale.vector(time), self.rotation.turn(time))
+        else {
             return self.rest;
-        }
-        DAffine3::from_scale_rotation_translation(
-            self.scale.vector(time).unwrap_or_else(|| self.rest_parts().0),
-            self.rotation.turn(time).unwrap_or_else(|| self.rest_parts().1),
-            self.translation.vector(time).unwrap_or(self.rest.translation),
-        )
-    }
-
-    fn rest_parts(&self) -> (DVec3, DQuat) {
-        if self.rest.matrix3.determinant() == 0.0 {
-            return (DVec3::ZERO, DQuat::IDENTITY);
-        }
-        let (scale, rotation, _) = self.rest.to_scale_rotation_translation();
-        (scale, rotation)
+        };
+        let translation = self.translation.vector(time).unwrap_or(self.rest.translation);
+        DAffine3::from_scale_rotation_translation(scale, rotation, translation)
     }
 }
 
