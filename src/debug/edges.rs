@@ -2,9 +2,10 @@
 
 use std::f32::consts::{PI, TAU};
 
-use parry3d::shape::{Shape, TypedShape};
+use parry3d::shape::{AxisMask, Shape, TypedShape};
 
 use crate::math::{Aabb, Vector};
+use crate::spatial::VOXEL_SIDES;
 
 /// Lines in a full circle.
 const SEGMENTS: u32 = 24;
@@ -16,6 +17,20 @@ pub type Draw<'a> = dyn FnMut(Vector, Vector) + 'a;
 pub fn cuboid(bounds: &Aabb, draw: &mut Draw) {
     let corners = bounds.vertices();
     Aabb::EDGES_VERTEX_IDS.iter().for_each(|&(from, to)| draw(corners[from], corners[to]));
+}
+
+/// The edges of a voxel's open faces.
+fn open_edges(bounds: &Aabb, open: AxisMask, draw: &mut Draw) {
+    cuboid(bounds, &mut |from, to| {
+        let mut faces = [bounds.mins, bounds.maxs].into_iter().zip(VOXEL_SIDES);
+        let borders =
+            |side: Vector, axis: usize| from[axis] == side[axis] && to[axis] == side[axis];
+        if faces.any(|(side, masks)| {
+            (0..3).any(|axis| borders(side, axis) && open.contains(masks[axis]))
+        }) {
+            draw(from, to);
+        }
+    });
 }
 
 /// From `centre + x` toward `centre + y`.
@@ -97,8 +112,12 @@ pub fn shape(geometry: &dyn Shape, centre: Vector, range: f32, draw: &mut Draw) 
         TypedShape::Voxels(voxels) => {
             let Some(region) = region.intersection(&voxels.local_aabb()) else { return };
             for voxel in voxels.voxels_intersecting_local_aabb(&region) {
-                if !voxel.state.is_empty() && !voxel.state.free_faces().is_empty() {
-                    cuboid(&voxels.voxel_aabb(voxel.grid_coords), draw);
+                if !voxel.state.is_empty() {
+                    open_edges(
+                        &voxels.voxel_aabb(voxel.grid_coords),
+                        voxel.state.free_faces(),
+                        draw,
+                    );
                 }
             }
         }

@@ -230,14 +230,22 @@ impl Convex<'_> {
     /// As `cast`, but misses what this shape is leaving, or would only graze.
     pub fn slide(&self, direction: DVec3, limit: f64, other: &Self) -> Option<Meeting> {
         let hit = self.cast(direction, limit, other)?;
-        let is_level = |normal: DVec3| normal.dot(direction).abs() < 1e-3;
-        if hit.normal.dot(direction) > 0.0 || is_level(hit.normal) {
-            return None;
-        }
-        // A little way into a seam, the shortest way out is across the line of travel.
         let slop = GRAZE.min(0.1 * self.extent(&self.frame).1.min_element());
-        let ahead = self.shifted(direction * (hit.distance.max(0.0) + 4.0 * slop)).gap(other);
-        (ahead.distance < -slop || !is_level(ahead.normal)).then_some(hit)
+        let (mut travel, mut depth) = (hit.distance.max(0.0), (-hit.distance).max(0.0));
+        let mut normal = hit.normal;
+        // The gap is a convex function of the travel: once it stops closing, it never closes again.
+        for _ in 0..8 {
+            let closing = -normal.dot(direction);
+            if closing < 1e-5 {
+                return None;
+            } else if depth > 0.9 * slop {
+                break;
+            }
+            travel += (slop - depth) / closing;
+            let gap = self.shifted(direction * travel).gap(other);
+            (depth, normal) = (-gap.distance, gap.normal);
+        }
+        Some(hit)
     }
 
     pub fn shifted(&self, offset: DVec3) -> Self {

@@ -8,7 +8,7 @@ use super::{Approach, Convex, Core, Meeting, TOUCH};
 /// inside.
 type Entry = Option<(f64, DVec3)>;
 
-const INSIDE: Entry = Some((0.0, DVec3::ZERO));
+const INSIDE: Entry = Some((f64::MIN, DVec3::ZERO));
 
 /// None where there is no closed form.
 #[inline(always)]
@@ -35,9 +35,12 @@ pub fn cast(
         _ => return None,
     };
     Some(match entry {
-        Some((distance, _)) if distance <= 0.0 => Approach::Already,
+        // A ray that starts on the surface and heads in needs no closer look.
+        Some((distance, _)) if distance <= if radius == 0.0 { -TOUCH } else { 0.0 } => {
+            Approach::Already
+        }
         Some((distance, normal)) if distance <= limit => {
-            let normal = frame.axes * normal;
+            let (distance, normal) = (distance.max(0.0) + 0.0, frame.axes * normal);
             let point = start + direction * distance - normal * radius;
             Approach::Hit(Meeting { distance, point, normal })
         }
@@ -171,7 +174,7 @@ impl Ray {
         // From the surface itself, a ray is stopped going in at the front and free going out.
         let distance = front.dot(a) / slope;
         let least = if slope < 0.0 { -TOUCH } else { TOUCH };
-        (distance >= least).then(|| (distance.max(1e-30), front * -slope.signum()))
+        (distance > least).then(|| (distance, front * -slope.signum()))
     }
 
     fn rounded_triangle(&self, [a, b, c]: [DVec3; 3], radius: f64) -> Entry {

@@ -13,6 +13,7 @@ use glam::DVec3;
 use parry3d::shape::{Compound, HeightField, Shape, TriMesh, TypedShape, Voxels};
 
 use self::pieces::Search;
+pub use self::pieces::VOXEL_SIDES;
 use super::convex::{Convex, Core, Frame, Meeting};
 use crate::math::{Aabb, Isometry, Vector};
 use crate::types::NO_INDEX;

@@ -4,12 +4,18 @@ use std::cell::Cell;
 
 use glam::{DVec3, IVec3};
 use parry3d::partitioning::Bvh;
-use parry3d::shape::{Compound, HeightField, Voxels};
+use parry3d::shape::{AxisMask, Compound, HeightField, Voxels};
 
 use super::{Form, Solid};
 use crate::math::{Aabb, Vector};
-use crate::spatial::convex::{Convex, Core, Frame};
+use crate::spatial::convex::{Convex, Core, Frame, TOUCH};
 use crate::types::NO_INDEX;
+
+/// The low faces of a voxel by axis, then the high ones.
+pub const VOXEL_SIDES: [[AxisMask; 3]; 2] = [
+    [AxisMask::X_NEG, AxisMask::Y_NEG, AxisMask::Z_NEG],
+    [AxisMask::X_POS, AxisMask::Y_POS, AxisMask::Z_POS],
+];
 
 /// The bounds of what is searching, in the frame of what is searched.
 pub struct Search<'a> {
@@ -128,11 +134,13 @@ impl<'a> Search<'a> {
         });
     }
 
-    fn voxels(&self, voxels: &Voxels, visit: &mut dyn FnMut(DVec3)) {
+    fn voxels(&self, voxels: &Voxels, visit: &mut dyn FnMut(DVec3, Vector)) {
         let Some(region) = self.region(&voxels.local_aabb()) else { return };
         let (size, domain) = (voxels.voxel_size().as_dvec3(), voxels.domain());
         let low = (region[0] / size - 0.01).floor().as_ivec3().max(domain[0]);
         let high = (region[1] / size + 0.01).ceil().as_ivec3().min(domain[1]);
+        // Neighbours lap over each other for a point, which would else be inside neither at a seam.
+        let lap = if self.half == DVec3::ZERO { 1.5 * TOUCH } else { 0.0 };
         let bounds = |low, high| voxels.voxel_range_aabb(low, high);
         self.grid([low, high], &bounds, &mut |low, high| {
             let mut filled =
@@ -140,9 +148,16 @@ impl<'a> Search<'a> {
             if high.saturating_sub(low).max_element() > 4 {
                 return filled.next().is_some();
             }
-            for cell in filled.map(|voxel| voxel.grid_coords) {
+            for voxel in filled {
+                let (cell, free) = (voxel.grid_coords, voxel.state.free_faces());
                 if self.span(&bounds(cell, cell + 1)).is_some() {
-                    visit((cell.as_dvec3() + 0.5) * size);
+                    let [down, up] = VOXEL_SIDES.map(|sides| {
+                        DVec3::from(sides.map(|side| if free.contains(side) { 0.0 } else { lap }))
+                    });
+                    visit(
+                        (cell.as_dvec3() + 0.5) * size + (up - down) * 0.5,
+                        ((size + up + down) * 0.5).as_vec3(),
+                    );
                 }
             }
             false
@@ -189,9 +204,9 @@ impl Solid<'_> {
             Form::HeightField(field) => search.height_field(field, &mut |corners, face| {
                 piece(Core::Triangle(corners), frame, face);
             }),
-            Form::Voxels(voxels) => search.voxels(voxels, &mut |centre| {
+            Form::Voxels(voxels) => search.voxels(voxels, &mut |centre, half| {
                 let frame = Frame { origin: frame.point(centre), ..frame };
-                piece(Core::Box(voxels.voxel_size() * 0.5), frame, NO_INDEX);
+                piece(Core::Box(half), frame, NO_INDEX);
             }),
             Form::Compound(compound) => search.children(compound, &frame, &mut |child, _| {
                 child.pieces(seeker, direction, limit, visit);

@@ -1,1 +1,10 @@
-//! Tests of query.
+//! Queries, overlaps and debugging.
+
+mod bad_input;
+mod debug;
+mod filters;
+pub mod helpers;
+mod moves;
+mod overlaps;
+mod random;
+mod shapes;
