@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Query;
-use crate::id::{ColliderKey, Shared};
+use crate::id::{ColliderKey, Handle, Shared};
 use crate::scene::Scene;
 use crate::spatial::Impact;
 use crate::types::query::*;
@@ -45,10 +45,15 @@ impl Found {
     }
 
     /// As the host sees it.
-    #[inline]
+    #[inline(always)]
     pub fn describe(&self, scene: &Scene) -> Hit {
         let (collider, impact) = (&scene.colliders[self.collider], &self.impact);
-        let (body, material) = (&scene.bodies[collider.body], collider.material_at(impact.face));
+        let body = &scene.bodies[collider.body];
+        // The shape is one more wait for memory, and most hits need nothing from it.
+        let (face, material) = match impact.face {
+            NO_INDEX => (NO_INDEX, collider.material.as_ref()),
+            face => (collider.shape.face(face), collider.material_at(face)),
+        };
         Hit {
             found: 1,
             body: scene.bodies.handle(collider.body),
@@ -64,11 +69,8 @@ impl Found {
             started_inside: impact.inside.into(),
             response: self.response,
             shape_index: scene.shape_index(self.collider),
-            item: collider.shape.item(impact.part),
-            face: match impact.face {
-                NO_INDEX => NO_INDEX,
-                face => collider.shape.face(face),
-            },
+            item: if body.piece_of.is_null() { NO_INDEX } else { self.item(scene) },
+            face,
             surface: material.map_or(0, |material| material.surface),
             ..Hit::default()
         }
@@ -130,6 +132,17 @@ impl Hits {
     /// In order. A yes-or-no query has only `is_empty`.
     pub fn iter(&self) -> impl Iterator<Item = &Found> {
         self.passed.iter().chain(self.last.as_ref().filter(|_| !self.is_yes_or_no()))
+    }
+
+    /// Reads what `describe` will, in so few steps that the next call's reads need not wait.
+    #[inline]
+    pub fn preload(&self, scene: &Scene) {
+        if let Some(found) = self.last.as_ref().filter(|_| !self.is_yes_or_no()) {
+            let body = &scene.bodies[scene.colliders[found.collider].body];
+            std::hint::black_box(
+                body.user_data() ^ body.piece_of.bits() ^ body.colliders.len() as u64,
+            );
+        }
     }
 
     /// Hands over up to `room` hits with their places, and returns how many. The Block is kept.

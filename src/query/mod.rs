@@ -5,8 +5,10 @@
 mod filter;
 mod hits;
 mod input;
+mod order;
 mod search;
 
 pub use filter::{Ignored, Query, Skip};
 pub use hits::{Found, Hits};
 pub use input::{Line, ProbeShape, reach};
+pub use order::neighbours_together;

@@ -1,11 +1,15 @@
 //! Many queries in one call.
 
-use super::common;
+use super::{common, many};
 use crate::error::Status;
-use crate::ffi::args;
 use crate::ffi::guard::query;
 use crate::id::WorldId;
+use crate::types::Position;
 use crate::types::query::{Hit, Ignore, Probe, QueryFilter, Ray};
+
+fn start(probe: &Probe) -> Position {
+    probe.pose.position
+}
 
 /// Traces many rays with one filter. Each has `hits_per_query` places in `hits`, which need be more
 /// than 1 only for a multi query. Places left over have `found` 0. If a ray has too few, it keeps its
@@ -26,8 +30,8 @@ pub unsafe extern "C" fn talus_query_ray_batch(
 ) -> Status {
     query(world, |w| {
         let query = common::settings(&w.scene, filter, (ignored, ignored_count, ignored_stride))?;
-        let rays = args::records(rays, count, stride, "rays")?;
-        common::many(&query, rays, (hits, hits_per_query, hit_stride), common::ray)
+        let rays = ((rays, count, stride), "rays");
+        many::run(&query, rays, |ray| ray.origin, (hits, hits_per_query, hit_stride), common::ray)
     })
 }
 
@@ -48,8 +52,8 @@ pub unsafe extern "C" fn talus_query_sweep_batch(
 ) -> Status {
     query(world, |w| {
         let query = common::settings(&w.scene, filter, (ignored, ignored_count, ignored_stride))?;
-        let probes = args::records(probes, count, stride, "probes")?;
-        common::many(&query, probes, (hits, hits_per_query, hit_stride), common::sweep)
+        let probes = ((probes, count, stride), "probes");
+        many::run(&query, probes, start, (hits, hits_per_query, hit_stride), common::sweep)
     })
 }
 
@@ -70,8 +74,8 @@ pub unsafe extern "C" fn talus_query_overlap_batch(
 ) -> Status {
     query(world, |w| {
         let query = common::settings(&w.scene, filter, (ignored, ignored_count, ignored_stride))?;
-        let probes = args::records(probes, count, stride, "probes")?;
-        common::many(&query, probes, (hits, hits_per_query, hit_stride), common::overlap)
+        let probes = ((probes, count, stride), "probes");
+        many::run(&query, probes, start, (hits, hits_per_query, hit_stride), common::overlap)
     })
 }
 
@@ -92,7 +96,7 @@ pub unsafe extern "C" fn talus_query_closest_batch(
 ) -> Status {
     query(world, |w| {
         let query = common::settings(&w.scene, filter, (ignored, ignored_count, ignored_stride))?;
-        let probes = args::records(probes, count, stride, "probes")?;
-        common::many(&query, probes, (hits, hits_per_query, hit_stride), common::closest)
+        let probes = ((probes, count, stride), "probes");
+        many::run(&query, probes, start, (hits, hits_per_query, hit_stride), common::closest)
     })
 }

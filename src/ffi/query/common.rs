@@ -1,7 +1,7 @@
 //! What the query shims share.
 
 use crate::error::{Error, Result, STATUS_BUFFER_TOO_SMALL};
-use crate::ffi::args::{self, Array};
+use crate::ffi::args;
 use crate::query::{Hits, Line, ProbeShape, Query, reach};
 use crate::scene::Scene;
 use crate::types::check;
@@ -70,35 +70,6 @@ pub unsafe fn one<T: bytemuck::Pod + Default>(
     if found.describe(query.scene, list.len(), |at, hit| list.set(at, hit)) < found.len() {
         let cause = format!("hits has room for {capacity}, but {} are needed", found.len());
         return Err(Error::new(STATUS_BUFFER_TOO_SMALL, cause));
-    }
-    Ok(())
-}
-
-/// Searches run this many at a time before their hits are written. The records that hits are read
-/// from are seldom in the cache, and this way the waits for them overlap.
-const BLOCK: usize = 32;
-
-/// Runs many searches, and gives each the same number of places in `hits`.
-#[inline]
-pub unsafe fn many<T: bytemuck::Pod + Default>(
-    query: &Query,
-    inputs: Array<T>,
-    (hits, hits_each, stride): List<Hit>,
-    search: impl Fn(&Query, &T, &mut Hits) -> Result,
-) -> Result {
-    check::range("hits_per_query", hits_each, 1, u32::MAX / (inputs.len() as u32).max(1))?;
-    let mut list = args::records(hits, hits_each * inputs.len() as u32, stride, "hits")?;
-    let mut block: [Hits; BLOCK] = Default::default();
-    let room = hits_each as usize;
-    for start in (0..inputs.len()).step_by(BLOCK) {
-        for (at, found) in (start..inputs.len()).zip(&mut block) {
-            search(query, &inputs.get(at)?, found).map_err(|error| inputs.blame(at, error))?;
-        }
-        for (at, found) in (start..inputs.len()).zip(&block) {
-            let used =
-                found.describe(query.scene, room, |place, hit| list.set(at * room + place, hit));
-            (used..room).for_each(|place| list.set(at * room + place, &Hit::default()));
-        }
     }
     Ok(())
 }

@@ -3,5 +3,6 @@
 pub mod batch;
 mod common;
 pub mod debug;
+mod many;
 pub mod overlap;
 pub mod single;

@@ -130,9 +130,10 @@ impl Ray {
 
     #[inline(always)]
     fn cuboid(&self, half: DVec3) -> Entry {
-        let spans = [0, 1, 2].map(|axis| slab(self.origin[axis], self.direction[axis], half[axis]));
-        let enters = DVec3::from_array(spans.map(|span| span.0));
-        let leave = DVec3::from_array(spans.map(|span| span.1)).min_element();
+        let x = slab(self.origin.x, self.direction.x, half.x);
+        let y = slab(self.origin.y, self.direction.y, half.y);
+        let z = slab(self.origin.z, self.direction.z, half.z);
+        let (enters, leave) = (DVec3::new(x.0, y.0, z.0), DVec3::new(x.1, y.1, z.1).min_element());
         let enter = enters.max_element();
         (enter <= leave && leave >= 0.0).then(|| {
             let (x, y) = (enters.x == enter, enters.y == enter);

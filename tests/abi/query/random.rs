@@ -278,14 +278,18 @@ fn compare(
 #[test]
 fn random_rays_agree_with_parry_singly_and_in_batches() {
     let filter = QueryFilter { by: QUERY_BY_OBJECT_TYPES, ..QueryFilter::default() };
-    evolve(2, 15, |sim, placed, random| {
-        let rays: Vec<_> =
-            (0..70).map(|_| ray(point(random_pose(random).position), random.direction())).collect();
+    let mut counts = [2100].into_iter().chain([70; 7]);
+    evolve(2, 8, |sim, placed, random| {
+        // A large batch is run in another order.
+        let count = counts.next().unwrap();
+        let rays: Vec<_> = (0..count)
+            .map(|_| ray(point(random_pose(random).position), random.direction()))
+            .collect();
         let mut hits = vec![Hit::default(); rays.len()];
         ok!(talus_query_ray_batch(
             sim.id,
             rays.as_ptr(),
-            70,
+            count,
             stride(&rays),
             &filter,
             null(),
