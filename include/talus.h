@@ -176,6 +176,12 @@ typedef struct TalusAssetId {
     uint64_t bits;
 } TalusAssetId;
 
+/// A joint between two bodies, or a body and the world.
+typedef struct TalusJointId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusJointId;
+
 // -------------------------------------------------------------------------------------------------
 // The library
 // -------------------------------------------------------------------------------------------------
@@ -1294,9 +1300,11 @@ typedef uint32_t TalusEventKind;
 #define TALUS_EVENT_TRAILING 14u
 /// Cosmetic: a hit that is worth a sound. See `TalusImpactCues`.
 #define TALUS_EVENT_IMPACT_CUE 15u
+/// A joint broke. The bodies are its ends, and the point is its second frame.
+#define TALUS_EVENT_JOINT_BREAK 16u
 
 /// How many kinds of event this version has.
-#define TALUS_EVENT_KIND_COUNT 16u
+#define TALUS_EVENT_KIND_COUNT 17u
 
 /// The queues that hold events.
 typedef uint32_t TalusEventQueue;
@@ -1362,6 +1370,10 @@ typedef struct TalusEvent {
     TalusDestructibleId destructible;
     /// The other body's.
     TalusDestructibleId other_destructible;
+    /// The joint that broke.
+    TalusJointId joint;
+    /// Its user data.
+    uint64_t joint_user_data;
     /// The contact point, or else where the body is.
     TalusPosition point;
     /// Of length 1, from the other body toward this one.
@@ -1374,6 +1386,10 @@ typedef struct TalusEvent {
     float mass;
     /// m³ of a piece.
     float volume;
+    /// N on the joint when it broke.
+    float force;
+    /// N·m on the joint when it broke.
+    float torque;
     /// From 0 to 1, in an impact cue.
     float loudness;
     /// The collider's place among its body's.
@@ -2674,6 +2690,10 @@ TALUS_API TalusStatus talus_replay_name_body(
 /// each other body has a colour of its own. Triggers are always see-through.
 TALUS_API TalusStatus talus_replay_paint_body(TalusWorldId world, TalusBodyId body, uint32_t color);
 
+/// Colours the outside of a chunk and all below it, in place of the asset's own materials.
+TALUS_API TalusStatus talus_replay_paint_chunk(
+    TalusWorldId world, TalusDestructibleId destructible, uint32_t chunk, uint32_t color);
+
 /// Saves what has been recorded so far as a `.glb` that plays in any glTF viewer. Recording goes
 /// on.
 TALUS_API TalusStatus talus_replay_save(TalusWorldId world, const char* path);
@@ -2681,6 +2701,241 @@ TALUS_API TalusStatus talus_replay_save(TalusWorldId world, const char* path);
 /// The same into a buffer. The length needed is always written.
 TALUS_API TalusStatus talus_replay_save_bytes(
     TalusWorldId world, uint8_t* buffer, uint64_t capacity, uint64_t* length);
+
+// -------------------------------------------------------------------------------------------------
+// Joint
+// -------------------------------------------------------------------------------------------------
+
+/// What a new joint lets its ends do. Each kind only sets the axes, which can then be changed.
+typedef uint32_t TalusJointKind;
+/// Nothing.
+#define TALUS_JOINT_FIXED 0u
+/// Turn about X.
+#define TALUS_JOINT_HINGE 1u
+/// Move along X.
+#define TALUS_JOINT_SLIDER 2u
+/// Turn freely. Limit `TALUS_JOINT_AXIS_SWING` for a cone, and `TALUS_JOINT_AXIS_TURN_X` for twist.
+#define TALUS_JOINT_BALL 3u
+/// All but change the distance that they start at. Lower that axis's `lower` for a rope.
+#define TALUS_JOINT_DISTANCE 4u
+/// Everything, against a motor on the distance that they start at: 100 N/m and 1 N·s/m.
+#define TALUS_JOINT_SPRING 5u
+/// Everything, until its axes are set.
+#define TALUS_JOINT_SIX_DOF 6u
+
+/// A measure of where the second frame is in the first. Moves are in metres, turns in radians.
+typedef uint32_t TalusJointAxis;
+/// Along X.
+#define TALUS_JOINT_AXIS_MOVE_X 0u
+/// Along Y.
+#define TALUS_JOINT_AXIS_MOVE_Y 1u
+/// Along Z.
+#define TALUS_JOINT_AXIS_MOVE_Z 2u
+/// About X: a hinge's angle, or a ball's twist.
+#define TALUS_JOINT_AXIS_TURN_X 3u
+/// About Y.
+#define TALUS_JOINT_AXIS_TURN_Y 4u
+/// About Z.
+#define TALUS_JOINT_AXIS_TURN_Z 5u
+/// The angle between the two X axes. It can have limits, but no motor.
+#define TALUS_JOINT_AXIS_SWING 6u
+/// The distance between the two origins.
+#define TALUS_JOINT_AXIS_DISTANCE 7u
+/// The second origin's distance from the first X axis.
+#define TALUS_JOINT_AXIS_RADIUS 8u
+
+/// How many axes a joint has.
+#define TALUS_JOINT_AXIS_COUNT 9u
+
+/// How far a joint can go on one axis.
+typedef uint32_t TalusFreedom;
+/// Any distance.
+#define TALUS_FREEDOM_FREE 0u
+/// From `lower` to `upper`.
+#define TALUS_FREEDOM_LIMITED 1u
+/// It stays at zero. Only for moves and turns.
+#define TALUS_FREEDOM_LOCKED 2u
+
+/// What a motor's stiffness and damping give.
+typedef uint32_t TalusMotorMode;
+/// A force or torque: N/m and N·s/m, or N·m/rad and N·m·s/rad.
+#define TALUS_MOTOR_MODE_FORCE 0u
+/// An acceleration, whatever the masses: 1/s² and 1/s.
+#define TALUS_MOTOR_MODE_ACCELERATION 1u
+
+/// A joint holds a frame on one body to a frame on another. Either body may be null, for the world.
+typedef struct TalusJointDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: fixed. Changing it sets all axes afresh.
+    TalusJointKind kind;
+    /// The first end, in whose frame the axes are measured. It cannot be changed.
+    TalusBodyId body;
+    /// The second end, likewise.
+    TalusBodyId other_body;
+    /// Returned in the break event.
+    uint64_t user_data;
+    /// Relative to `body`, and not scaled with it; in the world if that is null.
+    TalusPose frame;
+    /// Relative to `other_body`, likewise.
+    TalusPose other_frame;
+    /// Ignores `other_frame`, and takes the one that coincides with `frame` now. Reads back as 0.
+    /// Default: 0.
+    TalusBool match_frames;
+    /// Whether the two ends still collide with each other. Default: 0.
+    TalusBool collide;
+    /// N above which it breaks. Default: 0, never.
+    float break_force;
+    /// N·m, likewise. Default: 0, never.
+    float break_torque;
+} TalusJointDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_joint_def_init(TalusJointDef* value, uint32_t size);
+static inline TalusJointDef talus_joint_def(void) {
+    TalusJointDef def;
+    talus_joint_def_init(&def, sizeof def);
+    return def;
+}
+
+/// The limits and the motor of one axis. The motor is off while its stiffness and damping are both
+/// 0.
+typedef struct TalusJointAxisDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: free.
+    TalusFreedom freedom;
+    /// m or rad. Turns go from -2π to 2π, and the last three axes from 0.
+    float lower;
+    /// m or rad, no less than `lower`.
+    float upper;
+    /// N/m or N·m/rad of a soft limit. Default: 0, a hard one.
+    float limit_stiffness;
+    /// N·s/m or N·m·s/rad of a soft limit. Default: 0.
+    float limit_damping;
+    /// Default: force.
+    TalusMotorMode motor_mode;
+    /// m or rad, toward which the stiffness pulls.
+    float target_position;
+    /// m/s or rad/s, toward which the damping pulls.
+    float target_velocity;
+    /// See the mode. Default: 0.
+    float stiffness;
+    /// See the mode. Default: 0.
+    float damping;
+    /// N or N·m. Default: 0, no limit.
+    float max_force;
+} TalusJointAxisDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_joint_axis_def_init(TalusJointAxisDef* value, uint32_t size);
+static inline TalusJointAxisDef talus_joint_axis_def(void) {
+    TalusJointAxisDef def;
+    talus_joint_axis_def_init(&def, sizeof def);
+    return def;
+}
+
+/// A motor that turns the second frame toward a rotation in the first, by the shortest way. It is
+/// off while its stiffness and damping are both 0.
+typedef struct TalusJointDrive {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: force.
+    TalusMotorMode motor_mode;
+    /// Default: none, so that the frames line up.
+    TalusQuat target;
+    /// See the mode. Default: 0.
+    float stiffness;
+    /// See the mode. Default: 0.
+    float damping;
+    /// N·m about each axis. Default: 0, no limit.
+    float max_force;
+} TalusJointDrive;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_joint_drive_init(TalusJointDrive* value, uint32_t size);
+static inline TalusJointDrive talus_joint_drive_def(void) {
+    TalusJointDrive def;
+    talus_joint_drive_init(&def, sizeof def);
+    return def;
+}
+
+/// Where a joint stands on each axis, and what it carries.
+typedef struct TalusJointState {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// A broken joint holds nothing until `talus_joint_repair`.
+    TalusBool broken;
+    /// m along X, Y and Z.
+    TalusVec3 moves;
+    /// rad about X, Y and Z.
+    TalusVec3 turns;
+    /// rad.
+    float swing;
+    /// m.
+    float distance;
+    /// m.
+    float radius;
+    /// N on the second end, in world axes, at the end of the last step. Limits and motors are
+    /// included.
+    TalusVec3 force;
+    /// N·m on the second end, about its frame's origin.
+    TalusVec3 torque;
+} TalusJointState;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_joint_state_init(TalusJointState* value, uint32_t size);
+static inline TalusJointState talus_joint_state_def(void) {
+    TalusJointState def;
+    talus_joint_state_init(&def, sizeof def);
+    return def;
+}
+
+/// Joins two bodies, or a body and the world. On a piece of a destructible it holds the chunk
+/// nearest to its frame, and follows that through splits. It goes when either end does, and holds
+/// nothing while either is disabled.
+TALUS_API TalusStatus talus_joint_create(
+    TalusWorldId world, const TalusJointDef* def, TalusJointId* joint);
+
+/// Destroys a joint, and wakes its ends.
+TALUS_API TalusStatus talus_joint_destroy(TalusWorldId world, TalusJointId joint);
+
+/// Reads a joint's settings. After a split, its ends and frames are those of the pieces that it now
+/// holds.
+TALUS_API TalusStatus talus_joint_get_def(
+    TalusWorldId world, TalusJointId joint, TalusJointDef* def);
+
+/// Changes a joint's settings, all but its bodies.
+TALUS_API TalusStatus talus_joint_set_def(
+    TalusWorldId world, TalusJointId joint, const TalusJointDef* def);
+
+/// Reads the limits and the motor of one axis.
+TALUS_API TalusStatus talus_joint_get_axis(
+    TalusWorldId world, TalusJointId joint, TalusJointAxis axis, TalusJointAxisDef* def);
+
+/// Sets the limits and the motor of one axis. A change wakes the joint's ends.
+TALUS_API TalusStatus talus_joint_set_axis(
+    TalusWorldId world, TalusJointId joint, TalusJointAxis axis, const TalusJointAxisDef* def);
+
+/// Reads a joint's drive.
+TALUS_API TalusStatus talus_joint_get_drive(
+    TalusWorldId world, TalusJointId joint, TalusJointDrive* drive);
+
+/// Sets a joint's drive. A change wakes the joint's ends.
+TALUS_API TalusStatus talus_joint_set_drive(
+    TalusWorldId world, TalusJointId joint, const TalusJointDrive* drive);
+
+/// Reads where a joint stands, and the force and torque on it.
+TALUS_API TalusStatus talus_joint_get_state(
+    TalusWorldId world, TalusJointId joint, TalusJointState* state);
+
+/// Makes a broken joint hold again.
+TALUS_API TalusStatus talus_joint_repair(TalusWorldId world, TalusJointId joint);
+
+/// Lists the joints on a body, oldest first.
+TALUS_API TalusStatus talus_body_joints(
+    TalusWorldId world, TalusBodyId body, TalusJointId* joints, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
 
 #ifdef __cplusplus
 }

@@ -157,6 +157,14 @@ namespace Talus.Native
         public ulong Bits;
     }
 
+    /// <summary>A joint between two bodies, or a body and the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct JointId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
     /// <summary>The host's convention. The maths is the same in both.</summary>
     public enum Handedness : uint
     {
@@ -976,6 +984,9 @@ namespace Talus.Native
         Trailing = 14,
         /// <summary>Cosmetic: a hit that is worth a sound. See `TalusImpactCues`.</summary>
         ImpactCue = 15,
+        /// <summary>A joint broke. The bodies are its ends, and the point is its second
+        /// frame.</summary>
+        JointBreak = 16,
     }
 
     /// <summary>The queues that hold events.</summary>
@@ -1052,6 +1063,10 @@ namespace Talus.Native
         public DestructibleId Destructible;
         /// <summary>The other body's.</summary>
         public DestructibleId OtherDestructible;
+        /// <summary>The joint that broke.</summary>
+        public JointId Joint;
+        /// <summary>Its user data.</summary>
+        public ulong JointUserData;
         /// <summary>The contact point, or else where the body is.</summary>
         public Position Point;
         /// <summary>Of length 1, from the other body toward this one.</summary>
@@ -1065,6 +1080,10 @@ namespace Talus.Native
         public float Mass;
         /// <summary>m³ of a piece.</summary>
         public float Volume;
+        /// <summary>N on the joint when it broke.</summary>
+        public float Force;
+        /// <summary>N·m on the joint when it broke.</summary>
+        public float Torque;
         /// <summary>From 0 to 1, in an impact cue.</summary>
         public float Loudness;
         /// <summary>The collider's place among its body's.</summary>
@@ -2173,6 +2192,212 @@ namespace Talus.Native
         }
     }
 
+    /// <summary>What a new joint lets its ends do. Each kind only sets the axes, which can then be
+    /// changed.</summary>
+    public enum JointKind : uint
+    {
+        /// <summary>Nothing.</summary>
+        Fixed = 0,
+        /// <summary>Turn about X.</summary>
+        Hinge = 1,
+        /// <summary>Move along X.</summary>
+        Slider = 2,
+        /// <summary>Turn freely. Limit `TALUS_JOINT_AXIS_SWING` for a cone, and
+        /// `TALUS_JOINT_AXIS_TURN_X` for twist.</summary>
+        Ball = 3,
+        /// <summary>All but change the distance that they start at. Lower that axis's `lower` for a
+        /// rope.</summary>
+        Distance = 4,
+        /// <summary>Everything, against a motor on the distance that they start at: 100 N/m and 1
+        /// N·s/m.</summary>
+        Spring = 5,
+        /// <summary>Everything, until its axes are set.</summary>
+        SixDof = 6,
+    }
+
+    /// <summary>A measure of where the second frame is in the first. Moves are in metres, turns in
+    /// radians.</summary>
+    public enum JointAxis : uint
+    {
+        /// <summary>Along X.</summary>
+        MoveX = 0,
+        /// <summary>Along Y.</summary>
+        MoveY = 1,
+        /// <summary>Along Z.</summary>
+        MoveZ = 2,
+        /// <summary>About X: a hinge's angle, or a ball's twist.</summary>
+        TurnX = 3,
+        /// <summary>About Y.</summary>
+        TurnY = 4,
+        /// <summary>About Z.</summary>
+        TurnZ = 5,
+        /// <summary>The angle between the two X axes. It can have limits, but no motor.</summary>
+        Swing = 6,
+        /// <summary>The distance between the two origins.</summary>
+        Distance = 7,
+        /// <summary>The second origin's distance from the first X axis.</summary>
+        Radius = 8,
+    }
+
+    /// <summary>How far a joint can go on one axis.</summary>
+    public enum Freedom : uint
+    {
+        /// <summary>Any distance.</summary>
+        Free = 0,
+        /// <summary>From `lower` to `upper`.</summary>
+        Limited = 1,
+        /// <summary>It stays at zero. Only for moves and turns.</summary>
+        Locked = 2,
+    }
+
+    /// <summary>What a motor's stiffness and damping give.</summary>
+    public enum MotorMode : uint
+    {
+        /// <summary>A force or torque: N/m and N·s/m, or N·m/rad and N·m·s/rad.</summary>
+        Force = 0,
+        /// <summary>An acceleration, whatever the masses: 1/s² and 1/s.</summary>
+        Acceleration = 1,
+    }
+
+    /// <summary>A joint holds a frame on one body to a frame on another. Either body may be null,
+    /// for the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct JointDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: fixed. Changing it sets all axes afresh.</summary>
+        public JointKind Kind;
+        /// <summary>The first end, in whose frame the axes are measured. It cannot be
+        /// changed.</summary>
+        public BodyId Body;
+        /// <summary>The second end, likewise.</summary>
+        public BodyId OtherBody;
+        /// <summary>Returned in the break event.</summary>
+        public ulong UserData;
+        /// <summary>Relative to `body`, and not scaled with it; in the world if that is
+        /// null.</summary>
+        public Pose Frame;
+        /// <summary>Relative to `other_body`, likewise.</summary>
+        public Pose OtherFrame;
+        /// <summary>Ignores `other_frame`, and takes the one that coincides with `frame` now. Reads
+        /// back as 0. Default: 0.</summary>
+        public uint MatchFrames;
+        /// <summary>Whether the two ends still collide with each other. Default: 0.</summary>
+        public uint Collide;
+        /// <summary>N above which it breaks. Default: 0, never.</summary>
+        public float BreakForce;
+        /// <summary>N·m, likewise. Default: 0, never.</summary>
+        public float BreakTorque;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static JointDef Defaults()
+        {
+            JointDef def;
+            Abi.talus_joint_def_init(&def, (uint)sizeof(JointDef));
+            return def;
+        }
+    }
+
+    /// <summary>The limits and the motor of one axis. The motor is off while its stiffness and
+    /// damping are both 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct JointAxisDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: free.</summary>
+        public Freedom Freedom;
+        /// <summary>m or rad. Turns go from -2π to 2π, and the last three axes from 0.</summary>
+        public float Lower;
+        /// <summary>m or rad, no less than `lower`.</summary>
+        public float Upper;
+        /// <summary>N/m or N·m/rad of a soft limit. Default: 0, a hard one.</summary>
+        public float LimitStiffness;
+        /// <summary>N·s/m or N·m·s/rad of a soft limit. Default: 0.</summary>
+        public float LimitDamping;
+        /// <summary>Default: force.</summary>
+        public MotorMode MotorMode;
+        /// <summary>m or rad, toward which the stiffness pulls.</summary>
+        public float TargetPosition;
+        /// <summary>m/s or rad/s, toward which the damping pulls.</summary>
+        public float TargetVelocity;
+        /// <summary>See the mode. Default: 0.</summary>
+        public float Stiffness;
+        /// <summary>See the mode. Default: 0.</summary>
+        public float Damping;
+        /// <summary>N or N·m. Default: 0, no limit.</summary>
+        public float MaxForce;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static JointAxisDef Defaults()
+        {
+            JointAxisDef def;
+            Abi.talus_joint_axis_def_init(&def, (uint)sizeof(JointAxisDef));
+            return def;
+        }
+    }
+
+    /// <summary>A motor that turns the second frame toward a rotation in the first, by the shortest
+    /// way. It is off while its stiffness and damping are both 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct JointDrive
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: force.</summary>
+        public MotorMode MotorMode;
+        /// <summary>Default: none, so that the frames line up.</summary>
+        public Quat Target;
+        /// <summary>See the mode. Default: 0.</summary>
+        public float Stiffness;
+        /// <summary>See the mode. Default: 0.</summary>
+        public float Damping;
+        /// <summary>N·m about each axis. Default: 0, no limit.</summary>
+        public float MaxForce;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static JointDrive Defaults()
+        {
+            JointDrive def;
+            Abi.talus_joint_drive_init(&def, (uint)sizeof(JointDrive));
+            return def;
+        }
+    }
+
+    /// <summary>Where a joint stands on each axis, and what it carries.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct JointState
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>A broken joint holds nothing until `talus_joint_repair`.</summary>
+        public uint Broken;
+        /// <summary>m along X, Y and Z.</summary>
+        public Vec3 Moves;
+        /// <summary>rad about X, Y and Z.</summary>
+        public Vec3 Turns;
+        /// <summary>rad.</summary>
+        public float Swing;
+        /// <summary>m.</summary>
+        public float Distance;
+        /// <summary>m.</summary>
+        public float Radius;
+        /// <summary>N on the second end, in world axes, at the end of the last step. Limits and
+        /// motors are included.</summary>
+        public Vec3 Force;
+        /// <summary>N·m on the second end, about its frame's origin.</summary>
+        public Vec3 Torque;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static JointState Defaults()
+        {
+            JointState def;
+            Abi.talus_joint_state_init(&def, (uint)sizeof(JointState));
+            return def;
+        }
+    }
+
     /// <summary>The functions and constants of talus.h.</summary>
     public static unsafe class Abi
     {
@@ -2730,7 +2955,7 @@ namespace Talus.Native
             uint accelerationStride);
 
         /// <summary>How many kinds of event this version has.</summary>
-        public const uint EventKindCount = 16;
+        public const uint EventKindCount = 17;
 
         /// <summary>Fills in the size and the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -3225,6 +3450,12 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_replay_paint_body(WorldId world, BodyId body, uint color);
 
+        /// <summary>Colours the outside of a chunk and all below it, in place of the asset's own
+        /// materials.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_replay_paint_chunk(
+            WorldId world, DestructibleId destructible, uint chunk, uint color);
+
         /// <summary>Saves what has been recorded so far as a `.glb` that plays in any glTF viewer.
         /// Recording goes on.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -3234,5 +3465,81 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_replay_save_bytes(
             WorldId world, byte* buffer, ulong capacity, ulong* length);
+
+        /// <summary>How many axes a joint has.</summary>
+        public const uint JointAxisCount = 9;
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_def_init(JointDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_axis_def_init(JointAxisDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_drive_init(JointDrive* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_state_init(JointState* value, uint size);
+
+        /// <summary>Joins two bodies, or a body and the world. On a piece of a destructible it
+        /// holds the chunk nearest to its frame, and follows that through splits. It goes when
+        /// either end does, and holds nothing while either is disabled.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_create(
+            WorldId world, JointDef* def, JointId* joint);
+
+        /// <summary>Destroys a joint, and wakes its ends.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_destroy(WorldId world, JointId joint);
+
+        /// <summary>Reads a joint's settings. After a split, its ends and frames are those of the
+        /// pieces that it now holds.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_get_def(
+            WorldId world, JointId joint, JointDef* def);
+
+        /// <summary>Changes a joint's settings, all but its bodies.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_set_def(
+            WorldId world, JointId joint, JointDef* def);
+
+        /// <summary>Reads the limits and the motor of one axis.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_get_axis(
+            WorldId world, JointId joint, JointAxis axis, JointAxisDef* def);
+
+        /// <summary>Sets the limits and the motor of one axis. A change wakes the joint's
+        /// ends.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_set_axis(
+            WorldId world, JointId joint, JointAxis axis, JointAxisDef* def);
+
+        /// <summary>Reads a joint's drive.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_get_drive(
+            WorldId world, JointId joint, JointDrive* drive);
+
+        /// <summary>Sets a joint's drive. A change wakes the joint's ends.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_set_drive(
+            WorldId world, JointId joint, JointDrive* drive);
+
+        /// <summary>Reads where a joint stands, and the force and torque on it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_get_state(
+            WorldId world, JointId joint, JointState* state);
+
+        /// <summary>Makes a broken joint hold again.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_repair(WorldId world, JointId joint);
+
+        /// <summary>Lists the joints on a body, oldest first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_joints(
+            WorldId world, BodyId body, JointId* joints, uint capacity, uint stride, uint* count);
     }
 }

@@ -76,6 +76,9 @@ namespace Talus.Native
             Size<AssetId>(8);
             At<AssetId>("Bits", 0);
 
+            Size<JointId>(8);
+            At<JointId>("Bits", 0);
+
             Size<WorldDef>(96);
             At<WorldDef>("Size", 0);
             At<WorldDef>("Threads", 4);
@@ -258,7 +261,7 @@ namespace Talus.Native
             At<GravityDef>("Priority", 104);
             At<GravityDef>("Reserved", 108);
 
-            Size<Event>(216);
+            Size<Event>(240);
             At<Event>("Size", 0);
             At<Event>("Kind", 4);
             At<Event>("Step", 8);
@@ -275,21 +278,25 @@ namespace Talus.Native
             At<Event>("OtherMaterial", 96);
             At<Event>("Destructible", 104);
             At<Event>("OtherDestructible", 112);
-            At<Event>("Point", 120);
-            At<Event>("Normal", 144);
-            At<Event>("Velocity", 156);
-            At<Event>("Impulse", 168);
-            At<Event>("Mass", 172);
-            At<Event>("Volume", 176);
-            At<Event>("Loudness", 180);
-            At<Event>("ShapeIndex", 184);
-            At<Event>("OtherShapeIndex", 188);
-            At<Event>("Item", 192);
-            At<Event>("OtherItem", 196);
-            At<Event>("Surface", 200);
-            At<Event>("OtherSurface", 204);
-            At<Event>("Flags", 208);
-            At<Event>("Reason", 212);
+            At<Event>("Joint", 120);
+            At<Event>("JointUserData", 128);
+            At<Event>("Point", 136);
+            At<Event>("Normal", 160);
+            At<Event>("Velocity", 172);
+            At<Event>("Impulse", 184);
+            At<Event>("Mass", 188);
+            At<Event>("Volume", 192);
+            At<Event>("Force", 196);
+            At<Event>("Torque", 200);
+            At<Event>("Loudness", 204);
+            At<Event>("ShapeIndex", 208);
+            At<Event>("OtherShapeIndex", 212);
+            At<Event>("Item", 216);
+            At<Event>("OtherItem", 220);
+            At<Event>("Surface", 224);
+            At<Event>("OtherSurface", 228);
+            At<Event>("Flags", 232);
+            At<Event>("Reason", 236);
 
             Size<EventFilter>(24);
             At<EventFilter>("Size", 0);
@@ -597,6 +604,52 @@ namespace Talus.Native
             At<ReplayDef>("Size", 0);
             At<ReplayDef>("FrameRate", 4);
             At<ReplayDef>("MaxPoses", 8);
+
+            Size<JointDef>(128);
+            At<JointDef>("Size", 0);
+            At<JointDef>("Kind", 4);
+            At<JointDef>("Body", 8);
+            At<JointDef>("OtherBody", 16);
+            At<JointDef>("UserData", 24);
+            At<JointDef>("Frame", 32);
+            At<JointDef>("OtherFrame", 72);
+            At<JointDef>("MatchFrames", 112);
+            At<JointDef>("Collide", 116);
+            At<JointDef>("BreakForce", 120);
+            At<JointDef>("BreakTorque", 124);
+
+            Size<JointAxisDef>(48);
+            At<JointAxisDef>("Size", 0);
+            At<JointAxisDef>("Freedom", 4);
+            At<JointAxisDef>("Lower", 8);
+            At<JointAxisDef>("Upper", 12);
+            At<JointAxisDef>("LimitStiffness", 16);
+            At<JointAxisDef>("LimitDamping", 20);
+            At<JointAxisDef>("MotorMode", 24);
+            At<JointAxisDef>("TargetPosition", 28);
+            At<JointAxisDef>("TargetVelocity", 32);
+            At<JointAxisDef>("Stiffness", 36);
+            At<JointAxisDef>("Damping", 40);
+            At<JointAxisDef>("MaxForce", 44);
+
+            Size<JointDrive>(36);
+            At<JointDrive>("Size", 0);
+            At<JointDrive>("MotorMode", 4);
+            At<JointDrive>("Target", 8);
+            At<JointDrive>("Stiffness", 24);
+            At<JointDrive>("Damping", 28);
+            At<JointDrive>("MaxForce", 32);
+
+            Size<JointState>(68);
+            At<JointState>("Size", 0);
+            At<JointState>("Broken", 4);
+            At<JointState>("Moves", 8);
+            At<JointState>("Turns", 20);
+            At<JointState>("Swing", 32);
+            At<JointState>("Distance", 36);
+            At<JointState>("Radius", 40);
+            At<JointState>("Force", 44);
+            At<JointState>("Torque", 56);
             return faults;
         }
     }

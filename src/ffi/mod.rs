@@ -15,6 +15,7 @@ pub mod collision;
 pub mod event;
 pub mod gravity;
 pub mod guard;
+pub mod joint;
 pub mod library;
 pub mod material;
 pub mod motion;

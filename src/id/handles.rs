@@ -42,6 +42,8 @@ handles! {
     MaterialId = "material",
     RigidId = "rigid file",
     AssetId = "asset",
+    PublisherId = "publisher",
+    RigFileId = "rig file",
     RigId = "rig",
     CharacterId = "character",
     SkeletonId = "skeleton",
@@ -403,6 +405,48 @@ pub struct CharacterId {
     Deserialize,
 )]
 pub struct RigId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// Bone chains read from a file, shared between rigs.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct RigFileId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// Gathers the shapes around a family once, for all its rigs.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
+pub struct PublisherId {
     /// Opaque. Zero is null.
     pub bits: u64,
 }

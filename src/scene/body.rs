@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 use super::{BodyMass, MassSpec, Placement, RIGIDS, Rigid, Scene};
 use crate::collision::Filter;
 use crate::error::{Error, Result};
-use crate::id::{BodyKey, ColliderKey, DestructibleId, GravityKey, Handle, PresetKey, Shared};
+use crate::id::{
+    BodyKey, ColliderKey, DestructibleId, GravityKey, Handle, JointKey, PresetKey, Shared,
+};
 use crate::material::{MATERIALS, Material};
 use crate::math::{Aabb, Isometry, Vector};
 use crate::shape::{SHAPES, Shape};
@@ -101,6 +103,7 @@ pub struct Body {
     /// On a root, all that is welded into it.
     pub welded: Vec<BodyKey>,
     pub children: Vec<BodyKey>,
+    pub joints: Vec<JointKey>,
     pub(super) force: Vector,
     pub(super) torque: Vector,
     /// Whether the solver holds a force for it.
@@ -173,6 +176,7 @@ impl Body {
             weld: None,
             welded: Vec::new(),
             children: Vec::new(),
+            joints: Vec::new(),
             force: Vector::ZERO,
             torque: Vector::ZERO,
             has_solver_force: false,

@@ -152,5 +152,6 @@ impl Scene {
             && a.filter.makes_contact(&b.filter)
             && self.root(a.body) != self.root(b.body)
             && !self.ignores(a.body, b.body)
+            && !self.is_jointed_through(a.body, b.body)
     }
 }

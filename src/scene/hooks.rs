@@ -67,6 +67,9 @@ impl Surface {
 pub struct Hooks {
     /// By collider slot.
     pub surfaces: BTreeMap<u32, Surface>,
+    /// The body slots of each joint between a moving and a static body that must not collide, the
+    /// lower first, and then the joint's own. Rapier sees to the rest, but knows no static bodies.
+    pub jointed: BTreeSet<(u32, u32, u32)>,
     #[serde(skip)]
     pub ignored: Option<Arc<BTreeSet<(u32, u32)>>>,
     /// The pairs that pressed on each other in this step, where one side listens. In any order.
@@ -121,7 +124,9 @@ impl PhysicsHooks for Hooks {
             (true, true) => false,
         };
         let ignored = self.ignored.as_ref().is_some_and(|pairs| pairs.contains(&(a.body, b.body)));
-        (meets && !ignored).then(SolverFlags::default)
+        let (low, high) = (a.body.min(b.body), a.body.max(b.body));
+        let jointed = self.jointed.range((low, high, 0)..=(low, high, u32::MAX)).next().is_some();
+        (meets && !ignored && !jointed).then(SolverFlags::default)
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {

@@ -108,6 +108,7 @@ impl Scene {
         self.set_parent(key, None);
         self.update_welds(key);
         self.withdraw(key);
+        self.drop_joints_of(key);
         while let Some(&collider) = self.bodies[key].colliders.last() {
             self.detach(collider);
         }

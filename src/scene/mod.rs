@@ -11,6 +11,7 @@ mod dispatch;
 mod filtering;
 mod forces;
 mod hooks;
+mod joint;
 mod lifecycle;
 mod mass;
 mod motion;
@@ -33,6 +34,7 @@ use serde::{Deserialize, Serialize};
 pub use body::{Body, BodySpec, Rest, Velocity, Weld};
 pub use collider::{Collider, ColliderSpec, flags};
 pub use contacts::Contact;
+pub use joint::{ChunkHold, Joint, JointBreak, JointEnd, JointSpec};
 pub use mass::{BodyMass, MassSpec};
 pub use origin::Placement;
 pub use rigid::{RIGIDS, Rigid, RigidCollision};
@@ -40,7 +42,7 @@ pub use solver::Solver;
 
 use crate::collision::Settings;
 use crate::gravity::Gravity;
-use crate::id::{Arena, BodyId, BodyKey, ColliderId, KeySet};
+use crate::id::{Arena, BodyId, BodyKey, ColliderId, JointId, KeySet};
 use crate::math::{Vector, WorldVector};
 use crate::spatial::Index;
 
@@ -60,6 +62,7 @@ pub struct Scene {
     pub origin: WorldVector,
     pub bodies: Arena<BodyId, Body>,
     pub colliders: Arena<ColliderId, Collider>,
+    pub joints: Arena<JointId, Joint>,
     /// Change it through `edit_collision`.
     pub collision: Settings,
     pub gravity: Gravity,
@@ -84,6 +87,12 @@ pub struct Scene {
     #[serde(skip)]
     pub quarantined: Vec<BodyKey>,
 
+    /// Joints that broke in the last step.
+    #[serde(skip)]
+    pub joint_breaks: Vec<JointBreak>,
+    /// The joints with an end on a piece of a destructible.
+    pub chunk_joints: KeySet<JointId>,
+
     solver: Box<Solver>,
     /// How many colliders the index holds.
     indexed: usize,
@@ -105,6 +114,10 @@ pub struct Scene {
     twinned: KeySet<BodyId>,
     #[serde(skip)]
     stale_mass: KeySet<BodyId>,
+    /// Outside the solver, with an end that is awake.
+    loose_joints: KeySet<JointId>,
+    /// In the solver and awake, with a stop to set or a strength to test in every step.
+    tended_joints: KeySet<JointId>,
     /// Static colliders that the solver holds.
     guests: KeySet<ColliderId>,
     /// Changes whenever an awake body may have gained a neighbour that it does not know of.
@@ -138,7 +151,13 @@ impl Scene {
     pub fn prepare(&mut self, dt: f32, steps_left: u32) {
         self.admit_arrivals();
         self.drive_kinematics(dt, steps_left);
+        self.bind_joints();
         self.admit_neighbours(dt);
+        // A touch may wake a body, its joints others, and those touch more.
+        while self.bind_joints() {
+            self.admit_neighbours(dt);
+        }
+        self.set_stops(dt);
         self.apply_forces();
         self.sync_twins();
         self.solver.set_step(dt, self.gravity.default, self.ignored.clone());
@@ -162,7 +181,9 @@ impl Scene {
         self.tick = self.tick.wrapping_add(1);
         // Contacts come first, while the records still hold the velocities from before the solve.
         self.gather_contacts();
+        self.find_breaks(dt);
         self.read_back(dt);
+        self.break_joints();
     }
 
     /// Their interpolated poses change with every frame, whether or not it takes a step.
@@ -185,6 +206,7 @@ impl Scene {
     pub fn succeed(&mut self, replaced: &Self, same_world: bool) {
         self.bodies.succeed(&replaced.bodies, same_world);
         self.colliders.succeed(&replaced.colliders, same_world);
+        self.joints.succeed(&replaced.joints, same_world);
         self.collision.presets.succeed(&replaced.collision.presets, same_world);
         self.gravity.fields.succeed(&replaced.gravity.fields, same_world);
         self.solver.revive();

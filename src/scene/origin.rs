@@ -11,7 +11,7 @@ use crate::types::{Pose, Position};
 pub(super) const RANGE: f32 = 1e9;
 
 /// A pose around the origin, with what floats lost of its position.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
     pub pose: Isometry,
     pub(super) residual: Vector,
@@ -24,7 +24,7 @@ impl From<Isometry> for Placement {
 }
 
 impl Placement {
-    fn shifted(mut self, shift: WorldVector) -> Self {
+    pub(super) fn shifted(mut self, shift: WorldVector) -> Self {
         let exact = self.pose.translation.as_dvec3() + self.residual.as_dvec3() + shift;
         self.pose.translation = exact.as_vec3();
         self.residual = (exact - self.pose.translation.as_dvec3()).as_vec3();
@@ -68,7 +68,7 @@ impl Scene {
     }
 
     #[inline]
-    fn world_pose_of(&self, pose: &Isometry, residual: Vector) -> Pose {
+    pub(super) fn world_pose_of(&self, pose: &Isometry, residual: Vector) -> Pose {
         let position = self.origin + (pose.translation.as_dvec3() + residual.as_dvec3());
         Pose { position: position.into(), rotation: pose.rotation.into() }
     }
@@ -98,6 +98,7 @@ impl Scene {
             collider.pose = self.bodies[collider.body].pose * collider.local;
             collider.solver = None;
         }
+        self.shift_joints(shift);
         self.rebuild_index();
         for key in self.bodies.keys() {
             if self.bodies[key].weld.is_none() {

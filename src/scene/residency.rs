@@ -21,6 +21,7 @@ const SWEEP_FROM: usize = 64;
 impl Scene {
     /// Takes a root and its members out of the solver. Follow it with `enlist`.
     pub(super) fn withdraw(&mut self, root: BodyKey) {
+        self.loosen_joints_of(root);
         if self.bodies[root].is_static() {
             return self.each_collider(root, Self::dismiss_guest);
         }
@@ -89,7 +90,9 @@ impl Scene {
         let dominance = if root.is_dynamic() { root.spec.def.dominance as u8 } else { 0 };
         let label =
             Label { collider: key.slot, body: collider.body.slot, dominance, is_twin: false };
-        let ignores = !root.is_static() && self.ignored_by(collider.body).next().is_some();
+        let ignores = !root.is_static()
+            && (self.ignored_by(collider.body).next().is_some()
+                || self.has_static_partner(collider.body));
         let handle = self.solver.insert_collider(collider, root, pose, label, ignores);
         self.colliders[key].solver = Some(handle);
     }

@@ -36,8 +36,13 @@ impl Scene {
         if !self.bodies[root].is_dynamic() {
             return Err(Error::invalid("only a dynamic body can sleep"));
         }
-        if self.bodies[root].rest == Rest::Awake {
-            self.withdraw(root);
+        if self.bodies[root].rest != Rest::Awake {
+            return Ok(());
+        }
+        // One that stayed awake would wake the rest again.
+        let group = self.jointed_group(root);
+        group.iter().for_each(|&root| self.withdraw(root));
+        for root in group {
             let body = &mut self.bodies[root];
             body.velocity = Velocity::default();
             (body.force, body.torque) = Default::default();
@@ -91,6 +96,7 @@ impl Scene {
         if body.target.is_some() {
             self.driven.insert(root);
         }
+        self.rouse_joints_of(root);
     }
 
     /// The solver wakes what rests on a collider that goes, but only among the bodies it holds.

@@ -25,8 +25,10 @@ pub(super) const TWIN: u128 = u128::MAX;
 pub struct Solver {
     pub(super) world: PhysicsWorld,
     pub(super) hooks: Hooks,
+    /// The fixed body that stands for the world and all static bodies in joints.
+    pub(super) ground: Option<RigidBodyHandle>,
     /// Rapier takes in removals, and wakes what they held up, only during a step.
-    edited: bool,
+    pub(super) edited: bool,
     /// Whether the last call to `solve` stepped.
     #[serde(skip)]
     pub(super) stepped: bool,
@@ -36,8 +38,9 @@ impl Default for Solver {
     fn default() -> Self {
         let mut world = PhysicsWorld::new();
         world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
+        world.integration_parameters.warmstart_joints = true;
         world.narrow_phase.set_query_dispatcher(Dispatcher);
-        Self { world, hooks: Hooks::default(), edited: false, stepped: false }
+        Self { world, hooks: Hooks::default(), ground: None, edited: false, stepped: false }
     }
 }
 

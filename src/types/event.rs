@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{NO_INDEX, Position, Vec3, check, size};
 use crate::error::{Error, Result};
-use crate::id::{BodyId, ColliderId, DestructibleId, MaterialId};
+use crate::id::{BodyId, ColliderId, DestructibleId, JointId, MaterialId};
 
 /// What happened. A world reports only the kinds that its host has subscribed to.
 pub type EventKind = u32;
@@ -41,9 +41,11 @@ pub const EVENT_WORLD_REMOVAL: EventKind = 13;
 pub const EVENT_TRAILING: EventKind = 14;
 /// Cosmetic: a hit that is worth a sound. See `TalusImpactCues`.
 pub const EVENT_IMPACT_CUE: EventKind = 15;
+/// A joint broke. The bodies are its ends, and the point is its second frame.
+pub const EVENT_JOINT_BREAK: EventKind = 16;
 
 /// How many kinds of event this version has.
-pub const EVENT_KIND_COUNT: u32 = 16;
+pub const EVENT_KIND_COUNT: u32 = 17;
 
 /// The queues that hold events.
 pub type EventQueue = u32;
@@ -111,6 +113,10 @@ pub struct Event {
     pub destructible: DestructibleId,
     /// The other body's.
     pub other_destructible: DestructibleId,
+    /// The joint that broke.
+    pub joint: JointId,
+    /// Its user data.
+    pub joint_user_data: u64,
     /// The contact point, or else where the body is.
     pub point: Position,
     /// Of length 1, from the other body toward this one.
@@ -123,6 +129,10 @@ pub struct Event {
     pub mass: f32,
     /// m³ of a piece.
     pub volume: f32,
+    /// N on the joint when it broke.
+    pub force: f32,
+    /// N·m on the joint when it broke.
+    pub torque: f32,
     /// From 0 to 1, in an impact cue.
     pub loudness: f32,
     /// The collider's place among its body's.

@@ -11,6 +11,7 @@ mod event;
 pub mod files;
 pub mod fracture;
 mod gravity;
+mod joint;
 pub mod query;
 pub mod ragdoll;
 pub mod replay;
@@ -22,6 +23,7 @@ pub use body::*;
 pub use collision::*;
 pub use event::*;
 pub use gravity::*;
+pub use joint::*;
 pub use shape::*;
 pub use world::*;
 

@@ -1,5 +1,6 @@
 //! A world: it owns the parts, and runs them in order.
 
+mod chunk_joints;
 mod reports;
 mod snapshot;
 mod step;
@@ -106,6 +107,7 @@ impl World {
 
     fn publish(&mut self, stepped: bool) {
         self.destruction.notice(&mut self.scene);
+        chunk_joints::follow(&mut self.scene, &self.destruction);
         self.characters.notice(&mut self.scene, stepped);
         self.ragdolls.notice(&mut self.scene, stepped);
         self.scene.settle();

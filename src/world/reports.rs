@@ -5,7 +5,7 @@ use crate::events::Events;
 use crate::id::{BodyKey, Shared};
 use crate::material;
 use crate::math::{Vector, WorldVector};
-use crate::scene::{BodySpec, Contact, Scene};
+use crate::scene::{BodySpec, Contact, JointBreak, Scene};
 use crate::types::*;
 
 pub fn hits(scene: &Scene, events: &mut Events) {
@@ -97,6 +97,27 @@ pub fn sleep(scene: &mut Scene, events: &mut Events) {
         events.raise(Event { flags: EVENT_FLAG_BODY_ASKED, ..event });
     }
     scene.sleep_changes.clear();
+}
+
+pub fn joint_breaks(scene: &Scene, events: &mut Events) {
+    for &JointBreak { joint, point, force, torque } in &scene.joint_breaks {
+        let spec = &scene.joints[joint].spec;
+        let [own, other] = spec.ends.map(|end| {
+            end.body.map_or_else(Event::default, |body| scene.event(EVENT_JOINT_BREAK, body))
+        });
+        events.raise(Event {
+            kind: EVENT_JOINT_BREAK,
+            other_body: other.body,
+            other_user_data: other.user_data,
+            other_destructible: other.destructible,
+            joint: scene.joints.handle(joint),
+            joint_user_data: spec.def.user_data,
+            point: scene.world_point(point),
+            force,
+            torque,
+            ..own
+        });
+    }
 }
 
 pub fn quarantine(scene: &Scene, events: &mut Events) {

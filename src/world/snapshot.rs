@@ -132,6 +132,10 @@ impl World {
             ]));
             hasher.update(bytes_of(&def));
         }
+        for (key, joint) in self.scene.joints.iter() {
+            hasher.update(bytes_of(&[key.stable_id(), joint.broken.into()]));
+            hasher.update(bytes_of(&joint.spec.axes));
+        }
         self.overlaps.hash(&mut hasher);
         self.destruction.hash(&mut hasher);
         hasher.digest()

@@ -127,6 +127,7 @@ impl World {
 
         self.scene.finish(dt);
         reports::hits(&self.scene, &mut self.events);
+        reports::joint_breaks(&self.scene, &mut self.events);
         reports::quarantine(&self.scene, &mut self.events);
         self.timings.contacts = watch.lap();
 

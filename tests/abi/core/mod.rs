@@ -4,6 +4,7 @@ mod collision;
 mod events;
 mod floors;
 mod gravity;
+mod joints;
 mod mass;
 mod materials;
 mod random_calls;

@@ -41,7 +41,7 @@ fn call(sim: &Sim, random: &mut Random, shapes: &[ShapeId]) -> Status {
     let push = Vec3::from(random.direction() * pick(random, &[1.0, 5.0, 100.0]));
     let mut def = dynamic(pick(random, shapes));
     unsafe {
-        match random.below(20) {
+        match random.below(23) {
             0..=2 => {
                 (0..random.below(3)).for_each(|_| change(sim, random, &mut def, shapes, other));
                 talus_body_create(world, &def, place, &mut BodyId::default())
@@ -69,6 +69,31 @@ fn call(sim: &Sim, random: &mut Random, shapes: &[ShapeId]) -> Status {
             14 if bodies.len() > 1 => {
                 let colliders = list!(talus_body_colliders(world, body) -> ColliderId);
                 talus_collider_destroy(world, colliders.first().copied().unwrap_or_default())
+            }
+            16 | 17 => {
+                let body = pick(random, &[body, body, BodyId::default()]);
+                let (kind, collide, break_force) =
+                    (random.below(7), random.below(2), pick(random, &[0.0, 50.0]));
+                let def = JointDef {
+                    kind,
+                    collide,
+                    break_force,
+                    body,
+                    other_body: other,
+                    match_frames: 1,
+                    ..Default::default()
+                };
+                let mut joint = JointId::default();
+                talus_joint_create(world, &def, &mut joint);
+                let limit_stiffness = pick(random, &[0.0, 100.0]);
+                let limit = JointAxisDef {
+                    freedom: 1,
+                    lower: 0.2,
+                    upper: 0.5,
+                    limit_stiffness,
+                    ..Default::default()
+                };
+                talus_joint_set_axis(world, joint, random.below(12), &limit)
             }
             15 => match random.below(8) {
                 0 => talus_world_recenter(world, place.position),
