@@ -81,6 +81,7 @@ impl Scene {
             in_range(body.pose.translation.as_dvec3() + shift, "a body")?;
         }
         self.origin = origin;
+        self.shift_joints(shift);
         // The solver's trees and cached contacts cannot be shifted, so it starts afresh.
         *self.solver = Default::default();
         self.guests.clear();
@@ -98,7 +99,6 @@ impl Scene {
             collider.pose = self.bodies[collider.body].pose * collider.local;
             collider.solver = None;
         }
-        self.shift_joints(shift);
         self.rebuild_index();
         for key in self.bodies.keys() {
             if self.bodies[key].weld.is_none() {

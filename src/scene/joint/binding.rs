@@ -97,6 +97,7 @@ impl Scene {
         if let Some(pair) = self.hook_pair(key) {
             self.solver.hooks.jointed.remove(&pair);
         }
+        self.joints[key].parked_load = Default::default();
         self.tended_joints.remove(key);
         self.loose_joints.insert(key);
         self.disturb_ends(key);
@@ -205,10 +206,14 @@ impl Scene {
         self.disturb_ends(key);
     }
 
-    /// After the solver has been replaced.
+    /// Before the solver is replaced.
     pub(in crate::scene) fn shift_joints(&mut self, shift: WorldVector) {
         self.tended_joints.clear();
-        for (_, joint) in self.joints.iter_mut() {
+        let extra = self.extra_substeps();
+        for key in self.joints.keys() {
+            let load = self.load_on(key, &extra);
+            let joint = &mut self.joints[key];
+            joint.parked_load = load;
             joint.rows.clear();
             for end in joint.spec.ends.iter_mut().filter(|end| end.body.is_none()) {
                 end.frame = end.frame.shifted(shift);

@@ -43,6 +43,9 @@ impl Scene {
 
     /// On the second end, with the torque about its frame's origin.
     pub(super) fn load_on(&self, key: JointKey, extra: &ExtraSubsteps) -> (Vector, Vector) {
+        if self.joints[key].rows.is_empty() {
+            return self.joints[key].parked_load;
+        }
         let world = &self.solver.world;
         let (mut force, mut torque) = (Vector::ZERO, Vector::ZERO);
         for solved in

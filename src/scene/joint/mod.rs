@@ -16,7 +16,7 @@ pub use breaking::JointBreak;
 use super::{Change, Placement, Scene};
 use crate::error::{Error, Result};
 use crate::id::{BodyId, BodyKey, DestructibleKey, Handle, JointKey};
-use crate::math::{Isometry, Rotation};
+use crate::math::{Isometry, Rotation, Vector};
 use crate::types::*;
 
 const AXES: usize = JOINT_AXIS_COUNT as usize;
@@ -54,6 +54,8 @@ pub struct Joint {
     pub broken: bool,
     /// The solver's joints that make it up. Empty while it is outside the solver.
     rows: SmallVec<[(rows::Role, ImpulseJointHandle); 1]>,
+    /// The force and torque that it slept under, when recentring took it out of the solver.
+    parked_load: (Vector, Vector),
 }
 
 impl JointEnd {
@@ -142,7 +144,12 @@ impl Scene {
     pub fn create_joint(&mut self, spec: JointSpec) -> Result<JointKey> {
         spec.validate()?;
         self.joints.check_room(1)?;
-        let key = self.joints.insert(Joint { spec, broken: false, rows: SmallVec::new() });
+        let key = self.joints.insert(Joint {
+            spec,
+            broken: false,
+            rows: SmallVec::new(),
+            parked_load: Default::default(),
+        });
         self.link(key);
         Ok(key)
     }
