@@ -67,6 +67,13 @@ impl Instance {
         (0..).zip(&self.bodies).filter_map(|(number, piece)| Some((number, piece.as_deref()?)))
     }
 
+    /// The asset that it was given, with its own settings as the defaults.
+    pub fn configured_asset(&self) -> Asset {
+        let mut asset = (*self.source).clone();
+        asset.settings = self.settings.clone();
+        asset
+    }
+
     pub fn target(&self, piece: u32) -> Target<'_> {
         Target { asset: &self.asset, structure: &self.structure, settings: &self.settings, piece }
     }

@@ -13,6 +13,10 @@ use crate::stress::{Load, Node};
 
 /// A hit becomes a force that lasts this long, in seconds, whatever the step.
 const IMPACT_DURATION: f32 = 0.01;
+/// The solver spreads a jolt over about this long, in seconds. Weight is what lasts longer.
+const JOLT_DURATION: f64 = 1.0 / 30.0;
+/// A body that has been off a piece for no longer than this, in seconds, still weighs on it.
+const HOP_DURATION: f64 = 0.1;
 /// A chunk this near to what presses on its piece, in metres, takes a share of the load.
 const BEARING_GAP: f32 = 0.01;
 
@@ -30,8 +34,8 @@ pub struct Push {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Weight {
     pub pushes: Vec<Push>,
-    /// Before smoothing.
-    total: f32,
+    /// The least that it pressed with in the last span of `JOLT_DURATION`, and so far in this one.
+    lows: [f32; 2],
     /// The time of the last step that had the contact.
     seen: f64,
 }
@@ -40,12 +44,22 @@ pub fn total(pushes: &[Push]) -> f32 {
     pushes.iter().map(|push| push.force.length()).sum()
 }
 
+/// The share of its weight that the upper body of a contact puts on the lower.
+fn own_weight(scene: &Scene, contact: &Contact) -> f32 {
+    let pressing = |body: BodyKey, toward: Vector| {
+        let root = &scene.bodies[scene.root(body)];
+        let mass = if root.is_dynamic() { root.mass.mass } else { 0.0 };
+        mass * scene.gravity_on(body, contact.point).dot(toward)
+    };
+    pressing(contact.bodies[0], contact.normal).max(pressing(contact.bodies[1], -contact.normal))
+}
+
 impl Push {
-    /// Whether it differs by too little to be worth a new solve.
-    pub fn is_like(&self, other: &Self) -> bool {
+    /// The tolerance is a share of the force, and a distance in metres.
+    pub fn is_like(&self, other: &Self, tolerance: f32) -> bool {
         self.chunk == other.chunk
-            && self.point.distance(other.point) < 0.01
-            && self.force.distance(other.force) <= 0.01 * self.force.length()
+            && self.point.distance(other.point) < tolerance
+            && self.force.distance(other.force) <= tolerance * self.force.length()
     }
 
     fn of_contact(scene: &Scene, frame: &Isometry, contact: &Contact, force: Vector) -> Self {
@@ -140,12 +154,16 @@ impl Push {
 impl Destruction {
     /// Turns the step's contacts into weights and hits.
     pub(super) fn gather_loads(&mut self, scene: &Scene, moving: &[PieceKey], dt: f32) {
+        self.stress.last_step = dt;
         if self.stress.pieces == 0 {
             return;
         }
-        self.stress.last_step = dt;
+        let mut pressed = Vec::new();
         self.each_touch(&scene.contacts, |this, key, contacts| {
-            this.take_load(scene, key, contacts, false)
+            if this.piece(key).loading.is_some() && pressed.last() != Some(&key) {
+                pressed.push(key);
+            }
+            this.take_load(scene, key, contacts, false);
         });
         if !scene.awake().is_empty() {
             let now = self.time;
@@ -153,9 +171,21 @@ impl Destruction {
                 let root = scene.bodies.contains(body).then(|| &scene.bodies[scene.root(body)]);
                 root.is_none_or(|root| root.is_dynamic() && root.rest == Rest::Awake)
             };
-            self.lift_weights(|weight, bodies| weight.seen != now && bodies.into_iter().any(moves));
+            self.lift_weights(|weight, bodies| {
+                now - weight.seen > HOP_DURATION && bodies.into_iter().any(moves)
+            });
         }
         moving.iter().for_each(|&key| self.review_stress(key));
+        // A load that has come to rest may stay for good, so it gets an exact solve.
+        pressed.sort_unstable();
+        let before = std::mem::replace(&mut self.stress.pressed, pressed);
+        for key in before
+            .into_iter()
+            .filter(|key| self.stress.pressed.binary_search(key).is_err())
+            .collect::<Vec<_>>()
+        {
+            self.sharpen_stress(key);
+        }
     }
 
     /// Finds the weights that had come to rest before stress was turned on.
@@ -176,31 +206,39 @@ impl Destruction {
         }
         let (frame, other) = (piece.frame(scene), contacts[0].bodies[1]);
         let impulse: f32 = contacts.iter().map(|contact| contact.impulse).sum();
-        let (mut pushes, mut hits) = (Vec::new(), Vec::new());
+        let (mut pushes, mut hits, mut steady) = (Vec::new(), Vec::new(), 0.0);
         for contact in contacts.iter().filter(|contact| contact.impulse > 0.0) {
-            // What stopped the motion is a hit, and the rest is weight.
+            // What stopped the motion is a hit, and the rest may be weight.
             let speed = Some(closing_speed(contact)).filter(|&speed| speed > RESTING_SPEED);
             let stopping =
                 speed.map_or(0.0, |speed| reduced_mass(scene, contact) * speed / impulse);
             let hit = if contact.is_new && speed.is_some() { 1.0 } else { stopping.min(1.0) };
             let given = -(contact.normal * contact.impulse + contact.friction);
-            if hit < 1.0 {
-                let force = given * ((1.0 - hit) / self.stress.last_step);
-                pushes.push(Push::of_contact(scene, &frame, contact, force));
-            }
+            let push = Push::of_contact(scene, &frame, contact, given / self.stress.last_step);
+            steady += push.force.length() * (1.0 - hit);
+            pushes.push(push);
             if hit > 0.0 && settings.impact_impulses != 0 {
-                let force = given * (hit * settings.impact_impulse_factor / IMPACT_DURATION);
-                hits.push(Push::of_contact(scene, &frame, contact, force));
+                let scale =
+                    hit * settings.impact_impulse_factor * self.stress.last_step / IMPACT_DURATION;
+                hits.push(Push { force: push.force * scale, ..push });
             }
         }
-        // A jolt that comes through a resting body lasts one step, however long that is. Taking
-        // the lesser of two steps leaves it out.
-        let (total, before) = (total(&pushes), self.stress.weights.get(&(key, other)));
-        let lasting = if is_steady { total } else { before.map_or(0.0, |before| before.total) };
+        let span = |time: f64| (time / JOLT_DURATION + 1e-3) as u64;
+        let lows = match self.stress.weights.get(&(key, other)) {
+            _ if is_steady => [steady; 2],
+            Some(&Weight { lows, seen, .. }) if span(seen) == span(self.time) => {
+                [lows[0], lows[1].min(steady)]
+            }
+            Some(before) => [before.lows[1], steady],
+            None => [0.0, steady],
+        };
+        // A body's own weight counts at once, so that one which bounces along still has some.
+        let (lasting, total) =
+            (lows[0].min(lows[1]).max(own_weight(scene, &contacts[0])), total(&pushes));
         if lasting < total {
             pushes.iter_mut().for_each(|push| push.force *= lasting / total);
         }
-        self.stress.weights.insert((key, other), Weight { pushes, total, seen: self.time });
+        self.stress.weights.insert((key, other), Weight { pushes, lows, seen: self.time });
         self.add_passing_loads(key, hits);
     }
 

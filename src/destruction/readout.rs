@@ -1,10 +1,12 @@
 //! What hosts can read of a destructible.
 
 use super::{Destruction, Instance};
+use crate::error::Result;
 use crate::id::DestructibleKey;
 use crate::scene::Scene;
-use crate::types::Pose;
 use crate::types::destruction::*;
+use crate::types::query::DebugLine;
+use crate::types::{Pose, check};
 
 impl Destruction {
     /// A chunk that a reset or a restore has taken away reads as hidden.
@@ -70,6 +72,36 @@ impl Instance {
             }
         });
         states.collect()
+    }
+
+    pub fn debug_lines(&self, scene: &Scene, shows: BondColor) -> Result<Vec<DebugLine>> {
+        check::range("color", shows, BOND_COLOR_HEALTH, BOND_COLOR_STRESS)?;
+        let mut lines = Vec::new();
+        for (bond, state) in self
+            .asset
+            .bonds
+            .iter()
+            .zip(self.bond_states(scene))
+            .filter(|(_, state)| state.health > 0.0)
+        {
+            let danger =
+                if shows == BOND_COLOR_HEALTH { 1.0 - state.health } else { state.utilization };
+            // From green through yellow to red.
+            let [red, green] =
+                [danger, 1.0 - danger].map(|part| (510.0 * part).clamp(0.0, 255.0) as u32);
+            let frame = self.piece(self.structure.lister(bond.chunks[0])).frame(scene);
+            for chunk in bond.chunks.iter().filter_map(|&end| self.asset.chunks.get(end as usize)) {
+                let [start, end] = [chunk.bulk.centroid, bond.section.centroid]
+                    .map(|point| scene.world_point(frame * point));
+                lines.push(DebugLine {
+                    color: red << 16 | green << 8,
+                    start,
+                    end,
+                    ..DebugLine::default()
+                });
+            }
+        }
+        Ok(lines)
     }
 
     pub fn bond_states(&self, scene: &Scene) -> Vec<BondState> {

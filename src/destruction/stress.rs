@@ -20,6 +20,8 @@ use crate::types::GravityDef;
 /// What other work costs, in bond iterations: setting up one bond, and testing one chunk for touch.
 const SET_UP_COST: u64 = 8;
 const TOUCH_COST: u64 = 12;
+/// While contacts jitter, a change of less than this share, or these metres, is not solved for.
+const JITTER: f32 = 0.01;
 /// A change of spin that alters no acceleration by this much, in m/s², is not solved for.
 const UNFELT: f32 = 0.01;
 
@@ -28,6 +30,8 @@ pub struct Stress {
     /// How many pieces have a `Loading`.
     pub pieces: usize,
     pub weights: BTreeMap<(PieceKey, BodyKey), Weight>,
+    /// The pieces that something awake pressed on in the last step.
+    pub pressed: Vec<PieceKey>,
     pub last_step: f32,
     /// The destructibles that have unsolved pieces.
     busy: BTreeSet<DestructibleKey>,
@@ -46,6 +50,8 @@ pub struct Loading {
     /// Whether that case's stresses have been compared with the bonds' present limits.
     is_checked: bool,
     is_queued: bool,
+    /// Whether its loads have stopped changing since the last case began.
+    is_still: bool,
     /// The hits and host loads of this step, and the strongest step's since the last case began.
     passing: Vec<Push>,
     waiting: Vec<Push>,
@@ -62,9 +68,9 @@ struct Case {
 }
 
 impl Case {
-    fn is_like(&self, other: &Self, reach: f32) -> bool {
+    fn is_like(&self, other: &Self, reach: f32, tolerance: f32) -> bool {
         let alike = |a: &[Push], b: &[Push]| {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_like(b))
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_like(b, tolerance))
         };
         let (spin, change) =
             (self.spin.length().max(other.spin.length()), self.spin.distance(other.spin));
@@ -111,6 +117,14 @@ impl Destruction {
         }
     }
 
+    /// After its loads have stopped changing.
+    pub(super) fn sharpen_stress(&mut self, key: PieceKey) {
+        if let Some(loading) = &mut self.piece_mut(key).loading {
+            loading.is_still = true;
+            self.review_stress(key);
+        }
+    }
+
     /// After its loads may have changed.
     pub(super) fn review_stress(&mut self, key: PieceKey) {
         let instance = &mut self.instances[key.instance];
@@ -132,6 +146,7 @@ impl Destruction {
     pub(super) fn forget_stress(&mut self, key: PieceKey) {
         let Some(loading) = self.piece_mut(key).loading.take() else { return };
         self.stress.pieces -= 1;
+        self.stress.pressed.retain(|&other| other != key);
         if loading.is_queued {
             self.instances[key.instance].unsolved.retain(|&number| number != key.number);
         }
@@ -172,6 +187,8 @@ impl Destruction {
     fn take_turn(&mut self, scene: &Scene, key: PieceKey, budget: &mut u64) -> bool {
         let piece = self.piece_mut(key);
         let mut loading = piece.loading.take().expect("only loaded pieces are queued");
+        // Loads may have changed while a case was held, so the end of one calls for another look.
+        let was_held = loading.is_solving;
         // One that awaits a split has no settled shape to solve.
         let failures = match piece.is_cracked {
             true => Some(Vec::new()),
@@ -179,7 +196,7 @@ impl Destruction {
         };
         let passing = loading.case.as_ref().map(|case| case.passing.clone()).unwrap_or_default();
         let comes_back =
-            !passing.is_empty() || !loading.waiting.is_empty() || !loading.is_settled();
+            was_held || !passing.is_empty() || !loading.waiting.is_empty() || !loading.is_settled();
         if failures.as_ref().is_some_and(|failures| !failures.is_empty()) {
             // A hit goes on acting until the crack that it began has run.
             loading.offer(passing);
@@ -219,8 +236,13 @@ impl Destruction {
         }
         let statics = loading.statics.as_mut().expect("a current loading has statics");
         if !loading.is_solving {
+            let tolerance = if std::mem::take(&mut loading.is_still) { 1e-5 } else { JITTER };
             let case = self.case(scene, key, statics, std::mem::take(&mut loading.waiting));
-            if !loading.case.as_ref().is_some_and(|held| held.is_like(&case, body.mass.reach)) {
+            if !loading
+                .case
+                .as_ref()
+                .is_some_and(|held| held.is_like(&case, body.mass.reach, tolerance))
+            {
                 overhead += statics.bonds.len() as u64
                     + TOUCH_COST * load(scene, instance, key.number, statics, &case);
                 (loading.case, loading.is_solving, loading.is_checked) = (Some(case), true, false);

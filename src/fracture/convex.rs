@@ -184,7 +184,12 @@ impl Convex {
             // Very short edges would give the solver faces with meaningless normals.
             let weld = 1e-3 * half.min_element();
             let mut points = Vec::with_capacity(self.vertices.len());
-            for point in self.vertices.iter().map(|&vertex| vertex - centre) {
+            // Parry finds a wrong normal, and a deep overlap along it, for about one in 200 pairs
+            // of hulls that touch exactly. So each is drawn in by a hair.
+            let middle = self.vertices.iter().sum::<Vector>() / self.vertices.len() as f32;
+            let hair = 1e-4 * half.max_element() + 1e-6 * centre.abs().max_element();
+            let share = (hair / self.height(middle).abs()).min(0.01);
+            for point in self.vertices.iter().map(|vertex| vertex.lerp(middle, share) - centre) {
                 if points.iter().all(|kept: &Vector| kept.distance_squared(point) > weld * weld) {
                     points.push(point);
                 }

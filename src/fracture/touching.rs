@@ -206,6 +206,13 @@ pub enum Anchor {
     Volume(Aabb),
 }
 
+impl Anchor {
+    /// In the order min-x, max-x, min-y, max-y, min-z, max-z.
+    pub fn side_direction(index: usize) -> Vector {
+        Vector::AXES[index / 2] * if index.is_multiple_of(2) { -1.0 } else { 1.0 }
+    }
+}
+
 impl Asset {
     pub fn skin(&self, chunk: u32) -> Skin<'_> {
         let mut hulls = Vec::new();

@@ -6,6 +6,7 @@ use crate::ffi::args;
 use crate::ffi::guard::{read, write};
 use crate::id::{DestructibleId, WorldId};
 use crate::types::destruction::*;
+use crate::types::query::DebugLine;
 use crate::types::{BodyDef, Pose};
 
 /// Puts a copy of an asset in a world, with one body for each island of it: static while it is
@@ -141,6 +142,23 @@ pub unsafe extern "C" fn talus_destructible_get_bonds(
     read(world, |w| {
         let list = w.destruction.instance(destructible)?.bond_states(&w.scene);
         args::records(bonds, capacity, stride, "bonds")?.fill(&list, args::out(count, "count")?)
+    })
+}
+
+/// Lists debug lines for the bonds that hold: one from each chunk's centroid to the bond's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_destructible_get_debug_lines(
+    world: WorldId,
+    destructible: DestructibleId,
+    color: BondColor,
+    lines: *mut DebugLine,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> Status {
+    read(world, |w| {
+        let list = w.destruction.instance(destructible)?.debug_lines(&w.scene, color)?;
+        args::records(lines, capacity, stride, "lines")?.fill(&list, args::out(count, "count")?)
     })
 }
 

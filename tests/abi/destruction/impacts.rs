@@ -1,5 +1,8 @@
 //! Collisions as damage.
 
+use talus::ffi::query::single::talus_query_ray;
+use talus::types::query::{Hit, Ray};
+
 use super::kit::*;
 
 /// A wall of 9 × 9 cubes of 0.5 m, whose middle chunk is 40.
@@ -171,4 +174,26 @@ fn hits_name_the_chunk_and_leaf_pieces_are_silent_unless_asked() {
             .collect::<Vec<_>>()
     };
     assert_eq!([items(0, false), items(0, true), items(1, true)], [vec![5], vec![], vec![5]]);
+}
+
+#[test]
+fn a_trace_names_the_chunk_and_passes_through_a_hole() {
+    let sim = Sim::weightless();
+    let wall = Thing::new(&sim, wall_asset()).filters(&[DebrisFilter {
+        conditions: DEBRIS_DEEP,
+        remove_at_once: 1,
+        ..Default::default()
+    }]);
+    let item = |chunk: u32| {
+        let origin = place((chunk % 9) as f32 / 2.0 + 0.25, (chunk / 9) as f32 / 2.0 + 0.25, 5.0);
+        let (ray, mut hit) =
+            (Ray { origin, direction: v(0.0, 0.0, -1.0), ..Ray::default() }, Hit::default());
+        let (filter, ignored, size) = (std::ptr::null(), std::ptr::null(), hit.size);
+        let count: u32 =
+            get!(talus_query_ray(sim.id, &ray, filter, ignored, 0, 0, &mut hit, 1, size));
+        (count == 1).then_some(hit.item)
+    };
+    wall.hit(DAMAGE_CHUNK, 40, 100.0);
+    sim.steps(1);
+    (0..81).for_each(|chunk| assert_eq!(item(chunk), Some(chunk).filter(|&chunk| chunk != 40)));
 }

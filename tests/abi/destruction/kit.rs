@@ -188,10 +188,9 @@ impl Thing {
             ..get!(talus_destructible_get_stress(self.world, self.id))
         };
         edit(&mut stress);
-        self.impact(|impact| impact.enabled = 0)
-            .substance(0, |substance| substance.hardness = hardness);
+        self.substance(0, |substance| substance.hardness = hardness);
         ok!(talus_destructible_set_stress(self.world, self.id, &stress));
-        self
+        self.impact(|impact| impact.enabled = 0)
     }
 
     pub fn filters(self, filters: &[DebrisFilter]) -> Self {

@@ -4,5 +4,8 @@ mod assets;
 mod breaking;
 mod damage;
 mod debris;
+mod dense;
 mod impacts;
 pub mod kit;
+mod random_calls;
+mod stress;

@@ -4,6 +4,7 @@ mod arguments;
 mod picture;
 mod progress;
 mod render;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -15,6 +16,8 @@ use clap::Parser;
 enum Command {
     /// Draw a replay, or any glTF, as a PNG or GIF
     Render(picture::Args),
+    /// Work out what a destructible's bonds carry under its own weight
+    Stress(stress::Args),
 }
 
 const EXAMPLES: &str = "Examples:
@@ -26,6 +29,7 @@ Exit codes: 0 done, 1 the work failed, 2 the command line is wrong.";
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Render(args) => picture::run(args),
+        Command::Stress(args) => stress::run(args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
