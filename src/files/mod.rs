@@ -2,17 +2,29 @@
 
 pub mod destructible;
 pub mod disk;
+mod fields;
 pub mod gltf;
+pub mod level;
+pub mod material;
+mod physics;
+mod place;
+pub mod rigid;
+pub mod settings;
 mod source;
 pub mod text;
+mod toml_file;
+pub mod words;
 
+pub use level::Levels;
+use place::Place;
 pub use source::Source;
 
-/// The glTF scenes that have been loaded into a world.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-pub struct Levels {}
+use crate::error::{Error, STATUS_INVALID_ARGUMENT, STATUS_NOT_FOUND};
 
-impl Levels {
-    /// Takes the place of `replaced` after a restore.
-    pub fn succeed(&mut self, _replaced: &Self, _same_world: bool) {}
+/// A value or name that a check refuses is the file's fault when it came from a file.
+fn as_bad_data(error: Error) -> Error {
+    match error.status {
+        STATUS_INVALID_ARGUMENT | STATUS_NOT_FOUND => Error::bad_data(error.message),
+        _ => error,
+    }
 }

@@ -168,12 +168,14 @@ impl Document {
 }
 
 fn triangles(mode: u32, corners: &[u32]) -> Result<Vec<[u32; 3]>> {
-    let runs = corners.windows(3).enumerate();
+    let runs = corners.windows(3);
     let mut triangles: Vec<[u32; 3]> = match mode {
         ..TRIANGLES => Vec::new(),
         TRIANGLES => return Ok(corners.as_chunks().0.to_vec()),
-        STRIP => runs.map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect(),
-        FAN => runs.map(|(_, run)| [run[1], run[2], corners[0]]).collect(),
+        STRIP => {
+            runs.enumerate().map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
+        }
+        FAN => runs.map(|run| [run[1], run[2], corners[0]]).collect(),
         _ => return Err(Error::bad_data(format!("{mode} is not a primitive mode"))),
     };
     // Strips are joined by repeating a corner.

@@ -12,6 +12,7 @@ mod uri;
 pub use builder::{Builder, Use};
 pub use document::Document;
 pub use mesh::Primitive;
+pub use tree::describe_node;
 
 use crate::error::{Error, Result};
 

@@ -79,7 +79,11 @@ pub fn descend(nodes: &[Node], roots: &[usize]) -> Vec<usize> {
 }
 
 pub fn describe(nodes: &[Node], node: usize) -> String {
-    match nodes[node].name.as_str() {
+    describe_node(node, &nodes[node].name)
+}
+
+pub fn describe_node(node: usize, name: &str) -> String {
+    match name {
         "" => format!("node {node}"),
         name => format!("node {node} ({name})"),
     }

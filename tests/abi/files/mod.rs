@@ -1,3 +1,15 @@
 //! Levels, rigid files, material files and collision settings.
 
+#[macro_use]
+mod helpers;
+
+mod bad_files;
 mod gltf_layer;
+mod khronos_scenes;
+mod levels;
+mod material_files;
+mod projects;
+mod rigid_files;
+mod saving;
+mod settings;
+mod shapes;

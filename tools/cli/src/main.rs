@@ -1,6 +1,7 @@
 //! The `talus` command. `docs/command.md` is its manual.
 
 mod arguments;
+mod collision;
 mod picture;
 mod progress;
 mod render;
@@ -14,6 +15,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "talus", version, after_help = EXAMPLES)]
 enum Command {
+    /// Print a project's collision channels and presets, or save them as TOML
+    Collision(collision::Args),
     /// Draw a replay, or any glTF, as a PNG or GIF
     Render(picture::Args),
     /// Work out what a destructible's bonds carry under its own weight
@@ -28,6 +31,7 @@ Exit codes: 0 done, 1 the work failed, 2 the command line is wrong.";
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Collision(args) => collision::run(args),
         Command::Render(args) => picture::run(args),
         Command::Stress(args) => stress::run(args),
     };

@@ -1,0 +1,140 @@
+//! Levels: glTF scenes that are loaded into a world and unloaded as one.
+
+use serde::{Deserialize, Serialize};
+
+use super::gltf::Document;
+use super::physics::{self, Purpose};
+use super::settings::Draft;
+use super::{Source, as_bad_data};
+use crate::error::{Error, Result};
+use crate::id::{Arena, BodyId, BodyKey, GravityKey, LevelId};
+use crate::log;
+use crate::scene::Scene;
+use crate::types::Handedness;
+use crate::types::files::{LevelBody, LevelDef};
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Member {
+    node: u32,
+    name: String,
+    body: BodyKey,
+    has_motion: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Level {
+    /// In the order of their nodes. The host may have destroyed any of them since.
+    members: Vec<Member>,
+    fields: Vec<GravityKey>,
+}
+
+/// The glTF scenes that have been loaded into a world.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Levels(Arena<LevelId, Level>);
+
+impl Levels {
+    /// Takes the place of `replaced` after a restore.
+    pub fn succeed(&mut self, replaced: &Self, same_world: bool) {
+        self.0.succeed(&replaced.0, same_world);
+    }
+
+    /// A level may change the scene's gravity.
+    pub fn load(
+        &mut self,
+        scene: &mut Scene,
+        handedness: Handedness,
+        source: Source,
+        def: &LevelDef,
+    ) -> Result<LevelId> {
+        def.validate()?;
+        let (position, rotation) = def.pose.checked("pose")?;
+        self.0.check_room(1)?;
+        let document = Document::load(source)?;
+        let blame = |error| source.blame(as_bad_data(error));
+        let purpose =
+            if def.keep_world_settings == 1 { Purpose::Addition } else { Purpose::WholeWorld };
+        let mut draft = Draft::new(&scene.collision);
+        let mut plan =
+            physics::read(&document, purpose, &mut draft).map_err(blame)?.for_hand(handedness);
+        if def.pose != LevelDef::default().pose {
+            plan.place(position, rotation);
+        }
+        if plan.bodies.is_empty() {
+            draft
+                .warnings
+                .push("its scene has no colliders or motions, so it adds no bodies".into());
+        }
+        let spawned = physics::spawn(scene, &plan, draft.settings).map_err(blame)?;
+        draft.warnings.into_iter().for_each(|warning| log::warn(source.label(warning)));
+        let members = plan.bodies.into_iter().zip(spawned.bodies).map(|(plan, body)| Member {
+            node: plan.node as u32,
+            name: plan.name,
+            body,
+            has_motion: plan.has_motion,
+        });
+        let key = self.0.insert(Level { members: members.collect(), fields: spawned.fields });
+        Ok(self.0.handle(key))
+    }
+
+    pub fn unload(&mut self, scene: &mut Scene, level: LevelId) -> Result {
+        let key = self.0.key(level)?;
+        for &field in &self.0[key].fields {
+            if scene.gravity.fields.contains(field) {
+                scene.destroy_field(field);
+            }
+        }
+        for Member { body, .. } in &self.0[key].members {
+            if scene.bodies.contains(*body) {
+                scene.destroy_body(*body);
+            }
+        }
+        self.0.remove(key);
+        Ok(())
+    }
+
+    pub fn list(&self) -> Vec<LevelId> {
+        self.0.iter().map(|(key, _)| self.0.handle(key)).collect()
+    }
+
+    fn members(&self, level: LevelId) -> Result<&[Member]> {
+        Ok(&self.0[self.0.key(level)?].members)
+    }
+
+    pub fn bodies(&self, scene: &Scene, level: LevelId) -> Result<Vec<LevelBody>> {
+        let living =
+            self.members(level)?.iter().filter(|member| scene.bodies.contains(member.body));
+        let entries = living.map(|member| LevelBody {
+            node: member.node,
+            body: scene.bodies.handle(member.body),
+            has_motion: member.has_motion.into(),
+            ..LevelBody::default()
+        });
+        Ok(entries.collect())
+    }
+
+    pub fn node_name(&self, level: LevelId, node: u32) -> Result<&str> {
+        let members = self.members(level)?;
+        let at = members.binary_search_by_key(&node, |member| member.node);
+        at.map(|at| members[at].name.as_str())
+            .map_err(|_| Error::not_found(format!("node {node} is not a body of the level")))
+    }
+
+    pub fn find_body(&self, scene: &Scene, level: LevelId, name: &str) -> Result<BodyId> {
+        let mut members = self.members(level)?.iter();
+        let found =
+            members.find(|member| member.name == name && scene.bodies.contains(member.body));
+        found
+            .map(|member| scene.bodies.handle(member.body))
+            .ok_or_else(|| Error::not_found(format!("no body of the level is named \"{name}\"")))
+    }
+
+    /// The whole scene as a GLB. Bodies that came from a level keep their names.
+    pub fn save(&self, scene: &Scene, handedness: Handedness) -> Result<Vec<u8>> {
+        let members = self.0.iter().flat_map(|(_, level)| &level.members);
+        let names = members.map(|member| (member.body, member.name.as_str())).collect();
+        physics::write(
+            &physics::capture_world(scene, &names).for_hand(handedness),
+            &scene.collision,
+        )
+    }
+}

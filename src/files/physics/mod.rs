@@ -1,0 +1,17 @@
+//! Bodies in glTF: `KHR_physics_rigid_bodies`, `KHR_implicit_shapes` and our own extensions.
+//!
+//! A `Plan` stands between the file and the world. A file is read into one, which is then spawned;
+//! a world is captured in one, which is then written.
+
+mod capture;
+mod plan;
+mod read;
+mod schema;
+mod spawn;
+mod write;
+
+pub use capture::{capture_body, capture_world};
+pub use plan::{BodyPlan, Plan, hoist_collision};
+pub use read::{Purpose, has_physics, model_mesh, read};
+pub use spawn::spawn;
+pub use write::write;

@@ -1,0 +1,94 @@
+//! A plan into a scene, all or nothing.
+
+use super::plan::{BodyPlan, Plan};
+use super::schema::Rest;
+use crate::collision::Settings;
+use crate::error::Result;
+use crate::id::{BodyKey, GravityKey, Shared};
+use crate::scene::{BodySpec, RigidCollision, Scene, Velocity};
+use crate::types::GravityDef;
+
+#[derive(Default)]
+pub struct Spawned {
+    /// One for each of the plan's.
+    pub bodies: Vec<BodyKey>,
+    pub fields: Vec<GravityKey>,
+}
+
+/// `settings` are those that the plan was read against. They become the scene's.
+pub fn spawn(scene: &mut Scene, plan: &Plan, mut settings: Settings) -> Result<Spawned> {
+    let place =
+        |body: &BodyPlan| scene.place(body.pose(), "pose").map_err(|e| e.at(body.describe()));
+    let placements: Vec<_> = plan.bodies.iter().map(place).collect::<Result<_>>()?;
+    for field in &plan.fields {
+        scene.place(field.def.pose, "a gravity field")?;
+    }
+    scene.gravity.fields.check_room(plan.fields.len())?;
+    let specs = plan.bodies.iter().map(|body| spec(body, &settings)).collect();
+
+    // The bodies are checked against the new settings, but nothing follows those until they pass.
+    std::mem::swap(&mut scene.collision, &mut settings);
+    let batch = scene.prepare_bodies(specs, &placements, |at| Some(plan.bodies[at].describe()));
+    std::mem::swap(&mut scene.collision, &mut settings);
+    let batch = batch?;
+    crate::files::settings::install(scene, settings)?;
+
+    let mut spawned = Spawned { bodies: scene.commit_bodies(batch), fields: Vec::new() };
+    if let Err(error) = connect(scene, plan, &mut spawned) {
+        spawned.fields.into_iter().for_each(|field| scene.destroy_field(field));
+        spawned.bodies.into_iter().for_each(|body| scene.destroy_body(body));
+        return Err(error);
+    }
+    plan.gravity.into_iter().for_each(|gravity| scene.set_default_gravity(gravity));
+    Ok(spawned)
+}
+
+fn spec(body: &BodyPlan, settings: &Settings) -> BodySpec {
+    let key = |own: &RigidCollision| settings.find_preset(own.preset.as_ref()?).ok();
+    let named = |own: &RigidCollision| key(own).filter(|&key| key != settings.custom());
+    let mut rigid = body.rigid.clone();
+    for collider in &mut rigid.colliders {
+        collider.preset = collider.collision.as_deref().and_then(named);
+        collider.collision.take_if(|_| collider.preset.is_some());
+    }
+    // A preset on the body would override those colliders that have settings but no preset.
+    let may_override = rigid.colliders.iter().all(|collider| collider.collision.is_none());
+    let preset = (rigid.collision.as_ref().filter(|_| may_override))
+        .map(|own| named(own).unwrap_or(settings.custom()));
+    BodySpec { def: body.def, rigid: Some(Shared::new(rigid)), preset, ..BodySpec::default() }
+}
+
+/// Makes what ties bodies to each other, and then sets them going.
+fn connect(scene: &mut Scene, plan: &Plan, Spawned { bodies, fields }: &mut Spawned) -> Result {
+    let body_at = |node: usize| bodies[plan.find(node).expect("checked on reading")];
+    for field in &plan.fields {
+        let source = scene.bodies.handle_or_null(field.source.map(body_at));
+        fields.push(scene.create_field(GravityDef { source, ..field.def })?);
+    }
+    for (body, &key) in plan.bodies.iter().zip(&*bodies) {
+        if body.parent.is_some() || body.field.is_some() {
+            let (parent, gravity) = (body.parent.map(body_at), body.field.map(|at| fields[at]));
+            scene.set_spec(key, BodySpec { parent, gravity, ..scene.bodies[key].spec.clone() })?;
+        }
+        for &other in &body.ignores {
+            scene.set_ignored(key, body_at(other), true)?;
+        }
+    }
+    for (body, &key) in plan.bodies.iter().zip(&*bodies) {
+        let made = &scene.bodies[key];
+        if made.weld.is_some() || made.is_static() {
+            continue;
+        }
+        let rest = body.rest.filter(|_| made.is_dynamic());
+        if body.velocity != Velocity::default() {
+            scene.set_velocity(key, body.velocity)?;
+        }
+        match rest {
+            Some(Rest::Awake) => scene.wake(key),
+            Some(Rest::Asleep) => scene.park(key)?,
+            Some(Rest::Pinned) => scene.put_to_sleep(key)?,
+            None => {}
+        }
+    }
+    Ok(())
+}
