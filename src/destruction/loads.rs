@@ -44,14 +44,15 @@ pub fn total(pushes: &[Push]) -> f32 {
     pushes.iter().map(|push| push.force.length()).sum()
 }
 
-/// The share of its weight that the upper body of a contact puts on the lower.
-fn own_weight(scene: &Scene, contact: &Contact) -> f32 {
+/// The force on a piece from the weight of the upper body of a contact, which may be its own.
+fn own_weight(scene: &Scene, contact: &Contact) -> Vector {
     let pressing = |body: BodyKey, toward: Vector| {
-        let root = &scene.bodies[scene.root(body)];
+        let (root, gravity) =
+            (&scene.bodies[scene.root(body)], scene.gravity_on(body, contact.point));
         let mass = if root.is_dynamic() { root.mass.mass } else { 0.0 };
-        mass * scene.gravity_on(body, contact.point).dot(toward)
+        gravity.normalize_or_zero() * mass * gravity.dot(toward).max(0.0)
     };
-    pressing(contact.bodies[0], contact.normal).max(pressing(contact.bodies[1], -contact.normal))
+    pressing(contact.bodies[1], -contact.normal) - pressing(contact.bodies[0], contact.normal)
 }
 
 impl Push {
@@ -232,11 +233,14 @@ impl Destruction {
             Some(before) => [before.lows[1], steady],
             None => [0.0, steady],
         };
-        // A body's own weight counts at once, so that one which bounces along still has some.
-        let (lasting, total) =
-            (lows[0].min(lows[1]).max(own_weight(scene, &contacts[0])), total(&pushes));
-        if lasting < total {
-            pushes.iter_mut().for_each(|push| push.force *= lasting / total);
+        // A body's own weight counts at once, so that one which bounces along still has some. It
+        // acts plumb, whichever way the jolt does.
+        let total = total(&pushes).max(f32::MIN_POSITIVE);
+        let lasting = lows[0].min(lows[1]).min(total);
+        let weight = frame.rotation.inverse() * own_weight(scene, &contacts[0]);
+        let shortfall = weight.clamp_length_max((weight.length().min(total) - lasting).max(0.0));
+        for Push { force, .. } in &mut pushes {
+            *force = *force * (lasting / total) + shortfall * (force.length() / total);
         }
         self.stress.weights.insert((key, other), Weight { pushes, lows, seen: self.time });
         self.add_passing_loads(key, hits);
