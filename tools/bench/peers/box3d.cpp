@@ -37,8 +37,8 @@ class Box3D final : public Peer {
     float height(uint32_t body) const override { return b3Body_GetPosition(bodies[body]).y; }
 
     Hit ray(const Ray& ray, float length) const override {
-        const b3RayResult found =
-            b3World_CastRayClosest(world, vector(ray.origin), vector(ray.direction, length), filter);
+        const b3RayResult found = b3World_CastRayClosest(world, vector(ray.origin),
+                                                         vector(ray.direction, length), filter);
         if (!found.hit) return {};
         return {found.fraction * length, {found.normal.x, found.normal.y, found.normal.z}};
     }

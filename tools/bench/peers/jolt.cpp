@@ -40,7 +40,8 @@ Hit hit(float distance, Vec3 normal) {
 class Jolt final : public Peer {
   public:
     explicit Jolt(const SceneSpec& spec)
-        : scratch(16384 * spec.count), jobs(cMaxPhysicsJobs, cMaxPhysicsBarriers, spec.threads - 1) {
+        : scratch(16384 * spec.count),
+          jobs(cMaxPhysicsJobs, cMaxPhysicsBarriers, spec.threads - 1) {
         // Scenes that sleep have few contacts, and larger tables would only slow Jolt down.
         const uint contacts = spec.count * (spec.may_sleep ? 1 : 8);
         system.Init(spec.count, 0, 2 * contacts, contacts, layers, every_tree, every_pair);
@@ -70,18 +71,21 @@ class Jolt final : public Peer {
         if (!system.GetNarrowPhaseQueryNoLock().CastRay(cast, found)) return {};
         const Body* body = system.GetBodyLockInterfaceNoLock().TryGetBody(found.mBodyID);
         const Vec3 point = cast.GetPointOnRay(found.mFraction);
-        return hit(found.mFraction * length, body->GetWorldSpaceSurfaceNormal(found.mSubShapeID2, point));
+        return hit(found.mFraction * length,
+                   body->GetWorldSpaceSurfaceNormal(found.mSubShapeID2, point));
     }
 
     Hit sweep(const Ray& ray, float length, float radius) const override {
         SphereShape sphere(radius);
         sphere.SetEmbedded();
         const RMat44 start = RMat44::sTranslation(vector(ray.origin));
-        const RShapeCast cast(&sphere, Vec3::sReplicate(1.0f), start, vector(ray.direction) * length);
+        const RShapeCast cast(&sphere, Vec3::sReplicate(1.0f), start,
+                              vector(ray.direction) * length);
         ClosestHitCollisionCollector<CastShapeCollector> found;
         system.GetNarrowPhaseQueryNoLock().CastShape(cast, {}, vector(ray.origin), found);
         if (!found.HadHit()) return {};
-        return hit(found.mHit.mFraction * length, -found.mHit.mPenetrationAxis.NormalizedOr(Vec3::sZero()));
+        return hit(found.mHit.mFraction * length,
+                   -found.mHit.mPenetrationAxis.NormalizedOr(Vec3::sZero()));
     }
 
   private:

@@ -77,7 +77,8 @@ class PhysX final : public Peer {
         const PxTransform pose(vector(body.position));
         PxGeometryHolder shape = PxBoxGeometry(vector(body.half_extents));
         if (body.radius > 0.0f) shape = PxSphereGeometry(body.radius);
-        if (body.motion == Motion::Static) return PxCreateStatic(sdk(), pose, shape.any(), *material);
+        if (body.motion == Motion::Static)
+            return PxCreateStatic(sdk(), pose, shape.any(), *material);
         PxRigidDynamic* actor = PxCreateDynamic(sdk(), pose, shape.any(), *material, DENSITY);
         if (!may_sleep) actor->setSleepThreshold(0.0f);
         if (body.motion == Motion::Asleep) actor->setWakeCounter(0.0f);

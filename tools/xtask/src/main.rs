@@ -12,10 +12,10 @@ use xshell::cmd;
 use build::Build;
 
 const HELP: &str = "\
-cargo xtask demo [MESH]             Besiege a castle, or your own mesh, from C; write a GIF
-cargo xtask test [FILTER...]        Run the tests, optimised; with no filter, the C ones too
-cargo xtask generate [--check]      Write the header, api.json and the C# imports
-cargo xtask bench [NAME...] [--json]  Time Talus beside PhysX, Jolt and Box3D; see --help";
+cargo xtask demo [MESH]          Besiege a castle, or your own mesh, from C, and draw it
+cargo xtask test [FILTER...]     Run all the tests, optimised; the filter `c` runs only the C ones
+cargo xtask generate [--check]   Write the header, api.json and the C# imports
+cargo xtask bench [NAME...]      Time Talus beside PhysX, Jolt and Box3D; --help lists the rest";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

@@ -1,0 +1,95 @@
+// Queries, destruction, fracture, files and replays.
+
+#include "harness.h"
+
+static void queries(Stage stage) {
+    DEFAULTS(TalusProbe, probe, probe);
+    TalusHit hits[2];
+    uint32_t count;
+    const TalusBodyId block = add_static(stage, stage.cube, at(0, 0.5, 0));
+    probe.radius = 0.25f;
+    probe.pose = at(0, 5, 0);
+    OK(query_sweep, stage.world, &probe, NULL, NONE, ARRAY(hits), &count);
+    EXPECT(count == 1 && hits[0].body.bits == block.bits);
+    NEAR(hits[0].distance, 3.75, 1e-4);
+
+    TalusProbe probes[] = {probe, probe};
+    probes[1].pose = at(0, 1.1, 0);
+    OK(query_overlap_batch, stage.world, ARRAY(probes), NULL, NONE, hits, 1, sizeof *hits);
+    EXPECT(!hits[0].found && hits[1].found);
+}
+
+static void debugging(Stage stage) {
+    TalusDebugLine lines[64];
+    char text[512];
+    uint32_t count;
+    OK(debug_lines, stage.world, NULL, ARRAY(lines), &count);
+    EXPECT(count == 12);
+    const TalusBodyId body = add_dynamic(stage, stage.cube, at(0, 0.5, 0));
+    OK(debug_explain_pair, stage.world, body, stage.floor, text, sizeof text, &count);
+    EXPECT(count > 0 && count == strlen(text));
+}
+
+// Puts a cube-shaped asset on the floor, breaks all its bonds, and returns how many pieces it made.
+static uint32_t smash(Stage stage, TalusAssetId asset) {
+    DEFAULTS(TalusDestructibleDef, destructible_def, def);
+    DEFAULTS(TalusDestructibleState, destructible_state, state);
+    DEFAULTS(TalusStressSettings, stress_settings, stress);
+    DEFAULTS(TalusDamage, damage, damage);
+    TalusDestructibleId block;
+    TalusChunkState chunks[64];
+    uint32_t count;
+    OK(asset_create_anchored, asset, NULL, &def.asset);
+    def.pose = at(0, 0.5, 0);
+    OK(destructible_create, stage.world, &def, NULL, &block);
+    OK(asset_release, def.asset);
+    stress.enabled = 1;
+    OK(destructible_set_stress, stage.world, block, &stress);
+    run_steps(stage, 2);
+    OK(destructible_get_state, stage.world, block, &state);
+    EXPECT(state.pieces == 1);
+
+    damage.inner_radius = damage.outer_radius = 5;
+    OK(destructible_apply_damage, stage.world, block, &damage);
+    run_steps(stage, 3);
+    OK(destructible_get_state, stage.world, block, &state);
+    OK(world_drain_chunks, stage.world, ARRAY(chunks), &count);
+    EXPECT(count >= state.pieces);
+    NEAR(state.mass, 2400, 1);
+    OK(destructible_destroy, stage.world, block);
+    return state.pieces;
+}
+
+static void destruction(Stage stage) {
+    DEFAULTS(TalusPartDef, part_def, part);
+    TalusAssetId made, loaded;
+    part.shape = stage.cube;
+    part.cells = 8;
+    OK(asset_create_voronoi, &part, 1, sizeof part, 1, &made);
+    SAVED(asset_save_bytes, made);
+    OK(asset_load_bytes, bytes, length, &loaded);
+    EXPECT(smash(stage, loaded) == 8);
+    OK(asset_release, made);
+    OK(asset_release, loaded);
+    free(bytes);
+}
+
+static void replays(Stage stage) {
+    const TalusBodyId body = add_dynamic(stage, stage.cube, at(0, 2, 0));
+    OK(replay_start, stage.world, NULL);
+    OK(replay_name_body, stage.world, body, "crate");
+    OK(replay_paint_body, stage.world, body, 0xff8000);
+    run_steps(stage, 6);
+    SAVED(replay_save_bytes, stage.world);
+    EXPECT(memcmp(bytes, "glTF", 4) == 0);
+    OK(replay_stop, stage.world);
+    free(bytes);
+}
+
+const Test FEATURE_TESTS[] = {
+    {"queries", queries},
+    {"debugging", debugging},
+    {"destruction", destruction},
+    {"replays", replays},
+    {NULL, NULL},
+};
