@@ -1,7 +1,7 @@
 // Two cannons besiege a castle on a small planet. They shoot away the foot of the great tower, and
 // its own weight brings it down. `cargo xtask demo` builds this, runs it and draws the replay.
 //
-//     siege REPLAY.glb [MESH | --no-stress]
+//     siege REPLAY.glb [--no-stress]
 
 #include <math.h>
 #include <stdio.h>
@@ -342,11 +342,11 @@ static void survey(const char* when, TalusVec3 spot) {
 }
 
 int main(int argc, char** argv) {
-    if (argc < 2 || argc > 3) {
-        fprintf(stderr, "usage: siege REPLAY.glb [MESH | --no-stress]\n");
+    const int stressed = argc == 2;
+    if (!stressed && (argc != 3 || strcmp(argv[2], "--no-stress") != 0)) {
+        fprintf(stderr, "usage: siege REPLAY.glb [--no-stress]\n");
         return 2;
     }
-    const int stressed = argc < 3 || strcmp(argv[2], "--no-stress") != 0;
     OK(talus_world_create(NULL, &world));
     OK(talus_events_subscribe(world, TALUS_EVENT_HIT, 1));
     OK(talus_events_subscribe(world, TALUS_EVENT_BREAK, 1));

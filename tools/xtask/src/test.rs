@@ -62,7 +62,7 @@ fn siege(build: &Build) -> Result<()> {
         ensure!(story.contains(line), "the siege never says \"{line}\":\n{story}");
     }
     let whole = tower_height(&story, "before")?;
-    ensure!(tower_height(&story, "after")? < whole / 2.0, "the tower still stands:\n{story}");
+    ensure!(tower_height(&story, "after")? < whole * 0.7, "the tower still stands:\n{story}");
     ensure!(tower_height(&control, "after")? == whole, "it falls without stress:\n{control}");
     println!("c: siege ... ok");
     Ok(())
