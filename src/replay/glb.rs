@@ -46,6 +46,7 @@ struct Writer {
     file: Builder,
     channels: Vec<Value>,
     samplers: Vec<Value>,
+    own_colours: BTreeMap<Who, Colour>,
     materials: BTreeMap<(Colour, bool), usize>,
     /// By the shape's address. `None` if it has no triangles.
     primitives: BTreeMap<*const Shape, Option<Value>>,
@@ -70,7 +71,7 @@ impl Writer {
                 let name = recording.names.get(&actor.who).cloned();
                 node["name"] = name.unwrap_or_else(|| format!("body {number}")).into();
                 let stays = *is_static && actor.poses.len() == 1;
-                let plain = if stays { Colour::STATIC } else { Colour::numbered(number) };
+                let plain = if stays { Colour::STATIC } else { self.own_colour(actor.who) };
                 let colour = |part: &Part| {
                     paint(actor.who).unwrap_or(if part.is_solid { plain } else { Colour::TRIGGER })
                 };
@@ -91,6 +92,11 @@ impl Writer {
         let node = self.file.push("nodes", node);
         self.animate(node, actor);
         node
+    }
+
+    fn own_colour(&mut self, who: Who) -> Colour {
+        let next = Colour::numbered(self.own_colours.len());
+        *self.own_colours.entry(who).or_insert(next)
     }
 
     fn attach(&mut self, node: &mut Value, parts: &[Part], colour: impl Fn(&Part) -> Colour) {

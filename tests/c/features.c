@@ -74,6 +74,49 @@ static void destruction(Stage stage) {
     free(bytes);
 }
 
+static void levels(Stage stage) {
+    Stage copy = stage;
+    TalusLevelId level;
+    TalusLevelBody bodies[4];
+    uint32_t count;
+    add_dynamic(stage, stage.cube, at(0, 2, 0));
+    SAVED(level_save_bytes, stage.world);
+    OK(world_create, NULL, &copy.world);
+    REFUSED(TALUS_STATUS_BAD_DATA, "", level_load_bytes, copy.world, bytes, length / 2, NULL,
+            &level);
+    OK(level_load_bytes, copy.world, bytes, length, NULL, &level);
+    OK(level_bodies, copy.world, level, ARRAY(bodies), &count);
+    EXPECT(count == 2);
+    NEAR(drop_at(copy, 0, 10, 0), 7.5, 1e-4);
+    OK(level_unload, copy.world, level);
+    EXPECT(drop_at(copy, 0, 10, 0) == -1);
+    OK(world_destroy, copy.world);
+    free(bytes);
+}
+
+static void rigid_files(Stage stage) {
+    DEFAULTS(TalusBodyDef, body_def, def);
+    TalusBodyId body;
+    SAVED(body_save_bytes, stage.world, stage.floor);
+    OK(rigid_load_bytes, stage.world, bytes, length, NULL, &def.rigid);
+    OK(body_create, stage.world, &def, at(0, 5, 0), &body);
+    OK(rigid_release, def.rigid);
+    NEAR(drop_at(stage, 0, 10, 0), 4, 1e-4);
+    free(bytes);
+}
+
+static void settings_files(Stage stage) {
+    DEFAULTS(TalusChannelDef, channel_def, def);
+    TalusChannel channel;
+    OK(channel_set, stage.world, 20, "Water", &def);
+    SAVED(collision_save_bytes, stage.world);
+    OK(channel_remove, stage.world, 20);
+    OK(collision_load_bytes, stage.world, bytes, length);
+    OK(channel_find, stage.world, "water", &channel);
+    EXPECT(channel == 20);
+    free(bytes);
+}
+
 static void replays(Stage stage) {
     const TalusBodyId body = add_dynamic(stage, stage.cube, at(0, 2, 0));
     OK(replay_start, stage.world, NULL);
@@ -87,9 +130,8 @@ static void replays(Stage stage) {
 }
 
 const Test FEATURE_TESTS[] = {
-    {"queries", queries},
-    {"debugging", debugging},
-    {"destruction", destruction},
-    {"replays", replays},
-    {NULL, NULL},
+    {"queries", queries},         {"debugging", debugging},
+    {"destruction", destruction}, {"levels", levels},
+    {"rigid files", rigid_files}, {"settings files", settings_files},
+    {"replays", replays},         {NULL, NULL},
 };

@@ -1,12 +1,15 @@
 //! The `talus` command. `docs/command.md` is its manual.
 
+mod abi;
 mod arguments;
 mod collision;
 mod picture;
 mod progress;
 mod render;
+mod run;
 mod stress;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -15,6 +18,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "talus", version, after_help = EXAMPLES)]
 enum Command {
+    /// Simulate a glTF scene, and print, record or draw what happens
+    Run(run::Args),
     /// Print a project's collision channels and presets, or save them as TOML
     Collision(collision::Args),
     /// Draw a replay, or any glTF, as a PNG or GIF
@@ -31,15 +36,23 @@ Exit codes: 0 done, 1 the work failed, 2 the command line is wrong.";
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Run(args) => run::run(args),
         Command::Collision(args) => collision::run(args),
         Command::Render(args) => picture::run(args),
         Command::Stress(args) => stress::run(args),
     };
+    abi::print_warnings();
     match result {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
     }
+}
+
+/// As when the output goes to `head`, which has all that it wants.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

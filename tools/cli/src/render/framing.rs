@@ -63,7 +63,7 @@ impl Subject {
             let camera = self.camera(scene, *direction, 1.5, 1.0);
             let seen: f64 = moments.iter().map(|placed| self.seen(scene, placed, &camera)).sum();
             // The earlier directions look better, so a later one must show clearly more.
-            seen * 0.94f64.powi(rank as i32)
+            seen * 0.87f64.powi(rank as i32)
         };
         let directions = [
             [30.0, 22.0],
