@@ -66,8 +66,8 @@ impl Instance {
     /// Whether anything could come of a piece's contacts.
     pub(super) fn needs_contacts(&self, number: u32) -> bool {
         let (piece, settings) = (self.structure.piece(number), &self.settings);
-        let is_final =
-            !piece.is_anchored() && matches!(piece.chunks[..], [only] if self.asset.is_leaf(only));
+        let is_final = !piece.is_anchored()
+            && matches!(piece.chunks[..], [only] if self.asset.is_leaf(only) && !self.can_shatter(only));
         let switches =
             [settings.impact.enabled, settings.stress.enabled, settings.impact.contact_cap];
         !is_final && (switches != [0, 0, CONTACT_CAP_OFF] || !settings.strain_limits.is_empty())

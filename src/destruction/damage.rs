@@ -77,9 +77,12 @@ impl Destruction {
             let [centre, end] =
                 [blow.centre, blow.end].map(|point| frame.inverse_transform_point(point));
             let direction = frame.rotation.inverse() * blow.direction;
+            let blow = Blow { centre, end, direction, ..blow };
+            if self.divert(key, &blow, kick(&frame)) {
+                continue;
+            }
             commands.clear();
-            let target = self.instances[key.instance].target(key.number);
-            target.damage(&Blow { centre, end, direction, ..blow }, &mut commands);
+            self.instances[key.instance].target(key.number).damage(&blow, &mut commands);
             self.apply(key.instance, &commands, kick(&frame));
         }
         Ok(())

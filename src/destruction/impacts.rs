@@ -114,8 +114,12 @@ impl Destruction {
                     amount: severity * health,
                     radii: [inner, inner * impact.falloff_radius_factor],
                 };
-                target.damage(&blow, commands);
                 kick = Some(kick_of(impact, &blow, speed, mass));
+                if self.divert(key, &blow, kick) {
+                    has_broken = true;
+                } else {
+                    self.instances[key.instance].target(key.number).damage(&blow, commands);
+                }
                 blows.push(blow);
             }
             has_broken |= self.apply(key.instance, commands, kick);

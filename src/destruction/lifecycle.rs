@@ -96,6 +96,7 @@ impl Destruction {
     /// Takes away all its bodies.
     fn raze(&mut self, scene: &mut Scene, key: DestructibleKey) {
         self.cracked.retain(|piece| piece.instance != key);
+        self.shattering.retain(|strike| strike.instance != key);
         self.instances[key].unsolved.clear();
         for piece in self.keys(key) {
             scene.destroy_body(self.release(piece).body);

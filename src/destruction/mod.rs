@@ -12,6 +12,7 @@ mod lifecycle;
 mod loads;
 mod readout;
 mod reports;
+mod shatter;
 mod splitting;
 mod stress;
 
@@ -46,6 +47,8 @@ pub struct Destruction {
     homes: Vec<Option<(BodyKey, PieceKey)>>,
     /// The pieces that await a split, oldest first.
     cracked: VecDeque<PieceKey>,
+    /// The blows that await a cut, oldest first.
+    shattering: VecDeque<shatter::Strike>,
     debris: debris::Debris,
     stress: stress::Stress,
     time: f64,
@@ -66,6 +69,7 @@ impl Destruction {
             scene.awake().iter().filter_map(|&body| self.piece_of(body)).collect();
         self.gather_loads(scene, &moving, dt);
         self.take_impacts(scene, dt);
+        self.shatter_struck(scene);
         self.solve_stress(scene);
         self.report_trails(scene, events, &moving, dt);
         moving.into_iter().for_each(|piece| self.judge_place(scene, piece));
@@ -75,7 +79,7 @@ impl Destruction {
 
     /// Whether a step would have next to nothing to do, given that nothing is awake.
     pub fn is_idle(&self) -> bool {
-        self.cracked.is_empty() && self.stress.is_idle()
+        self.cracked.is_empty() && self.shattering.is_empty() && self.stress.is_idle()
     }
 
     /// Keeps up with what calls have done to bodies.

@@ -6,6 +6,7 @@ mod fields;
 pub mod gltf;
 pub mod level;
 pub mod material;
+pub mod mesh;
 mod physics;
 mod place;
 pub mod rigid;

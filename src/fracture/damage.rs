@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Asset, Command, Role, Settings, Structure, WORLD};
 use crate::math::{Aabb, BoundingVolume, Vector};
 use crate::types::destruction::{
@@ -13,7 +15,7 @@ use crate::types::destruction::{
 const SMALL_PIECE: usize = 64;
 
 /// Damage with a place, in the asset's frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Blow {
     pub shape: DamageShape,
     pub centre: Vector,
@@ -138,7 +140,7 @@ impl Target<'_> {
     }
 
     /// A chunk is hit on its surface, so that a large one is not safe from a small blow.
-    fn lone_weight(&self, blow: &Blow, chunk: u32) -> f32 {
+    pub fn lone_weight(&self, blow: &Blow, chunk: u32) -> f32 {
         let (centroid, bounds) = (self.centroid(chunk), &self.asset.chunk(chunk).bounds);
         let distance = self.asset.height(chunk, blow.nearest_on_axis(centroid));
         match blow.shape {

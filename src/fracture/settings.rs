@@ -9,6 +9,7 @@ use crate::types::check;
 use crate::types::destruction::{
     DebrisFilter, ImpactSettings, MAX_CHUNK_DEPTH, MAX_SUBSTANCES, StressSettings, Substance,
 };
+use crate::types::fracture::ShatterSettings;
 
 const MOST_FILTERS: usize = 64;
 
@@ -20,6 +21,7 @@ pub struct Settings {
     pub other_substances: BTreeMap<u32, Substance>,
     pub impact: ImpactSettings,
     pub stress: StressSettings,
+    pub shatter: ShatterSettings,
     pub debris_filters: Vec<DebrisFilter>,
     /// In N·s, by level. The last also serves all deeper levels.
     pub strain_limits: Vec<f32>,
@@ -51,6 +53,7 @@ impl Settings {
         }
         self.impact.validate()?;
         self.stress.validate()?;
+        self.shatter.validate()?;
         if self.debris_filters.len() > MOST_FILTERS {
             return Err(Error::limit(format!("the limit is {MOST_FILTERS} debris filters")));
         }

@@ -87,6 +87,9 @@ pub struct DestructionSettings {
     pub trailing_interval: f32,
     /// A slower piece leaves no trail. In m/s, default 2.
     pub trailing_speed: f32,
+    /// A step cuts chunks at run time until it has spent this, and the rest wait their turn. A cut
+    /// costs 1 for each piece and for each 20 triangles. Default 100.
+    pub shatter_budget: u32,
 }
 
 impl Default for DestructionSettings {
@@ -97,6 +100,7 @@ impl Default for DestructionSettings {
             max_debris: 0,
             trailing_interval: 0.1,
             trailing_speed: 2.0,
+            shatter_budget: 100,
         }
     }
 }
@@ -104,6 +108,7 @@ impl Default for DestructionSettings {
 impl DestructionSettings {
     pub fn validate(&self) -> Result {
         check::range("max_splits_per_step", self.max_splits_per_step, 1, u32::MAX)?;
+        check::range("shatter_budget", self.shatter_budget, 1, u32::MAX)?;
         check::between("trailing_interval", self.trailing_interval, 1e-6, 1e6)?;
         check::not_negative("trailing_speed", self.trailing_speed)
     }

@@ -2,6 +2,7 @@
 
 mod destruction;
 mod engines;
+mod fracture;
 mod harness;
 mod queries;
 mod rigid;
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 use harness::{Harness, Outcome, Row};
 
 /// One list for each file of rows.
-const FAMILIES: &[&[Row]] = &[rigid::ROWS, queries::ROWS, destruction::ROWS];
+const FAMILIES: &[&[Row]] = &[rigid::ROWS, queries::ROWS, destruction::ROWS, fracture::ROWS];
 
 const HELP: &str = "\
 cargo xtask bench [NAME...] [--json] [--runs N] [--cpu-time]

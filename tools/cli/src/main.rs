@@ -3,6 +3,7 @@
 mod abi;
 mod arguments;
 mod collision;
+mod fracture;
 mod picture;
 mod progress;
 mod render;
@@ -22,6 +23,8 @@ enum Command {
     Run(run::Args),
     /// Print a project's collision channels and presets, or save them as TOML
     Collision(collision::Args),
+    /// Cut any mesh into a destructible
+    Fracture(Box<fracture::Args>),
     /// Draw a replay, or any glTF, as a PNG or GIF
     Render(picture::Args),
     /// Work out what a destructible's bonds carry under its own weight
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Run(args) => run::run(args),
         Command::Collision(args) => collision::run(args),
+        Command::Fracture(args) => fracture::run(*args),
         Command::Render(args) => picture::run(args),
         Command::Stress(args) => stress::run(args),
     };

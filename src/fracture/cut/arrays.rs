@@ -1,0 +1,68 @@
+//! Meshes as hosts hold them: one array of vertices and one of triangles.
+
+use crate::error::{Error, Result};
+use crate::fracture::{Asset, Mesh};
+use crate::math::Vector;
+use crate::types::fracture::{MeshTriangle, MeshVertex};
+use crate::types::{NO_INDEX, check};
+
+pub fn to_mesh(vertices: &[MeshVertex], triangles: &[MeshTriangle]) -> Result<Mesh> {
+    for (index, triangle) in triangles.iter().enumerate() {
+        check::range("surface", triangle.surface, 0, u16::MAX.into())
+            .map_err(|error| error.at(format_args!("triangles[{index}]")))?;
+    }
+    let mut mesh = Mesh {
+        positions: vertices.iter().map(|vertex| vertex.position.into()).collect(),
+        normals: vertices.iter().map(|vertex| vertex.normal.into()).collect(),
+        uvs: vertices.iter().map(|vertex| [vertex.u, vertex.v]).collect(),
+        colors: vertices.iter().map(|v| Vector::from(v.color).extend(v.alpha).into()).collect(),
+        triangles: triangles.iter().map(|triangle| [triangle.a, triangle.b, triangle.c]).collect(),
+        surfaces: triangles.iter().map(|triangle| triangle.surface).collect(),
+    };
+    if mesh.uvs.iter().all(|&uv| uv == [0.0; 2]) {
+        mesh.uvs.clear();
+    }
+    if mesh.colors.iter().all(|&color| color == [1.0; 4]) {
+        mesh.colors.clear();
+    }
+    Ok(mesh)
+}
+
+/// One chunk's mesh, or with `NO_INDEX` those of all the leaves, without the asset's `scale`. The
+/// triangles are sorted by surface.
+pub fn of_chunk(
+    asset: &Asset,
+    chunk: u32,
+    scale: Vector,
+) -> Result<(Vec<MeshVertex>, Vec<MeshTriangle>)> {
+    let (mut drawn, count) = (Vec::new(), asset.chunks.len());
+    if chunk == NO_INDEX {
+        drawn.extend(asset.leaves());
+    } else if (chunk as usize) < count {
+        let has_own =
+            |at: u32| asset.chunk(at).form.mesh.is_some() || !asset.chunk(at).form.hulls.is_empty();
+        asset.descend(chunk, &has_own, &mut |at| drawn.push(at));
+    } else {
+        return Err(Error::invalid(format!("chunk is {chunk}, but there are {count} chunks")));
+    }
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for chunk in drawn {
+        let mut mesh = asset.mesh(chunk);
+        if scale != Vector::ONE {
+            *mesh.to_mut() = mesh.as_ref().clone().scaled(scale.recip());
+        }
+        let first = vertices.len() as u32;
+        triangles.extend(mesh.triangles.iter().zip(&mesh.surfaces).map(|(corners, &surface)| {
+            let [a, b, c] = corners.map(|corner| first + corner);
+            MeshTriangle { a, b, c, surface, ..MeshTriangle::default() }
+        }));
+        vertices.extend((0..mesh.positions.len()).map(|at| {
+            let [red, green, blue, alpha] = mesh.colors.get(at).copied().unwrap_or([1.0; 4]);
+            let (position, normal) = (mesh.positions[at].into(), mesh.normals[at].into());
+            let ([u, v], color) = (mesh.uvs[at], Vector::new(red, green, blue).into());
+            MeshVertex { position, normal, u, v, color, alpha, chunk, ..MeshVertex::default() }
+        }));
+    }
+    triangles.sort_by_key(|triangle| triangle.surface);
+    Ok((vertices, triangles))
+}
