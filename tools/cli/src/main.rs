@@ -4,6 +4,7 @@ mod abi;
 mod arguments;
 mod collision;
 mod fracture;
+mod inspect;
 mod picture;
 mod progress;
 mod render;
@@ -25,6 +26,8 @@ enum Command {
     Collision(collision::Args),
     /// Cut any mesh into a destructible
     Fracture(Box<fracture::Args>),
+    /// Describe any file that Talus reads
+    Inspect(inspect::Args),
     /// Draw a replay, or any glTF, as a PNG or GIF
     Render(picture::Args),
     /// Work out what a destructible's bonds carry under its own weight
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Collision(args) => collision::run(args),
         Command::Fracture(args) => fracture::run(*args),
+        Command::Inspect(args) => inspect::run(args),
         Command::Render(args) => picture::run(args),
         Command::Stress(args) => stress::run(args),
     };
