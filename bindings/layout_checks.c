@@ -45,6 +45,9 @@ AT(TalusGravityId, bits, 0);
 SIZE(TalusDestructibleId, 8);
 AT(TalusDestructibleId, bits, 0);
 
+SIZE(TalusLevelId, 8);
+AT(TalusLevelId, bits, 0);
+
 SIZE(TalusShapeId, 8);
 AT(TalusShapeId, bits, 0);
 
@@ -56,6 +59,9 @@ AT(TalusRigidId, bits, 0);
 
 SIZE(TalusAssetId, 8);
 AT(TalusAssetId, bits, 0);
+
+SIZE(TalusSolidId, 8);
+AT(TalusSolidId, bits, 0);
 
 SIZE(TalusJointId, 8);
 AT(TalusJointId, bits, 0);
@@ -368,6 +374,52 @@ AT(TalusDebugLine, color, 4);
 AT(TalusDebugLine, start, 8);
 AT(TalusDebugLine, end, 32);
 
+SIZE(TalusJointDef, 128);
+AT(TalusJointDef, size, 0);
+AT(TalusJointDef, kind, 4);
+AT(TalusJointDef, body, 8);
+AT(TalusJointDef, other_body, 16);
+AT(TalusJointDef, user_data, 24);
+AT(TalusJointDef, frame, 32);
+AT(TalusJointDef, other_frame, 72);
+AT(TalusJointDef, match_frames, 112);
+AT(TalusJointDef, collide, 116);
+AT(TalusJointDef, break_force, 120);
+AT(TalusJointDef, break_torque, 124);
+
+SIZE(TalusJointAxisDef, 48);
+AT(TalusJointAxisDef, size, 0);
+AT(TalusJointAxisDef, freedom, 4);
+AT(TalusJointAxisDef, lower, 8);
+AT(TalusJointAxisDef, upper, 12);
+AT(TalusJointAxisDef, limit_stiffness, 16);
+AT(TalusJointAxisDef, limit_damping, 20);
+AT(TalusJointAxisDef, motor_mode, 24);
+AT(TalusJointAxisDef, target_position, 28);
+AT(TalusJointAxisDef, target_velocity, 32);
+AT(TalusJointAxisDef, stiffness, 36);
+AT(TalusJointAxisDef, damping, 40);
+AT(TalusJointAxisDef, max_force, 44);
+
+SIZE(TalusJointDrive, 36);
+AT(TalusJointDrive, size, 0);
+AT(TalusJointDrive, motor_mode, 4);
+AT(TalusJointDrive, target, 8);
+AT(TalusJointDrive, stiffness, 24);
+AT(TalusJointDrive, damping, 28);
+AT(TalusJointDrive, max_force, 32);
+
+SIZE(TalusJointState, 68);
+AT(TalusJointState, size, 0);
+AT(TalusJointState, broken, 4);
+AT(TalusJointState, moves, 8);
+AT(TalusJointState, turns, 20);
+AT(TalusJointState, swing, 32);
+AT(TalusJointState, distance, 36);
+AT(TalusJointState, radius, 40);
+AT(TalusJointState, force, 44);
+AT(TalusJointState, torque, 56);
+
 SIZE(TalusChunkDef, 16);
 AT(TalusChunkDef, size, 0);
 AT(TalusChunkDef, parent, 4);
@@ -485,12 +537,13 @@ AT(TalusDestructibleDef, notify_world_break, 132);
 AT(TalusDestructibleDef, notify_world_crumble, 136);
 AT(TalusDestructibleDef, notify_world_removal, 140);
 
-SIZE(TalusDestructionSettings, 20);
+SIZE(TalusDestructionSettings, 24);
 AT(TalusDestructionSettings, size, 0);
 AT(TalusDestructionSettings, max_splits_per_step, 4);
 AT(TalusDestructionSettings, max_debris, 8);
 AT(TalusDestructionSettings, trailing_interval, 12);
 AT(TalusDestructionSettings, trailing_speed, 16);
+AT(TalusDestructionSettings, shatter_budget, 20);
 
 SIZE(TalusChunkState, 64);
 AT(TalusChunkState, size, 0);
@@ -581,53 +634,100 @@ AT(TalusDebrisFilter, lifetime_min, 44);
 AT(TalusDebrisFilter, lifetime_max, 48);
 AT(TalusDebrisFilter, remove_at_once, 52);
 
+SIZE(TalusSolidDef, 16);
+AT(TalusSolidDef, size, 0);
+AT(TalusSolidDef, thickness, 4);
+AT(TalusSolidDef, left_handed, 8);
+AT(TalusSolidDef, allow_outside, 12);
+
+SIZE(TalusSolidInfo, 44);
+AT(TalusSolidInfo, size, 0);
+AT(TalusSolidInfo, triangle_count, 4);
+AT(TalusSolidInfo, warning_count, 8);
+AT(TalusSolidInfo, interior_surface, 12);
+AT(TalusSolidInfo, volume, 16);
+AT(TalusSolidInfo, bounds_min, 20);
+AT(TalusSolidInfo, bounds_max, 32);
+
+SIZE(TalusMeshVertex, 56);
+AT(TalusMeshVertex, size, 0);
+AT(TalusMeshVertex, position, 4);
+AT(TalusMeshVertex, normal, 16);
+AT(TalusMeshVertex, u, 28);
+AT(TalusMeshVertex, v, 32);
+AT(TalusMeshVertex, color, 36);
+AT(TalusMeshVertex, alpha, 48);
+AT(TalusMeshVertex, chunk, 52);
+
+SIZE(TalusMeshTriangle, 20);
+AT(TalusMeshTriangle, size, 0);
+AT(TalusMeshTriangle, a, 4);
+AT(TalusMeshTriangle, b, 8);
+AT(TalusMeshTriangle, c, 12);
+AT(TalusMeshTriangle, surface, 16);
+
+SIZE(TalusSurfaceInfo, 24);
+AT(TalusSurfaceInfo, size, 0);
+AT(TalusSurfaceInfo, interior, 4);
+AT(TalusSurfaceInfo, color, 8);
+AT(TalusSurfaceInfo, alpha, 20);
+
+SIZE(TalusFractureDef, 128);
+AT(TalusFractureDef, size, 0);
+AT(TalusFractureDef, pattern, 4);
+AT(TalusFractureDef, seed, 8);
+AT(TalusFractureDef, cells, 16);
+AT(TalusFractureDef, levels, 20);
+AT(TalusFractureDef, subcells, 24);
+AT(TalusFractureDef, support_level, 28);
+AT(TalusFractureDef, clusters, 32);
+AT(TalusFractureDef, foci, 36);
+AT(TalusFractureDef, radius, 40);
+AT(TalusFractureDef, has_point, 44);
+AT(TalusFractureDef, point, 48);
+AT(TalusFractureDef, axis, 60);
+AT(TalusFractureDef, stretch, 72);
+AT(TalusFractureDef, cell_size, 76);
+AT(TalusFractureDef, jitter, 88);
+AT(TalusFractureDef, noise, 92);
+AT(TalusFractureDef, noise_spacing, 96);
+AT(TalusFractureDef, sliver, 100);
+AT(TalusFractureDef, concavity, 104);
+AT(TalusFractureDef, max_hulls, 108);
+AT(TalusFractureDef, bond_gap, 112);
+AT(TalusFractureDef, interior_uv_scale, 116);
+AT(TalusFractureDef, substance, 120);
+AT(TalusFractureDef, reserved, 124);
+
+SIZE(TalusShatterSettings, 28);
+AT(TalusShatterSettings, size, 0);
+AT(TalusShatterSettings, enabled, 4);
+AT(TalusShatterSettings, pieces, 8);
+AT(TalusShatterSettings, pattern, 12);
+AT(TalusShatterSettings, min_damage, 16);
+AT(TalusShatterSettings, min_volume, 20);
+AT(TalusShatterSettings, generations, 24);
+
+SIZE(TalusLevelDef, 56);
+AT(TalusLevelDef, size, 0);
+AT(TalusLevelDef, allow_outside_folder, 4);
+AT(TalusLevelDef, pose, 8);
+AT(TalusLevelDef, keep_world_settings, 48);
+AT(TalusLevelDef, reserved, 52);
+
+SIZE(TalusLevelBody, 24);
+AT(TalusLevelBody, size, 0);
+AT(TalusLevelBody, node, 4);
+AT(TalusLevelBody, body, 8);
+AT(TalusLevelBody, has_motion, 16);
+AT(TalusLevelBody, reserved, 20);
+
+SIZE(TalusRigidDef, 12);
+AT(TalusRigidDef, size, 0);
+AT(TalusRigidDef, allow_outside_folder, 4);
+AT(TalusRigidDef, complex_from_mesh, 8);
+
 SIZE(TalusReplayDef, 12);
 AT(TalusReplayDef, size, 0);
 AT(TalusReplayDef, frame_rate, 4);
 AT(TalusReplayDef, max_poses, 8);
-
-SIZE(TalusJointDef, 128);
-AT(TalusJointDef, size, 0);
-AT(TalusJointDef, kind, 4);
-AT(TalusJointDef, body, 8);
-AT(TalusJointDef, other_body, 16);
-AT(TalusJointDef, user_data, 24);
-AT(TalusJointDef, frame, 32);
-AT(TalusJointDef, other_frame, 72);
-AT(TalusJointDef, match_frames, 112);
-AT(TalusJointDef, collide, 116);
-AT(TalusJointDef, break_force, 120);
-AT(TalusJointDef, break_torque, 124);
-
-SIZE(TalusJointAxisDef, 48);
-AT(TalusJointAxisDef, size, 0);
-AT(TalusJointAxisDef, freedom, 4);
-AT(TalusJointAxisDef, lower, 8);
-AT(TalusJointAxisDef, upper, 12);
-AT(TalusJointAxisDef, limit_stiffness, 16);
-AT(TalusJointAxisDef, limit_damping, 20);
-AT(TalusJointAxisDef, motor_mode, 24);
-AT(TalusJointAxisDef, target_position, 28);
-AT(TalusJointAxisDef, target_velocity, 32);
-AT(TalusJointAxisDef, stiffness, 36);
-AT(TalusJointAxisDef, damping, 40);
-AT(TalusJointAxisDef, max_force, 44);
-
-SIZE(TalusJointDrive, 36);
-AT(TalusJointDrive, size, 0);
-AT(TalusJointDrive, motor_mode, 4);
-AT(TalusJointDrive, target, 8);
-AT(TalusJointDrive, stiffness, 24);
-AT(TalusJointDrive, damping, 28);
-AT(TalusJointDrive, max_force, 32);
-
-SIZE(TalusJointState, 68);
-AT(TalusJointState, size, 0);
-AT(TalusJointState, broken, 4);
-AT(TalusJointState, moves, 8);
-AT(TalusJointState, turns, 20);
-AT(TalusJointState, swing, 32);
-AT(TalusJointState, distance, 36);
-AT(TalusJointState, radius, 40);
-AT(TalusJointState, force, 44);
-AT(TalusJointState, torque, 56);

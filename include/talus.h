@@ -152,6 +152,12 @@ typedef struct TalusDestructibleId {
     uint64_t bits;
 } TalusDestructibleId;
 
+/// What one loaded glTF scene put into a world.
+typedef struct TalusLevelId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusLevelId;
+
 /// Immutable geometry, counted and shared between worlds.
 typedef struct TalusShapeId {
     /// Opaque. Zero is null.
@@ -175,6 +181,12 @@ typedef struct TalusAssetId {
     /// Opaque. Zero is null.
     uint64_t bits;
 } TalusAssetId;
+
+/// A mesh repaired for fracture: immutable, counted and shared.
+typedef struct TalusSolidId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusSolidId;
 
 /// A joint between two bodies, or a body and the world.
 typedef struct TalusJointId {
@@ -1831,6 +1843,241 @@ TALUS_API TalusStatus talus_query_penetration(
     const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hit);
 
 // -------------------------------------------------------------------------------------------------
+// Joints
+// -------------------------------------------------------------------------------------------------
+
+/// What a new joint lets its ends do. Each kind only sets the axes, which can then be changed.
+typedef uint32_t TalusJointKind;
+/// Nothing.
+#define TALUS_JOINT_FIXED 0u
+/// Turn about X.
+#define TALUS_JOINT_HINGE 1u
+/// Move along X.
+#define TALUS_JOINT_SLIDER 2u
+/// Turn freely. Limit `TALUS_JOINT_AXIS_SWING` for a cone, and `TALUS_JOINT_AXIS_TURN_X` for twist.
+#define TALUS_JOINT_BALL 3u
+/// All but change the distance that they start at. Lower that axis's `lower` for a rope.
+#define TALUS_JOINT_DISTANCE 4u
+/// Everything, against a motor on the distance that they start at: 100 N/m and 1 N·s/m.
+#define TALUS_JOINT_SPRING 5u
+/// Everything, until its axes are set.
+#define TALUS_JOINT_SIX_DOF 6u
+
+/// A measure of where the second frame is in the first. Moves are in metres, turns in radians.
+typedef uint32_t TalusJointAxis;
+/// Along X.
+#define TALUS_JOINT_AXIS_MOVE_X 0u
+/// Along Y.
+#define TALUS_JOINT_AXIS_MOVE_Y 1u
+/// Along Z.
+#define TALUS_JOINT_AXIS_MOVE_Z 2u
+/// About X: a hinge's angle, or a ball's twist.
+#define TALUS_JOINT_AXIS_TURN_X 3u
+/// About Y.
+#define TALUS_JOINT_AXIS_TURN_Y 4u
+/// About Z.
+#define TALUS_JOINT_AXIS_TURN_Z 5u
+/// The angle between the two X axes. It can have limits, but no motor.
+#define TALUS_JOINT_AXIS_SWING 6u
+/// The distance between the two origins.
+#define TALUS_JOINT_AXIS_DISTANCE 7u
+/// The second origin's distance from the first X axis.
+#define TALUS_JOINT_AXIS_RADIUS 8u
+
+/// How many axes a joint has.
+#define TALUS_JOINT_AXIS_COUNT 9u
+
+/// How far a joint can go on one axis.
+typedef uint32_t TalusFreedom;
+/// Any distance.
+#define TALUS_FREEDOM_FREE 0u
+/// From `lower` to `upper`.
+#define TALUS_FREEDOM_LIMITED 1u
+/// It stays at zero. Only for moves and turns.
+#define TALUS_FREEDOM_LOCKED 2u
+
+/// What a motor's stiffness and damping give.
+typedef uint32_t TalusMotorMode;
+/// A force or torque: N/m and N·s/m, or N·m/rad and N·m·s/rad.
+#define TALUS_MOTOR_MODE_FORCE 0u
+/// An acceleration, whatever the masses: 1/s² and 1/s.
+#define TALUS_MOTOR_MODE_ACCELERATION 1u
+
+/// A joint holds a frame on one body to a frame on another. Either body may be null, for the world.
+typedef struct TalusJointDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: fixed. Changing it sets all axes afresh.
+    TalusJointKind kind;
+    /// The first end, in whose frame the axes are measured. It cannot be changed.
+    TalusBodyId body;
+    /// The second end, likewise.
+    TalusBodyId other_body;
+    /// Returned in the break event.
+    uint64_t user_data;
+    /// Relative to `body`, and not scaled with it; in the world if that is null.
+    TalusPose frame;
+    /// Relative to `other_body`, likewise.
+    TalusPose other_frame;
+    /// Ignores `other_frame`, and takes the one that coincides with `frame` now. Reads back as 0.
+    /// Default: 0.
+    TalusBool match_frames;
+    /// Whether the two ends still collide with each other. Default: 0.
+    TalusBool collide;
+    /// N above which it breaks. Default: 0, never.
+    float break_force;
+    /// N·m, likewise. Default: 0, never.
+    float break_torque;
+} TalusJointDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_joint_def_init(TalusJointDef* value, uint32_t size);
+static inline TalusJointDef talus_joint_def(void) {
+    TalusJointDef def;
+    talus_joint_def_init(&def, sizeof def);
+    return def;
+}
+
+/// The limits and the motor of one axis. The motor is off while its stiffness and damping are both
+/// 0.
+typedef struct TalusJointAxisDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: free.
+    TalusFreedom freedom;
+    /// m or rad. Turns go from -2π to 2π, and the last three axes from 0.
+    float lower;
+    /// m or rad, no less than `lower`.
+    float upper;
+    /// N/m or N·m/rad of a soft limit. Default: 0, a hard one.
+    float limit_stiffness;
+    /// N·s/m or N·m·s/rad of a soft limit. Default: 0.
+    float limit_damping;
+    /// Default: force.
+    TalusMotorMode motor_mode;
+    /// m or rad, toward which the stiffness pulls.
+    float target_position;
+    /// m/s or rad/s, toward which the damping pulls.
+    float target_velocity;
+    /// See the mode. Default: 0.
+    float stiffness;
+    /// See the mode. Default: 0.
+    float damping;
+    /// N or N·m. Default: 0, no limit.
+    float max_force;
+} TalusJointAxisDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_joint_axis_def_init(TalusJointAxisDef* value, uint32_t size);
+static inline TalusJointAxisDef talus_joint_axis_def(void) {
+    TalusJointAxisDef def;
+    talus_joint_axis_def_init(&def, sizeof def);
+    return def;
+}
+
+/// A motor that turns the second frame toward a rotation in the first, by the shortest way. It is
+/// off while its stiffness and damping are both 0.
+typedef struct TalusJointDrive {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: force.
+    TalusMotorMode motor_mode;
+    /// Default: none, so that the frames line up.
+    TalusQuat target;
+    /// See the mode. Default: 0.
+    float stiffness;
+    /// See the mode. Default: 0.
+    float damping;
+    /// N·m about each axis. Default: 0, no limit.
+    float max_force;
+} TalusJointDrive;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_joint_drive_init(TalusJointDrive* value, uint32_t size);
+static inline TalusJointDrive talus_joint_drive_def(void) {
+    TalusJointDrive def;
+    talus_joint_drive_init(&def, sizeof def);
+    return def;
+}
+
+/// Where a joint stands on each axis, and what it carries.
+typedef struct TalusJointState {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// A broken joint holds nothing until `talus_joint_repair`.
+    TalusBool broken;
+    /// m along X, Y and Z.
+    TalusVec3 moves;
+    /// rad about X, Y and Z.
+    TalusVec3 turns;
+    /// rad.
+    float swing;
+    /// m.
+    float distance;
+    /// m.
+    float radius;
+    /// N on the second end, in world axes, at the end of the last step. Limits and motors are
+    /// included.
+    TalusVec3 force;
+    /// N·m on the second end, about its frame's origin.
+    TalusVec3 torque;
+} TalusJointState;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_joint_state_init(TalusJointState* value, uint32_t size);
+static inline TalusJointState talus_joint_state_def(void) {
+    TalusJointState def;
+    talus_joint_state_init(&def, sizeof def);
+    return def;
+}
+
+/// Joins two bodies, or a body and the world. On a piece of a destructible it holds the chunk
+/// nearest to its frame, and follows that through splits. It goes when either end does, and holds
+/// nothing while either is disabled.
+TALUS_API TalusStatus talus_joint_create(
+    TalusWorldId world, const TalusJointDef* def, TalusJointId* joint);
+
+/// Destroys a joint, and wakes its ends.
+TALUS_API TalusStatus talus_joint_destroy(TalusWorldId world, TalusJointId joint);
+
+/// Reads a joint's settings. After a split, its ends and frames are those of the pieces that it now
+/// holds.
+TALUS_API TalusStatus talus_joint_get_def(
+    TalusWorldId world, TalusJointId joint, TalusJointDef* def);
+
+/// Changes a joint's settings, all but its bodies.
+TALUS_API TalusStatus talus_joint_set_def(
+    TalusWorldId world, TalusJointId joint, const TalusJointDef* def);
+
+/// Reads the limits and the motor of one axis.
+TALUS_API TalusStatus talus_joint_get_axis(
+    TalusWorldId world, TalusJointId joint, TalusJointAxis axis, TalusJointAxisDef* def);
+
+/// Sets the limits and the motor of one axis. A change wakes the joint's ends.
+TALUS_API TalusStatus talus_joint_set_axis(
+    TalusWorldId world, TalusJointId joint, TalusJointAxis axis, const TalusJointAxisDef* def);
+
+/// Reads a joint's drive.
+TALUS_API TalusStatus talus_joint_get_drive(
+    TalusWorldId world, TalusJointId joint, TalusJointDrive* drive);
+
+/// Sets a joint's drive. A change wakes the joint's ends.
+TALUS_API TalusStatus talus_joint_set_drive(
+    TalusWorldId world, TalusJointId joint, const TalusJointDrive* drive);
+
+/// Reads where a joint stands, and the force and torque on it.
+TALUS_API TalusStatus talus_joint_get_state(
+    TalusWorldId world, TalusJointId joint, TalusJointState* state);
+
+/// Makes a broken joint hold again.
+TALUS_API TalusStatus talus_joint_repair(TalusWorldId world, TalusJointId joint);
+
+/// Lists the joints on a body, oldest first.
+TALUS_API TalusStatus talus_body_joints(
+    TalusWorldId world, TalusBodyId body, TalusJointId* joints, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+// -------------------------------------------------------------------------------------------------
 // Destruction
 // -------------------------------------------------------------------------------------------------
 
@@ -2209,6 +2456,9 @@ typedef struct TalusDestructionSettings {
     float trailing_interval;
     /// A slower piece leaves no trail. In m/s, default 2.
     float trailing_speed;
+    /// A step cuts chunks at run time until it has spent this, and the rest wait their turn. A cut
+    /// costs 1 for each piece and for each 20 triangles. Default 100.
+    uint32_t shatter_budget;
 } TalusDestructionSettings;
 
 /// Fills in the size and the defaults.
@@ -2588,6 +2838,11 @@ TALUS_API TalusStatus talus_destructible_get_bonds(
     TalusWorldId world, TalusDestructibleId destructible, TalusBondState* bonds, uint32_t capacity,
     uint32_t stride, uint32_t* count);
 
+/// Lists debug lines for the bonds that hold: one from each chunk's centroid to the bond's.
+TALUS_API TalusStatus talus_destructible_get_debug_lines(
+    TalusWorldId world, TalusDestructibleId destructible, TalusBondColor color,
+    TalusDebugLine* lines, uint32_t capacity, uint32_t stride, uint32_t* count);
+
 /// Takes up to `capacity` chunks that have been shown, hidden or moved to another body, each as it
 /// is now. The rest stay for the next call. A chunk that has never been fed is hidden.
 TALUS_API TalusStatus talus_world_drain_chunks(
@@ -2653,6 +2908,477 @@ TALUS_API TalusStatus talus_world_set_destruction(
     TalusWorldId world, const TalusDestructionSettings* settings);
 
 // -------------------------------------------------------------------------------------------------
+// Fracture
+// -------------------------------------------------------------------------------------------------
+
+/// The most triangles in a mesh that is to be fractured.
+#define TALUS_MAX_SOLID_TRIANGLES 500000u
+
+/// The most cells of one fracture, counted at its deepest level.
+#define TALUS_MAX_FRACTURE_CELLS 100000u
+
+/// The most levels of one fracture.
+#define TALUS_MAX_FRACTURE_LEVELS 8u
+
+/// The most pieces that one chunk shatters into at run time.
+#define TALUS_MAX_SHATTER_PIECES 1000u
+
+/// How a mesh is repaired into a solid.
+typedef struct TalusSolidDef {
+    uint32_t size;
+    /// What sheets such as flags and grates are thickened to, m. Default 0, which is 1% of the
+    /// mesh's longest side.
+    float thickness;
+    /// Whether to mirror a file in X, as a left-handed world does. Arrays are taken as they are.
+    /// Default false.
+    TalusBool left_handed;
+    /// Whether a file may name buffers, textures and materials outside its own folder. Default
+    /// false.
+    TalusBool allow_outside;
+} TalusSolidDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_solid_def_init(TalusSolidDef* value, uint32_t size);
+static inline TalusSolidDef talus_solid_def(void) {
+    TalusSolidDef def;
+    talus_solid_def_init(&def, sizeof def);
+    return def;
+}
+
+/// What a solid turned out as.
+typedef struct TalusSolidInfo {
+    uint32_t size;
+    /// How many triangles its closed surface has.
+    uint32_t triangle_count;
+    /// How many kinds of repair it needed. Each has a line in the log.
+    uint32_t warning_count;
+    /// The surface that cuts get: one past the mesh's last.
+    uint32_t interior_surface;
+    /// m³.
+    float volume;
+    /// The low corner of its bounds, m.
+    TalusVec3 bounds_min;
+    /// The high corner of its bounds, m.
+    TalusVec3 bounds_max;
+} TalusSolidInfo;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_solid_info_init(TalusSolidInfo* value, uint32_t size);
+static inline TalusSolidInfo talus_solid_info_def(void) {
+    TalusSolidInfo def;
+    talus_solid_info_init(&def, sizeof def);
+    return def;
+}
+
+/// A vertex of a mesh that goes in to be fractured, or comes out to be drawn.
+typedef struct TalusMeshVertex {
+    uint32_t size;
+    /// In the asset's frame, m.
+    TalusVec3 position;
+    /// Going in, zero (the default) gives flat shading.
+    TalusVec3 normal;
+    /// The texture coordinate across. If every vertex going in has 0 for both, they are projected
+    /// at one unit to the metre.
+    float u;
+    /// The texture coordinate down.
+    float v;
+    /// Linear red, green and blue, from 0 to 1. Default white.
+    TalusVec3 color;
+    /// From 0 to 1. Default 1.
+    float alpha;
+    /// Coming out, the leaf chunk that it moves with. Not read going in.
+    uint32_t chunk;
+} TalusMeshVertex;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_mesh_vertex_init(TalusMeshVertex* value, uint32_t size);
+static inline TalusMeshVertex talus_mesh_vertex_def(void) {
+    TalusMeshVertex def;
+    talus_mesh_vertex_init(&def, sizeof def);
+    return def;
+}
+
+/// A triangle of a mesh. `(b - a) × (c - a)` points out of the solid.
+typedef struct TalusMeshTriangle {
+    uint32_t size;
+    /// The index of its first vertex.
+    uint32_t a;
+    /// The index of its second vertex.
+    uint32_t b;
+    /// The index of its third vertex.
+    uint32_t c;
+    /// Its render material: a number under 65,536. Default 0.
+    uint32_t surface;
+} TalusMeshTriangle;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_mesh_triangle_init(TalusMeshTriangle* value, uint32_t size);
+static inline TalusMeshTriangle talus_mesh_triangle_def(void) {
+    TalusMeshTriangle def;
+    talus_mesh_triangle_init(&def, sizeof def);
+    return def;
+}
+
+/// One of an asset's render materials.
+typedef struct TalusSurfaceInfo {
+    uint32_t size;
+    /// Whether cuts have it, and not the outside.
+    TalusBool interior;
+    /// The base colour: linear red, green and blue.
+    TalusVec3 color;
+    /// From 0 to 1.
+    float alpha;
+} TalusSurfaceInfo;
+
+/// How a solid is divided into cells.
+typedef uint32_t TalusPattern;
+/// Voronoi cells of even size, for stone and concrete.
+#define TALUS_PATTERN_UNIFORM 0u
+/// Voronoi cells that are small round a few places.
+#define TALUS_PATTERN_CLUSTERED 1u
+/// Rings and spokes round a point, for glass.
+#define TALUS_PATTERN_RADIAL 2u
+/// Voronoi cells that are long in one direction, for wood.
+#define TALUS_PATTERN_STRETCHED 3u
+/// One Voronoi cell for each site that is given.
+#define TALUS_PATTERN_SITES 4u
+/// Planes across each axis, which run through the whole solid.
+#define TALUS_PATTERN_SLICES 5u
+/// Level courses of boxes, each set half a brick along from the last. Y is up.
+#define TALUS_PATTERN_BRICKS 6u
+
+/// How a solid is cut into chunks. The same solid and def always give the same asset.
+typedef struct TalusFractureDef {
+    uint32_t size;
+    /// Default `TALUS_PATTERN_UNIFORM`.
+    TalusPattern pattern;
+    /// Decides every random choice. Default 0.
+    uint64_t seed;
+    /// How many cells the first level has; slices and bricks come near it. A cell gives a chunk for
+    /// each separate part in it. Default 20.
+    uint32_t cells;
+    /// How many times the solid is cut. Default 1.
+    uint32_t levels;
+    /// How many cells each chunk is cut into, at each level after the first. Default 4.
+    uint32_t subcells;
+    /// The level whose chunks are bonded. Deeper ones come apart only when a loose chunk is
+    /// damaged. Default 0, which is the deepest.
+    uint32_t support_level;
+    /// How many parents the chunks of the first level are clustered into. Default 0, for none.
+    uint32_t clusters;
+    /// Clustered: round how many places the cells are small. Default 3.
+    uint32_t foci;
+    /// Clustered: how far from each place the small cells reach, m. Default 0, which is a tenth of
+    /// the longest side.
+    float radius;
+    /// Whether `point` is used. Default false.
+    TalusBool has_point;
+    /// Radial: the hub, else the middle of the bounds. Clustered: the first place, else a random
+    /// one. m.
+    TalusVec3 point;
+    /// Radial: the pane's normal, or if zero the shortest side. Stretched: the grain, or if zero
+    /// the longest side. Default zero.
+    TalusVec3 axis;
+    /// Stretched: how many times longer the cells are along the grain. Default 5.
+    float stretch;
+    /// Slices and bricks: the size of a cell, m, where 0 leaves that axis uncut. Default zero,
+    /// which works it out from `cells`.
+    TalusVec3 cell_size;
+    /// Slices and radial: how irregular the cells are, from 0 to 1. Default 0.3.
+    float jitter;
+    /// About how far cuts stray from flat, m. At most half of `noise_spacing`. Default 0.
+    float noise;
+    /// The distance between the creases of rough cuts, m. At least 1% of the longest side. Default
+    /// 0, which is four times `noise` or half a cell, whichever is more.
+    float noise_spacing;
+    /// A part under this share of a cell's volume joins the neighbour that it touches most. Default
+    /// 0.1.
+    float sliver;
+    /// A chunk gets more hulls while they exceed it by more than this share of its volume. Default
+    /// 0.05.
+    float concavity;
+    /// The most hulls for one part of a cell. Default 12.
+    uint32_t max_hulls;
+    /// Parts of the mesh that do not touch are bonded across gaps up to this share of its longest
+    /// side. Default 0.05.
+    float bond_gap;
+    /// Texture repeats to the metre on cuts. Default 1.
+    float interior_uv_scale;
+    /// The substance slot of every chunk. Default 0.
+    uint32_t substance;
+    /// Must be 0.
+    uint32_t reserved;
+} TalusFractureDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_fracture_def_init(TalusFractureDef* value, uint32_t size);
+static inline TalusFractureDef talus_fracture_def(void) {
+    TalusFractureDef def;
+    talus_fracture_def_init(&def, sizeof def);
+    return def;
+}
+
+/// Fracture at run time: a leaf chunk that takes a hard blow is cut round the point of impact.
+typedef struct TalusShatterSettings {
+    uint32_t size;
+    /// Default no.
+    TalusBool enabled;
+    /// How many children the chunk gets, at most. Default 20.
+    uint32_t pieces;
+    /// Uniform, clustered (the default), radial or stretched.
+    TalusPattern pattern;
+    /// The share of its health that one blow must take at the chunk's surface. Default 0.5.
+    float min_damage;
+    /// A smaller chunk stays whole. In m³, default 0.001.
+    float min_volume;
+    /// How many times one part of the asset can be cut in turn. Default 1.
+    uint32_t generations;
+} TalusShatterSettings;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_shatter_settings_init(TalusShatterSettings* value, uint32_t size);
+static inline TalusShatterSettings talus_shatter_settings_def(void) {
+    TalusShatterSettings def;
+    talus_shatter_settings_init(&def, sizeof def);
+    return def;
+}
+
+/// Gets a chunk's render mesh, with its triangles sorted by surface. `TALUS_NO_INDEX` gives all the
+/// leaves as one mesh, in which each vertex names its chunk. Both counts are always written.
+TALUS_API TalusStatus talus_asset_get_mesh(
+    TalusAssetId asset, uint32_t chunk, TalusMeshVertex* vertices, uint32_t vertex_capacity,
+    uint32_t vertex_stride, uint32_t* vertex_count, TalusMeshTriangle* triangles,
+    uint32_t triangle_capacity, uint32_t triangle_stride, uint32_t* triangle_count);
+
+/// The same for a destructible, which also has the chunks that it has grown by shattering. They are
+/// numbered after the asset's. Like the asset's meshes, these are not scaled.
+TALUS_API TalusStatus talus_destructible_get_mesh(
+    TalusWorldId world, TalusDestructibleId destructible, uint32_t chunk, TalusMeshVertex* vertices,
+    uint32_t vertex_capacity, uint32_t vertex_stride, uint32_t* vertex_count,
+    TalusMeshTriangle* triangles, uint32_t triangle_capacity, uint32_t triangle_stride,
+    uint32_t* triangle_count);
+
+/// Lists an asset's render materials, by the numbers that its triangles have.
+TALUS_API TalusStatus talus_asset_get_surfaces(
+    TalusAssetId asset, TalusSurfaceInfo* surfaces, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Gets the name that a render material had in its file.
+TALUS_API TalusStatus talus_asset_get_surface_name(
+    TalusAssetId asset, uint32_t surface, char* buffer, uint32_t capacity, uint32_t* length);
+
+/// Gets how a destructible's chunks are cut at run time.
+TALUS_API TalusStatus talus_destructible_get_shatter(
+    TalusWorldId world, TalusDestructibleId destructible, TalusShatterSettings* shatter);
+
+/// Sets it. New chunks come through `talus_world_drain_chunks` with numbers past the asset's, and
+/// `talus_destructible_get_mesh` gives their meshes.
+TALUS_API TalusStatus talus_destructible_set_shatter(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusShatterSettings* shatter);
+
+/// Repairs a mesh into a solid, with one reference. `def` may be null. Each kind of repair is
+/// logged, and a mesh that is beyond repair is refused with the reason and the place.
+TALUS_API TalusStatus talus_solid_create(
+    const TalusSolidDef* def, const TalusMeshVertex* vertices, uint32_t vertex_count,
+    uint32_t vertex_stride, const TalusMeshTriangle* triangles, uint32_t triangle_count,
+    uint32_t triangle_stride, TalusSolidId* solid);
+
+/// The same from all the meshes of a glTF, GLB or OBJ file, with their materials and textures.
+TALUS_API TalusStatus talus_solid_load(
+    const char* path, const TalusSolidDef* def, TalusSolidId* solid);
+
+/// The same from the file's bytes, which cannot reach other files.
+TALUS_API TalusStatus talus_solid_load_bytes(
+    const uint8_t* bytes, uint64_t length, const TalusSolidDef* def, TalusSolidId* solid);
+
+/// Gets a solid's volume, bounds and counts.
+TALUS_API TalusStatus talus_solid_get_info(TalusSolidId solid, TalusSolidInfo* info);
+
+/// Cuts a solid into an asset with meshes, hulls and bonds, whose root is chunk 0. `def` may be
+/// null. `sites` are for `TALUS_PATTERN_SITES` only. To anchor it, see
+/// `talus_asset_create_anchored`.
+TALUS_API TalusStatus talus_solid_fracture(
+    TalusSolidId solid, const TalusFractureDef* def, const TalusVec3* sites, uint32_t count,
+    uint32_t stride, TalusAssetId* asset);
+
+/// Adds a reference to a solid.
+TALUS_API TalusStatus talus_solid_retain(TalusSolidId solid);
+
+/// Drops a reference. Assets that were cut from it do not need it.
+TALUS_API TalusStatus talus_solid_release(TalusSolidId solid);
+
+// -------------------------------------------------------------------------------------------------
+// Files
+// -------------------------------------------------------------------------------------------------
+
+/// How a level is loaded.
+typedef struct TalusLevelDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Lets a `.gltf` read buffers outside its own folder. Only for files you trust. Default: 0.
+    TalusBool allow_outside_folder;
+    /// Where the file's origin goes in the world. Default: the world's origin.
+    TalusPose pose;
+    /// A saved level brings its world's gravity, channels and presets. With 1 the world keeps its
+    /// own, and gains only the channels and presets that it lacks. Default: 0.
+    TalusBool keep_world_settings;
+    /// Zero.
+    uint32_t reserved;
+} TalusLevelDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_level_def_init(TalusLevelDef* value, uint32_t size);
+static inline TalusLevelDef talus_level_def(void) {
+    TalusLevelDef def;
+    talus_level_def_init(&def, sizeof def);
+    return def;
+}
+
+/// A body of a level, and the node that it was made from.
+typedef struct TalusLevelBody {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// The index of the node in the file.
+    uint32_t node;
+    /// It started at the node's position and rotation in the scene.
+    TalusBodyId body;
+    /// Whether the node has a motion, which makes the body dynamic or kinematic.
+    TalusBool has_motion;
+    /// Zero.
+    uint32_t reserved;
+} TalusLevelBody;
+
+/// How a rigid file is loaded.
+typedef struct TalusRigidDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Lets a `.gltf` read buffers outside its own folder. Only for files you trust. Default: 0.
+    TalusBool allow_outside_folder;
+    /// Adds the model's triangles as complex collision, and makes the rest simple collision, unless
+    /// the file has complex collision of its own. Default: 0.
+    TalusBool complex_from_mesh;
+} TalusRigidDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_rigid_def_init(TalusRigidDef* value, uint32_t size);
+static inline TalusRigidDef talus_rigid_def(void) {
+    TalusRigidDef def;
+    talus_rigid_def_init(&def, sizeof def);
+    return def;
+}
+
+/// Lays channels and presets over a world's own: all of them, or none. The path is a TOML file,
+/// Unreal's `DefaultEngine.ini`, either of Unity's `DynamicsManager.asset` and `TagManager.asset`
+/// with the other beside it, or a project's folder. Warnings go to the log.
+TALUS_API TalusStatus talus_collision_load(TalusWorldId world, const char* path);
+
+/// As `talus_collision_load`, from TOML or an Unreal `.ini` in memory.
+TALUS_API TalusStatus talus_collision_load_bytes(
+    TalusWorldId world, const uint8_t* bytes, uint64_t length);
+
+/// As `talus_collision_load`, from Unity's two files in memory.
+TALUS_API TalusStatus talus_collision_load_unity_bytes(
+    TalusWorldId world, const uint8_t* dynamics_manager, uint64_t dynamics_manager_length,
+    const uint8_t* tag_manager, uint64_t tag_manager_length);
+
+/// Saves a world's channels and presets as TOML. The file is replaced whole or not at all.
+TALUS_API TalusStatus talus_collision_save(TalusWorldId world, const char* path);
+
+/// As `talus_collision_save`, into a buffer.
+TALUS_API TalusStatus talus_collision_save_bytes(
+    TalusWorldId world, uint8_t* buffer, uint64_t capacity, uint64_t* length);
+
+/// Adds the bodies of a `.gltf` or `.glb` to a world: all of them, or none. `def` may be null.
+/// Warnings go to the log.
+TALUS_API TalusStatus talus_level_load(
+    TalusWorldId world, const char* path, const TalusLevelDef* def, TalusLevelId* level);
+
+/// As `talus_level_load`, from a file in memory that holds its own buffers.
+TALUS_API TalusStatus talus_level_load_bytes(
+    TalusWorldId world, const uint8_t* bytes, uint64_t length, const TalusLevelDef* def,
+    TalusLevelId* level);
+
+/// Destroys what is left of a level's bodies and gravity fields. Channels and presets stay.
+TALUS_API TalusStatus talus_level_unload(TalusWorldId world, TalusLevelId level);
+
+/// Lists the bodies of a level that still exist, in the order of their nodes.
+TALUS_API TalusStatus talus_level_bodies(
+    TalusWorldId world, TalusLevelId level, TalusLevelBody* bodies, uint32_t capacity,
+    uint32_t stride, uint32_t* count);
+
+/// Reads the name of a node that became a body. It is empty if the node has none.
+TALUS_API TalusStatus talus_level_node_name(
+    TalusWorldId world, TalusLevelId level, uint32_t node, char* buffer, uint32_t capacity,
+    uint32_t* length);
+
+/// Finds the first body of a level whose node has a name.
+TALUS_API TalusStatus talus_level_find_body(
+    TalusWorldId world, TalusLevelId level, const char* name, TalusBodyId* body);
+
+/// Lists the levels of a world.
+TALUS_API TalusStatus talus_world_levels(
+    TalusWorldId world, TalusLevelId* levels, uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Saves a world as a level, in a `.glb`: its bodies, gravity, channels and presets. The file is
+/// replaced whole or not at all.
+TALUS_API TalusStatus talus_level_save(TalusWorldId world, const char* path);
+
+/// As `talus_level_save`, into a buffer.
+TALUS_API TalusStatus talus_level_save_bytes(
+    TalusWorldId world, uint8_t* buffer, uint64_t capacity, uint64_t* length);
+
+/// Creates a material from a TOML file. A field that the file leaves out has its default.
+TALUS_API TalusStatus talus_material_load(const char* path, TalusMaterialId* material);
+
+/// As `talus_material_load`, from a file in memory.
+TALUS_API TalusStatus talus_material_load_bytes(
+    const uint8_t* bytes, uint64_t length, TalusMaterialId* material);
+
+/// Saves a material as TOML. The file is replaced whole or not at all.
+TALUS_API TalusStatus talus_material_save(TalusMaterialId material, const char* path);
+
+/// As `talus_material_save`, into a buffer.
+TALUS_API TalusStatus talus_material_save_bytes(
+    TalusMaterialId material, uint8_t* buffer, uint64_t capacity, uint64_t* length);
+
+/// Loads a `.gltf` or `.glb` for the `rigid` field of `TalusBodyDef`. The world gives the
+/// handedness and gains any channels that the file needs; worlds alike in both may share the
+/// result. `def` may be null.
+TALUS_API TalusStatus talus_rigid_load(
+    TalusWorldId world, const char* path, const TalusRigidDef* def, TalusRigidId* rigid);
+
+/// As `talus_rigid_load`, from a file in memory that holds its own buffers.
+TALUS_API TalusStatus talus_rigid_load_bytes(
+    TalusWorldId world, const uint8_t* bytes, uint64_t length, const TalusRigidDef* def,
+    TalusRigidId* rigid);
+
+/// Loads the rigid file of a model. With a null `override_path` that is `NAME.rigid.glb` or
+/// `NAME.rigid.gltf` beside it, or else the model's own physics. If the file is missing, empty or
+/// broken, the model's glTF meshes give default collision, and the log says why.
+TALUS_API TalusStatus talus_rigid_load_for_model(
+    TalusWorldId world, const char* model_path, const char* override_path, const TalusRigidDef* def,
+    TalusRigidId* rigid);
+
+/// Makes default collision from a mesh shape: its hull while a body simulates, and else the mesh.
+/// `def` may be null.
+TALUS_API TalusStatus talus_rigid_create_default(
+    TalusShapeId mesh, const TalusRigidDef* def, TalusRigidId* rigid);
+
+/// Adds a reference.
+TALUS_API TalusStatus talus_rigid_retain(TalusRigidId rigid);
+
+/// Drops a reference. Bodies that use the rigid file keep it.
+TALUS_API TalusStatus talus_rigid_release(TalusRigidId rigid);
+
+/// Saves one body as a rigid file, in a `.glb`, without its pose and velocity. The file is replaced
+/// whole or not at all.
+TALUS_API TalusStatus talus_body_save(TalusWorldId world, TalusBodyId body, const char* path);
+
+/// As `talus_body_save`, into a buffer.
+TALUS_API TalusStatus talus_body_save_bytes(
+    TalusWorldId world, TalusBodyId body, uint8_t* buffer, uint64_t capacity, uint64_t* length);
+
+// -------------------------------------------------------------------------------------------------
 // Replays
 // -------------------------------------------------------------------------------------------------
 
@@ -2701,241 +3427,6 @@ TALUS_API TalusStatus talus_replay_save(TalusWorldId world, const char* path);
 /// The same into a buffer. The length needed is always written.
 TALUS_API TalusStatus talus_replay_save_bytes(
     TalusWorldId world, uint8_t* buffer, uint64_t capacity, uint64_t* length);
-
-// -------------------------------------------------------------------------------------------------
-// Joint
-// -------------------------------------------------------------------------------------------------
-
-/// What a new joint lets its ends do. Each kind only sets the axes, which can then be changed.
-typedef uint32_t TalusJointKind;
-/// Nothing.
-#define TALUS_JOINT_FIXED 0u
-/// Turn about X.
-#define TALUS_JOINT_HINGE 1u
-/// Move along X.
-#define TALUS_JOINT_SLIDER 2u
-/// Turn freely. Limit `TALUS_JOINT_AXIS_SWING` for a cone, and `TALUS_JOINT_AXIS_TURN_X` for twist.
-#define TALUS_JOINT_BALL 3u
-/// All but change the distance that they start at. Lower that axis's `lower` for a rope.
-#define TALUS_JOINT_DISTANCE 4u
-/// Everything, against a motor on the distance that they start at: 100 N/m and 1 N·s/m.
-#define TALUS_JOINT_SPRING 5u
-/// Everything, until its axes are set.
-#define TALUS_JOINT_SIX_DOF 6u
-
-/// A measure of where the second frame is in the first. Moves are in metres, turns in radians.
-typedef uint32_t TalusJointAxis;
-/// Along X.
-#define TALUS_JOINT_AXIS_MOVE_X 0u
-/// Along Y.
-#define TALUS_JOINT_AXIS_MOVE_Y 1u
-/// Along Z.
-#define TALUS_JOINT_AXIS_MOVE_Z 2u
-/// About X: a hinge's angle, or a ball's twist.
-#define TALUS_JOINT_AXIS_TURN_X 3u
-/// About Y.
-#define TALUS_JOINT_AXIS_TURN_Y 4u
-/// About Z.
-#define TALUS_JOINT_AXIS_TURN_Z 5u
-/// The angle between the two X axes. It can have limits, but no motor.
-#define TALUS_JOINT_AXIS_SWING 6u
-/// The distance between the two origins.
-#define TALUS_JOINT_AXIS_DISTANCE 7u
-/// The second origin's distance from the first X axis.
-#define TALUS_JOINT_AXIS_RADIUS 8u
-
-/// How many axes a joint has.
-#define TALUS_JOINT_AXIS_COUNT 9u
-
-/// How far a joint can go on one axis.
-typedef uint32_t TalusFreedom;
-/// Any distance.
-#define TALUS_FREEDOM_FREE 0u
-/// From `lower` to `upper`.
-#define TALUS_FREEDOM_LIMITED 1u
-/// It stays at zero. Only for moves and turns.
-#define TALUS_FREEDOM_LOCKED 2u
-
-/// What a motor's stiffness and damping give.
-typedef uint32_t TalusMotorMode;
-/// A force or torque: N/m and N·s/m, or N·m/rad and N·m·s/rad.
-#define TALUS_MOTOR_MODE_FORCE 0u
-/// An acceleration, whatever the masses: 1/s² and 1/s.
-#define TALUS_MOTOR_MODE_ACCELERATION 1u
-
-/// A joint holds a frame on one body to a frame on another. Either body may be null, for the world.
-typedef struct TalusJointDef {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// Default: fixed. Changing it sets all axes afresh.
-    TalusJointKind kind;
-    /// The first end, in whose frame the axes are measured. It cannot be changed.
-    TalusBodyId body;
-    /// The second end, likewise.
-    TalusBodyId other_body;
-    /// Returned in the break event.
-    uint64_t user_data;
-    /// Relative to `body`, and not scaled with it; in the world if that is null.
-    TalusPose frame;
-    /// Relative to `other_body`, likewise.
-    TalusPose other_frame;
-    /// Ignores `other_frame`, and takes the one that coincides with `frame` now. Reads back as 0.
-    /// Default: 0.
-    TalusBool match_frames;
-    /// Whether the two ends still collide with each other. Default: 0.
-    TalusBool collide;
-    /// N above which it breaks. Default: 0, never.
-    float break_force;
-    /// N·m, likewise. Default: 0, never.
-    float break_torque;
-} TalusJointDef;
-
-/// Fills in the size and the defaults.
-TALUS_API TalusStatus talus_joint_def_init(TalusJointDef* value, uint32_t size);
-static inline TalusJointDef talus_joint_def(void) {
-    TalusJointDef def;
-    talus_joint_def_init(&def, sizeof def);
-    return def;
-}
-
-/// The limits and the motor of one axis. The motor is off while its stiffness and damping are both
-/// 0.
-typedef struct TalusJointAxisDef {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// Default: free.
-    TalusFreedom freedom;
-    /// m or rad. Turns go from -2π to 2π, and the last three axes from 0.
-    float lower;
-    /// m or rad, no less than `lower`.
-    float upper;
-    /// N/m or N·m/rad of a soft limit. Default: 0, a hard one.
-    float limit_stiffness;
-    /// N·s/m or N·m·s/rad of a soft limit. Default: 0.
-    float limit_damping;
-    /// Default: force.
-    TalusMotorMode motor_mode;
-    /// m or rad, toward which the stiffness pulls.
-    float target_position;
-    /// m/s or rad/s, toward which the damping pulls.
-    float target_velocity;
-    /// See the mode. Default: 0.
-    float stiffness;
-    /// See the mode. Default: 0.
-    float damping;
-    /// N or N·m. Default: 0, no limit.
-    float max_force;
-} TalusJointAxisDef;
-
-/// Fills in the size and the defaults.
-TALUS_API TalusStatus talus_joint_axis_def_init(TalusJointAxisDef* value, uint32_t size);
-static inline TalusJointAxisDef talus_joint_axis_def(void) {
-    TalusJointAxisDef def;
-    talus_joint_axis_def_init(&def, sizeof def);
-    return def;
-}
-
-/// A motor that turns the second frame toward a rotation in the first, by the shortest way. It is
-/// off while its stiffness and damping are both 0.
-typedef struct TalusJointDrive {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// Default: force.
-    TalusMotorMode motor_mode;
-    /// Default: none, so that the frames line up.
-    TalusQuat target;
-    /// See the mode. Default: 0.
-    float stiffness;
-    /// See the mode. Default: 0.
-    float damping;
-    /// N·m about each axis. Default: 0, no limit.
-    float max_force;
-} TalusJointDrive;
-
-/// Fills in the size and the defaults.
-TALUS_API TalusStatus talus_joint_drive_init(TalusJointDrive* value, uint32_t size);
-static inline TalusJointDrive talus_joint_drive_def(void) {
-    TalusJointDrive def;
-    talus_joint_drive_init(&def, sizeof def);
-    return def;
-}
-
-/// Where a joint stands on each axis, and what it carries.
-typedef struct TalusJointState {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// A broken joint holds nothing until `talus_joint_repair`.
-    TalusBool broken;
-    /// m along X, Y and Z.
-    TalusVec3 moves;
-    /// rad about X, Y and Z.
-    TalusVec3 turns;
-    /// rad.
-    float swing;
-    /// m.
-    float distance;
-    /// m.
-    float radius;
-    /// N on the second end, in world axes, at the end of the last step. Limits and motors are
-    /// included.
-    TalusVec3 force;
-    /// N·m on the second end, about its frame's origin.
-    TalusVec3 torque;
-} TalusJointState;
-
-/// Fills in the size and the defaults.
-TALUS_API TalusStatus talus_joint_state_init(TalusJointState* value, uint32_t size);
-static inline TalusJointState talus_joint_state_def(void) {
-    TalusJointState def;
-    talus_joint_state_init(&def, sizeof def);
-    return def;
-}
-
-/// Joins two bodies, or a body and the world. On a piece of a destructible it holds the chunk
-/// nearest to its frame, and follows that through splits. It goes when either end does, and holds
-/// nothing while either is disabled.
-TALUS_API TalusStatus talus_joint_create(
-    TalusWorldId world, const TalusJointDef* def, TalusJointId* joint);
-
-/// Destroys a joint, and wakes its ends.
-TALUS_API TalusStatus talus_joint_destroy(TalusWorldId world, TalusJointId joint);
-
-/// Reads a joint's settings. After a split, its ends and frames are those of the pieces that it now
-/// holds.
-TALUS_API TalusStatus talus_joint_get_def(
-    TalusWorldId world, TalusJointId joint, TalusJointDef* def);
-
-/// Changes a joint's settings, all but its bodies.
-TALUS_API TalusStatus talus_joint_set_def(
-    TalusWorldId world, TalusJointId joint, const TalusJointDef* def);
-
-/// Reads the limits and the motor of one axis.
-TALUS_API TalusStatus talus_joint_get_axis(
-    TalusWorldId world, TalusJointId joint, TalusJointAxis axis, TalusJointAxisDef* def);
-
-/// Sets the limits and the motor of one axis. A change wakes the joint's ends.
-TALUS_API TalusStatus talus_joint_set_axis(
-    TalusWorldId world, TalusJointId joint, TalusJointAxis axis, const TalusJointAxisDef* def);
-
-/// Reads a joint's drive.
-TALUS_API TalusStatus talus_joint_get_drive(
-    TalusWorldId world, TalusJointId joint, TalusJointDrive* drive);
-
-/// Sets a joint's drive. A change wakes the joint's ends.
-TALUS_API TalusStatus talus_joint_set_drive(
-    TalusWorldId world, TalusJointId joint, const TalusJointDrive* drive);
-
-/// Reads where a joint stands, and the force and torque on it.
-TALUS_API TalusStatus talus_joint_get_state(
-    TalusWorldId world, TalusJointId joint, TalusJointState* state);
-
-/// Makes a broken joint hold again.
-TALUS_API TalusStatus talus_joint_repair(TalusWorldId world, TalusJointId joint);
-
-/// Lists the joints on a body, oldest first.
-TALUS_API TalusStatus talus_body_joints(
-    TalusWorldId world, TalusBodyId body, TalusJointId* joints, uint32_t capacity, uint32_t stride,
-    uint32_t* count);
 
 #ifdef __cplusplus
 }

@@ -123,6 +123,14 @@ namespace Talus.Native
         public ulong Bits;
     }
 
+    /// <summary>What one loaded glTF scene put into a world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct LevelId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
     /// <summary>Immutable geometry, counted and shared between worlds.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ShapeId
@@ -152,6 +160,14 @@ namespace Talus.Native
     /// worlds.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AssetId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
+    /// <summary>A mesh repaired for fracture: immutable, counted and shared.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SolidId
     {
         /// <summary>Opaque. Zero is null.</summary>
         public ulong Bits;
@@ -1447,6 +1463,212 @@ namespace Talus.Native
         public Position End;
     }
 
+    /// <summary>What a new joint lets its ends do. Each kind only sets the axes, which can then be
+    /// changed.</summary>
+    public enum JointKind : uint
+    {
+        /// <summary>Nothing.</summary>
+        Fixed = 0,
+        /// <summary>Turn about X.</summary>
+        Hinge = 1,
+        /// <summary>Move along X.</summary>
+        Slider = 2,
+        /// <summary>Turn freely. Limit `TALUS_JOINT_AXIS_SWING` for a cone, and
+        /// `TALUS_JOINT_AXIS_TURN_X` for twist.</summary>
+        Ball = 3,
+        /// <summary>All but change the distance that they start at. Lower that axis's `lower` for a
+        /// rope.</summary>
+        Distance = 4,
+        /// <summary>Everything, against a motor on the distance that they start at: 100 N/m and 1
+        /// N·s/m.</summary>
+        Spring = 5,
+        /// <summary>Everything, until its axes are set.</summary>
+        SixDof = 6,
+    }
+
+    /// <summary>A measure of where the second frame is in the first. Moves are in metres, turns in
+    /// radians.</summary>
+    public enum JointAxis : uint
+    {
+        /// <summary>Along X.</summary>
+        MoveX = 0,
+        /// <summary>Along Y.</summary>
+        MoveY = 1,
+        /// <summary>Along Z.</summary>
+        MoveZ = 2,
+        /// <summary>About X: a hinge's angle, or a ball's twist.</summary>
+        TurnX = 3,
+        /// <summary>About Y.</summary>
+        TurnY = 4,
+        /// <summary>About Z.</summary>
+        TurnZ = 5,
+        /// <summary>The angle between the two X axes. It can have limits, but no motor.</summary>
+        Swing = 6,
+        /// <summary>The distance between the two origins.</summary>
+        Distance = 7,
+        /// <summary>The second origin's distance from the first X axis.</summary>
+        Radius = 8,
+    }
+
+    /// <summary>How far a joint can go on one axis.</summary>
+    public enum Freedom : uint
+    {
+        /// <summary>Any distance.</summary>
+        Free = 0,
+        /// <summary>From `lower` to `upper`.</summary>
+        Limited = 1,
+        /// <summary>It stays at zero. Only for moves and turns.</summary>
+        Locked = 2,
+    }
+
+    /// <summary>What a motor's stiffness and damping give.</summary>
+    public enum MotorMode : uint
+    {
+        /// <summary>A force or torque: N/m and N·s/m, or N·m/rad and N·m·s/rad.</summary>
+        Force = 0,
+        /// <summary>An acceleration, whatever the masses: 1/s² and 1/s.</summary>
+        Acceleration = 1,
+    }
+
+    /// <summary>A joint holds a frame on one body to a frame on another. Either body may be null,
+    /// for the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct JointDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: fixed. Changing it sets all axes afresh.</summary>
+        public JointKind Kind;
+        /// <summary>The first end, in whose frame the axes are measured. It cannot be
+        /// changed.</summary>
+        public BodyId Body;
+        /// <summary>The second end, likewise.</summary>
+        public BodyId OtherBody;
+        /// <summary>Returned in the break event.</summary>
+        public ulong UserData;
+        /// <summary>Relative to `body`, and not scaled with it; in the world if that is
+        /// null.</summary>
+        public Pose Frame;
+        /// <summary>Relative to `other_body`, likewise.</summary>
+        public Pose OtherFrame;
+        /// <summary>Ignores `other_frame`, and takes the one that coincides with `frame` now. Reads
+        /// back as 0. Default: 0.</summary>
+        public uint MatchFrames;
+        /// <summary>Whether the two ends still collide with each other. Default: 0.</summary>
+        public uint Collide;
+        /// <summary>N above which it breaks. Default: 0, never.</summary>
+        public float BreakForce;
+        /// <summary>N·m, likewise. Default: 0, never.</summary>
+        public float BreakTorque;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static JointDef Defaults()
+        {
+            JointDef def;
+            Abi.talus_joint_def_init(&def, (uint)sizeof(JointDef));
+            return def;
+        }
+    }
+
+    /// <summary>The limits and the motor of one axis. The motor is off while its stiffness and
+    /// damping are both 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct JointAxisDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: free.</summary>
+        public Freedom Freedom;
+        /// <summary>m or rad. Turns go from -2π to 2π, and the last three axes from 0.</summary>
+        public float Lower;
+        /// <summary>m or rad, no less than `lower`.</summary>
+        public float Upper;
+        /// <summary>N/m or N·m/rad of a soft limit. Default: 0, a hard one.</summary>
+        public float LimitStiffness;
+        /// <summary>N·s/m or N·m·s/rad of a soft limit. Default: 0.</summary>
+        public float LimitDamping;
+        /// <summary>Default: force.</summary>
+        public MotorMode MotorMode;
+        /// <summary>m or rad, toward which the stiffness pulls.</summary>
+        public float TargetPosition;
+        /// <summary>m/s or rad/s, toward which the damping pulls.</summary>
+        public float TargetVelocity;
+        /// <summary>See the mode. Default: 0.</summary>
+        public float Stiffness;
+        /// <summary>See the mode. Default: 0.</summary>
+        public float Damping;
+        /// <summary>N or N·m. Default: 0, no limit.</summary>
+        public float MaxForce;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static JointAxisDef Defaults()
+        {
+            JointAxisDef def;
+            Abi.talus_joint_axis_def_init(&def, (uint)sizeof(JointAxisDef));
+            return def;
+        }
+    }
+
+    /// <summary>A motor that turns the second frame toward a rotation in the first, by the shortest
+    /// way. It is off while its stiffness and damping are both 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct JointDrive
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: force.</summary>
+        public MotorMode MotorMode;
+        /// <summary>Default: none, so that the frames line up.</summary>
+        public Quat Target;
+        /// <summary>See the mode. Default: 0.</summary>
+        public float Stiffness;
+        /// <summary>See the mode. Default: 0.</summary>
+        public float Damping;
+        /// <summary>N·m about each axis. Default: 0, no limit.</summary>
+        public float MaxForce;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static JointDrive Defaults()
+        {
+            JointDrive def;
+            Abi.talus_joint_drive_init(&def, (uint)sizeof(JointDrive));
+            return def;
+        }
+    }
+
+    /// <summary>Where a joint stands on each axis, and what it carries.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct JointState
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>A broken joint holds nothing until `talus_joint_repair`.</summary>
+        public uint Broken;
+        /// <summary>m along X, Y and Z.</summary>
+        public Vec3 Moves;
+        /// <summary>rad about X, Y and Z.</summary>
+        public Vec3 Turns;
+        /// <summary>rad.</summary>
+        public float Swing;
+        /// <summary>m.</summary>
+        public float Distance;
+        /// <summary>m.</summary>
+        public float Radius;
+        /// <summary>N on the second end, in world axes, at the end of the last step. Limits and
+        /// motors are included.</summary>
+        public Vec3 Force;
+        /// <summary>N·m on the second end, about its frame's origin.</summary>
+        public Vec3 Torque;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static JointState Defaults()
+        {
+            JointState def;
+            Abi.talus_joint_state_init(&def, (uint)sizeof(JointState));
+            return def;
+        }
+    }
+
     /// <summary>One chunk of an asset. Its index is its place in the array.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ChunkDef
@@ -1862,6 +2084,9 @@ namespace Talus.Native
         public float TrailingInterval;
         /// <summary>A slower piece leaves no trail. In m/s, default 2.</summary>
         public float TrailingSpeed;
+        /// <summary>A step cuts chunks at run time until it has spent this, and the rest wait their
+        /// turn. A cut costs 1 for each piece and for each 20 triangles. Default 100.</summary>
+        public uint ShatterBudget;
 
         /// <summary>The size and the defaults. Start from this.</summary>
         public static DestructionSettings Defaults()
@@ -2170,6 +2395,320 @@ namespace Talus.Native
         }
     }
 
+    /// <summary>How a mesh is repaired into a solid.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SolidDef
+    {
+        public uint Size;
+        /// <summary>What sheets such as flags and grates are thickened to, m. Default 0, which is
+        /// 1% of the mesh's longest side.</summary>
+        public float Thickness;
+        /// <summary>Whether to mirror a file in X, as a left-handed world does. Arrays are taken as
+        /// they are. Default false.</summary>
+        public uint LeftHanded;
+        /// <summary>Whether a file may name buffers, textures and materials outside its own folder.
+        /// Default false.</summary>
+        public uint AllowOutside;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static SolidDef Defaults()
+        {
+            SolidDef def;
+            Abi.talus_solid_def_init(&def, (uint)sizeof(SolidDef));
+            return def;
+        }
+    }
+
+    /// <summary>What a solid turned out as.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SolidInfo
+    {
+        public uint Size;
+        /// <summary>How many triangles its closed surface has.</summary>
+        public uint TriangleCount;
+        /// <summary>How many kinds of repair it needed. Each has a line in the log.</summary>
+        public uint WarningCount;
+        /// <summary>The surface that cuts get: one past the mesh's last.</summary>
+        public uint InteriorSurface;
+        /// <summary>m³.</summary>
+        public float Volume;
+        /// <summary>The low corner of its bounds, m.</summary>
+        public Vec3 BoundsMin;
+        /// <summary>The high corner of its bounds, m.</summary>
+        public Vec3 BoundsMax;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static SolidInfo Defaults()
+        {
+            SolidInfo def;
+            Abi.talus_solid_info_init(&def, (uint)sizeof(SolidInfo));
+            return def;
+        }
+    }
+
+    /// <summary>A vertex of a mesh that goes in to be fractured, or comes out to be
+    /// drawn.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct MeshVertex
+    {
+        public uint Size;
+        /// <summary>In the asset's frame, m.</summary>
+        public Vec3 Position;
+        /// <summary>Going in, zero (the default) gives flat shading.</summary>
+        public Vec3 Normal;
+        /// <summary>The texture coordinate across. If every vertex going in has 0 for both, they
+        /// are projected at one unit to the metre.</summary>
+        public float U;
+        /// <summary>The texture coordinate down.</summary>
+        public float V;
+        /// <summary>Linear red, green and blue, from 0 to 1. Default white.</summary>
+        public Vec3 Color;
+        /// <summary>From 0 to 1. Default 1.</summary>
+        public float Alpha;
+        /// <summary>Coming out, the leaf chunk that it moves with. Not read going in.</summary>
+        public uint Chunk;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static MeshVertex Defaults()
+        {
+            MeshVertex def;
+            Abi.talus_mesh_vertex_init(&def, (uint)sizeof(MeshVertex));
+            return def;
+        }
+    }
+
+    /// <summary>A triangle of a mesh. `(b - a) × (c - a)` points out of the solid.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct MeshTriangle
+    {
+        public uint Size;
+        /// <summary>The index of its first vertex.</summary>
+        public uint A;
+        /// <summary>The index of its second vertex.</summary>
+        public uint B;
+        /// <summary>The index of its third vertex.</summary>
+        public uint C;
+        /// <summary>Its render material: a number under 65,536. Default 0.</summary>
+        public uint Surface;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static MeshTriangle Defaults()
+        {
+            MeshTriangle def;
+            Abi.talus_mesh_triangle_init(&def, (uint)sizeof(MeshTriangle));
+            return def;
+        }
+    }
+
+    /// <summary>One of an asset's render materials.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SurfaceInfo
+    {
+        public uint Size;
+        /// <summary>Whether cuts have it, and not the outside.</summary>
+        public uint Interior;
+        /// <summary>The base colour: linear red, green and blue.</summary>
+        public Vec3 Color;
+        /// <summary>From 0 to 1.</summary>
+        public float Alpha;
+    }
+
+    /// <summary>How a solid is divided into cells.</summary>
+    public enum Pattern : uint
+    {
+        /// <summary>Voronoi cells of even size, for stone and concrete.</summary>
+        Uniform = 0,
+        /// <summary>Voronoi cells that are small round a few places.</summary>
+        Clustered = 1,
+        /// <summary>Rings and spokes round a point, for glass.</summary>
+        Radial = 2,
+        /// <summary>Voronoi cells that are long in one direction, for wood.</summary>
+        Stretched = 3,
+        /// <summary>One Voronoi cell for each site that is given.</summary>
+        Sites = 4,
+        /// <summary>Planes across each axis, which run through the whole solid.</summary>
+        Slices = 5,
+        /// <summary>Level courses of boxes, each set half a brick along from the last. Y is
+        /// up.</summary>
+        Bricks = 6,
+    }
+
+    /// <summary>How a solid is cut into chunks. The same solid and def always give the same
+    /// asset.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FractureDef
+    {
+        public uint Size;
+        /// <summary>Default `TALUS_PATTERN_UNIFORM`.</summary>
+        public Pattern Pattern;
+        /// <summary>Decides every random choice. Default 0.</summary>
+        public ulong Seed;
+        /// <summary>How many cells the first level has; slices and bricks come near it. A cell
+        /// gives a chunk for each separate part in it. Default 20.</summary>
+        public uint Cells;
+        /// <summary>How many times the solid is cut. Default 1.</summary>
+        public uint Levels;
+        /// <summary>How many cells each chunk is cut into, at each level after the first. Default
+        /// 4.</summary>
+        public uint Subcells;
+        /// <summary>The level whose chunks are bonded. Deeper ones come apart only when a loose
+        /// chunk is damaged. Default 0, which is the deepest.</summary>
+        public uint SupportLevel;
+        /// <summary>How many parents the chunks of the first level are clustered into. Default 0,
+        /// for none.</summary>
+        public uint Clusters;
+        /// <summary>Clustered: round how many places the cells are small. Default 3.</summary>
+        public uint Foci;
+        /// <summary>Clustered: how far from each place the small cells reach, m. Default 0, which
+        /// is a tenth of the longest side.</summary>
+        public float Radius;
+        /// <summary>Whether `point` is used. Default false.</summary>
+        public uint HasPoint;
+        /// <summary>Radial: the hub, else the middle of the bounds. Clustered: the first place,
+        /// else a random one. m.</summary>
+        public Vec3 Point;
+        /// <summary>Radial: the pane's normal, or if zero the shortest side. Stretched: the grain,
+        /// or if zero the longest side. Default zero.</summary>
+        public Vec3 Axis;
+        /// <summary>Stretched: how many times longer the cells are along the grain. Default
+        /// 5.</summary>
+        public float Stretch;
+        /// <summary>Slices and bricks: the size of a cell, m, where 0 leaves that axis uncut.
+        /// Default zero, which works it out from `cells`.</summary>
+        public Vec3 CellSize;
+        /// <summary>Slices and radial: how irregular the cells are, from 0 to 1. Default
+        /// 0.3.</summary>
+        public float Jitter;
+        /// <summary>About how far cuts stray from flat, m. At most half of `noise_spacing`. Default
+        /// 0.</summary>
+        public float Noise;
+        /// <summary>The distance between the creases of rough cuts, m. At least 1% of the longest
+        /// side. Default 0, which is four times `noise` or half a cell, whichever is
+        /// more.</summary>
+        public float NoiseSpacing;
+        /// <summary>A part under this share of a cell's volume joins the neighbour that it touches
+        /// most. Default 0.1.</summary>
+        public float Sliver;
+        /// <summary>A chunk gets more hulls while they exceed it by more than this share of its
+        /// volume. Default 0.05.</summary>
+        public float Concavity;
+        /// <summary>The most hulls for one part of a cell. Default 12.</summary>
+        public uint MaxHulls;
+        /// <summary>Parts of the mesh that do not touch are bonded across gaps up to this share of
+        /// its longest side. Default 0.05.</summary>
+        public float BondGap;
+        /// <summary>Texture repeats to the metre on cuts. Default 1.</summary>
+        public float InteriorUvScale;
+        /// <summary>The substance slot of every chunk. Default 0.</summary>
+        public uint Substance;
+        /// <summary>Must be 0.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static FractureDef Defaults()
+        {
+            FractureDef def;
+            Abi.talus_fracture_def_init(&def, (uint)sizeof(FractureDef));
+            return def;
+        }
+    }
+
+    /// <summary>Fracture at run time: a leaf chunk that takes a hard blow is cut round the point of
+    /// impact.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ShatterSettings
+    {
+        public uint Size;
+        /// <summary>Default no.</summary>
+        public uint Enabled;
+        /// <summary>How many children the chunk gets, at most. Default 20.</summary>
+        public uint Pieces;
+        /// <summary>Uniform, clustered (the default), radial or stretched.</summary>
+        public Pattern Pattern;
+        /// <summary>The share of its health that one blow must take at the chunk's surface. Default
+        /// 0.5.</summary>
+        public float MinDamage;
+        /// <summary>A smaller chunk stays whole. In m³, default 0.001.</summary>
+        public float MinVolume;
+        /// <summary>How many times one part of the asset can be cut in turn. Default 1.</summary>
+        public uint Generations;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static ShatterSettings Defaults()
+        {
+            ShatterSettings def;
+            Abi.talus_shatter_settings_init(&def, (uint)sizeof(ShatterSettings));
+            return def;
+        }
+    }
+
+    /// <summary>How a level is loaded.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct LevelDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Lets a `.gltf` read buffers outside its own folder. Only for files you trust.
+        /// Default: 0.</summary>
+        public uint AllowOutsideFolder;
+        /// <summary>Where the file's origin goes in the world. Default: the world's
+        /// origin.</summary>
+        public Pose Pose;
+        /// <summary>A saved level brings its world's gravity, channels and presets. With 1 the
+        /// world keeps its own, and gains only the channels and presets that it lacks. Default:
+        /// 0.</summary>
+        public uint KeepWorldSettings;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static LevelDef Defaults()
+        {
+            LevelDef def;
+            Abi.talus_level_def_init(&def, (uint)sizeof(LevelDef));
+            return def;
+        }
+    }
+
+    /// <summary>A body of a level, and the node that it was made from.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct LevelBody
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>The index of the node in the file.</summary>
+        public uint Node;
+        /// <summary>It started at the node's position and rotation in the scene.</summary>
+        public BodyId Body;
+        /// <summary>Whether the node has a motion, which makes the body dynamic or
+        /// kinematic.</summary>
+        public uint HasMotion;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+    }
+
+    /// <summary>How a rigid file is loaded.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigidDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Lets a `.gltf` read buffers outside its own folder. Only for files you trust.
+        /// Default: 0.</summary>
+        public uint AllowOutsideFolder;
+        /// <summary>Adds the model's triangles as complex collision, and makes the rest simple
+        /// collision, unless the file has complex collision of its own. Default: 0.</summary>
+        public uint ComplexFromMesh;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static RigidDef Defaults()
+        {
+            RigidDef def;
+            Abi.talus_rigid_def_init(&def, (uint)sizeof(RigidDef));
+            return def;
+        }
+    }
+
     /// <summary>How a world is recorded.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ReplayDef
@@ -2188,212 +2727,6 @@ namespace Talus.Native
         {
             ReplayDef def;
             Abi.talus_replay_def_init(&def, (uint)sizeof(ReplayDef));
-            return def;
-        }
-    }
-
-    /// <summary>What a new joint lets its ends do. Each kind only sets the axes, which can then be
-    /// changed.</summary>
-    public enum JointKind : uint
-    {
-        /// <summary>Nothing.</summary>
-        Fixed = 0,
-        /// <summary>Turn about X.</summary>
-        Hinge = 1,
-        /// <summary>Move along X.</summary>
-        Slider = 2,
-        /// <summary>Turn freely. Limit `TALUS_JOINT_AXIS_SWING` for a cone, and
-        /// `TALUS_JOINT_AXIS_TURN_X` for twist.</summary>
-        Ball = 3,
-        /// <summary>All but change the distance that they start at. Lower that axis's `lower` for a
-        /// rope.</summary>
-        Distance = 4,
-        /// <summary>Everything, against a motor on the distance that they start at: 100 N/m and 1
-        /// N·s/m.</summary>
-        Spring = 5,
-        /// <summary>Everything, until its axes are set.</summary>
-        SixDof = 6,
-    }
-
-    /// <summary>A measure of where the second frame is in the first. Moves are in metres, turns in
-    /// radians.</summary>
-    public enum JointAxis : uint
-    {
-        /// <summary>Along X.</summary>
-        MoveX = 0,
-        /// <summary>Along Y.</summary>
-        MoveY = 1,
-        /// <summary>Along Z.</summary>
-        MoveZ = 2,
-        /// <summary>About X: a hinge's angle, or a ball's twist.</summary>
-        TurnX = 3,
-        /// <summary>About Y.</summary>
-        TurnY = 4,
-        /// <summary>About Z.</summary>
-        TurnZ = 5,
-        /// <summary>The angle between the two X axes. It can have limits, but no motor.</summary>
-        Swing = 6,
-        /// <summary>The distance between the two origins.</summary>
-        Distance = 7,
-        /// <summary>The second origin's distance from the first X axis.</summary>
-        Radius = 8,
-    }
-
-    /// <summary>How far a joint can go on one axis.</summary>
-    public enum Freedom : uint
-    {
-        /// <summary>Any distance.</summary>
-        Free = 0,
-        /// <summary>From `lower` to `upper`.</summary>
-        Limited = 1,
-        /// <summary>It stays at zero. Only for moves and turns.</summary>
-        Locked = 2,
-    }
-
-    /// <summary>What a motor's stiffness and damping give.</summary>
-    public enum MotorMode : uint
-    {
-        /// <summary>A force or torque: N/m and N·s/m, or N·m/rad and N·m·s/rad.</summary>
-        Force = 0,
-        /// <summary>An acceleration, whatever the masses: 1/s² and 1/s.</summary>
-        Acceleration = 1,
-    }
-
-    /// <summary>A joint holds a frame on one body to a frame on another. Either body may be null,
-    /// for the world.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct JointDef
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>Default: fixed. Changing it sets all axes afresh.</summary>
-        public JointKind Kind;
-        /// <summary>The first end, in whose frame the axes are measured. It cannot be
-        /// changed.</summary>
-        public BodyId Body;
-        /// <summary>The second end, likewise.</summary>
-        public BodyId OtherBody;
-        /// <summary>Returned in the break event.</summary>
-        public ulong UserData;
-        /// <summary>Relative to `body`, and not scaled with it; in the world if that is
-        /// null.</summary>
-        public Pose Frame;
-        /// <summary>Relative to `other_body`, likewise.</summary>
-        public Pose OtherFrame;
-        /// <summary>Ignores `other_frame`, and takes the one that coincides with `frame` now. Reads
-        /// back as 0. Default: 0.</summary>
-        public uint MatchFrames;
-        /// <summary>Whether the two ends still collide with each other. Default: 0.</summary>
-        public uint Collide;
-        /// <summary>N above which it breaks. Default: 0, never.</summary>
-        public float BreakForce;
-        /// <summary>N·m, likewise. Default: 0, never.</summary>
-        public float BreakTorque;
-
-        /// <summary>The size and the defaults. Start from this.</summary>
-        public static JointDef Defaults()
-        {
-            JointDef def;
-            Abi.talus_joint_def_init(&def, (uint)sizeof(JointDef));
-            return def;
-        }
-    }
-
-    /// <summary>The limits and the motor of one axis. The motor is off while its stiffness and
-    /// damping are both 0.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct JointAxisDef
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>Default: free.</summary>
-        public Freedom Freedom;
-        /// <summary>m or rad. Turns go from -2π to 2π, and the last three axes from 0.</summary>
-        public float Lower;
-        /// <summary>m or rad, no less than `lower`.</summary>
-        public float Upper;
-        /// <summary>N/m or N·m/rad of a soft limit. Default: 0, a hard one.</summary>
-        public float LimitStiffness;
-        /// <summary>N·s/m or N·m·s/rad of a soft limit. Default: 0.</summary>
-        public float LimitDamping;
-        /// <summary>Default: force.</summary>
-        public MotorMode MotorMode;
-        /// <summary>m or rad, toward which the stiffness pulls.</summary>
-        public float TargetPosition;
-        /// <summary>m/s or rad/s, toward which the damping pulls.</summary>
-        public float TargetVelocity;
-        /// <summary>See the mode. Default: 0.</summary>
-        public float Stiffness;
-        /// <summary>See the mode. Default: 0.</summary>
-        public float Damping;
-        /// <summary>N or N·m. Default: 0, no limit.</summary>
-        public float MaxForce;
-
-        /// <summary>The size and the defaults. Start from this.</summary>
-        public static JointAxisDef Defaults()
-        {
-            JointAxisDef def;
-            Abi.talus_joint_axis_def_init(&def, (uint)sizeof(JointAxisDef));
-            return def;
-        }
-    }
-
-    /// <summary>A motor that turns the second frame toward a rotation in the first, by the shortest
-    /// way. It is off while its stiffness and damping are both 0.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct JointDrive
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>Default: force.</summary>
-        public MotorMode MotorMode;
-        /// <summary>Default: none, so that the frames line up.</summary>
-        public Quat Target;
-        /// <summary>See the mode. Default: 0.</summary>
-        public float Stiffness;
-        /// <summary>See the mode. Default: 0.</summary>
-        public float Damping;
-        /// <summary>N·m about each axis. Default: 0, no limit.</summary>
-        public float MaxForce;
-
-        /// <summary>The size and the defaults. Start from this.</summary>
-        public static JointDrive Defaults()
-        {
-            JointDrive def;
-            Abi.talus_joint_drive_init(&def, (uint)sizeof(JointDrive));
-            return def;
-        }
-    }
-
-    /// <summary>Where a joint stands on each axis, and what it carries.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct JointState
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>A broken joint holds nothing until `talus_joint_repair`.</summary>
-        public uint Broken;
-        /// <summary>m along X, Y and Z.</summary>
-        public Vec3 Moves;
-        /// <summary>rad about X, Y and Z.</summary>
-        public Vec3 Turns;
-        /// <summary>rad.</summary>
-        public float Swing;
-        /// <summary>m.</summary>
-        public float Distance;
-        /// <summary>m.</summary>
-        public float Radius;
-        /// <summary>N on the second end, in world axes, at the end of the last step. Limits and
-        /// motors are included.</summary>
-        public Vec3 Force;
-        /// <summary>N·m on the second end, about its frame's origin.</summary>
-        public Vec3 Torque;
-
-        /// <summary>The size and the defaults. Start from this.</summary>
-        public static JointState Defaults()
-        {
-            JointState def;
-            Abi.talus_joint_state_init(&def, (uint)sizeof(JointState));
             return def;
         }
     }
@@ -3126,6 +3459,82 @@ namespace Talus.Native
             WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
             uint ignoredStride, Hit* hit);
 
+        /// <summary>How many axes a joint has.</summary>
+        public const uint JointAxisCount = 9;
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_def_init(JointDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_axis_def_init(JointAxisDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_drive_init(JointDrive* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_state_init(JointState* value, uint size);
+
+        /// <summary>Joins two bodies, or a body and the world. On a piece of a destructible it
+        /// holds the chunk nearest to its frame, and follows that through splits. It goes when
+        /// either end does, and holds nothing while either is disabled.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_create(
+            WorldId world, JointDef* def, JointId* joint);
+
+        /// <summary>Destroys a joint, and wakes its ends.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_destroy(WorldId world, JointId joint);
+
+        /// <summary>Reads a joint's settings. After a split, its ends and frames are those of the
+        /// pieces that it now holds.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_get_def(
+            WorldId world, JointId joint, JointDef* def);
+
+        /// <summary>Changes a joint's settings, all but its bodies.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_set_def(
+            WorldId world, JointId joint, JointDef* def);
+
+        /// <summary>Reads the limits and the motor of one axis.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_get_axis(
+            WorldId world, JointId joint, JointAxis axis, JointAxisDef* def);
+
+        /// <summary>Sets the limits and the motor of one axis. A change wakes the joint's
+        /// ends.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_set_axis(
+            WorldId world, JointId joint, JointAxis axis, JointAxisDef* def);
+
+        /// <summary>Reads a joint's drive.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_get_drive(
+            WorldId world, JointId joint, JointDrive* drive);
+
+        /// <summary>Sets a joint's drive. A change wakes the joint's ends.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_set_drive(
+            WorldId world, JointId joint, JointDrive* drive);
+
+        /// <summary>Reads where a joint stands, and the force and torque on it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_get_state(
+            WorldId world, JointId joint, JointState* state);
+
+        /// <summary>Makes a broken joint hold again.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_joint_repair(WorldId world, JointId joint);
+
+        /// <summary>Lists the joints on a body, oldest first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_joints(
+            WorldId world, BodyId body, JointId* joints, uint capacity, uint stride, uint* count);
+
         /// <summary>The most chunks in one asset.</summary>
         public const uint MaxChunks = 1000000;
 
@@ -3345,6 +3754,13 @@ namespace Talus.Native
             WorldId world, DestructibleId destructible, BondState* bonds, uint capacity,
             uint stride, uint* count);
 
+        /// <summary>Lists debug lines for the bonds that hold: one from each chunk's centroid to
+        /// the bond's.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_debug_lines(
+            WorldId world, DestructibleId destructible, BondColor color, DebugLine* lines,
+            uint capacity, uint stride, uint* count);
+
         /// <summary>Takes up to `capacity` chunks that have been shown, hidden or moved to another
         /// body, each as it is now. The rest stay for the next call. A chunk that has never been
         /// fed is hidden.</summary>
@@ -3426,6 +3842,269 @@ namespace Talus.Native
         public static extern Status talus_world_set_destruction(
             WorldId world, DestructionSettings* settings);
 
+        /// <summary>The most triangles in a mesh that is to be fractured.</summary>
+        public const uint MaxSolidTriangles = 500000;
+
+        /// <summary>The most cells of one fracture, counted at its deepest level.</summary>
+        public const uint MaxFractureCells = 100000;
+
+        /// <summary>The most levels of one fracture.</summary>
+        public const uint MaxFractureLevels = 8;
+
+        /// <summary>The most pieces that one chunk shatters into at run time.</summary>
+        public const uint MaxShatterPieces = 1000;
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_def_init(SolidDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_info_init(SolidInfo* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_mesh_vertex_init(MeshVertex* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_mesh_triangle_init(MeshTriangle* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_fracture_def_init(FractureDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_shatter_settings_init(ShatterSettings* value, uint size);
+
+        /// <summary>Gets a chunk's render mesh, with its triangles sorted by surface.
+        /// `TALUS_NO_INDEX` gives all the leaves as one mesh, in which each vertex names its chunk.
+        /// Both counts are always written.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_get_mesh(
+            AssetId asset, uint chunk, MeshVertex* vertices, uint vertexCapacity, uint vertexStride,
+            uint* vertexCount, MeshTriangle* triangles, uint triangleCapacity, uint triangleStride,
+            uint* triangleCount);
+
+        /// <summary>The same for a destructible, which also has the chunks that it has grown by
+        /// shattering. They are numbered after the asset's. Like the asset's meshes, these are not
+        /// scaled.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_mesh(
+            WorldId world, DestructibleId destructible, uint chunk, MeshVertex* vertices,
+            uint vertexCapacity, uint vertexStride, uint* vertexCount, MeshTriangle* triangles,
+            uint triangleCapacity, uint triangleStride, uint* triangleCount);
+
+        /// <summary>Lists an asset's render materials, by the numbers that its triangles
+        /// have.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_get_surfaces(
+            AssetId asset, SurfaceInfo* surfaces, uint capacity, uint stride, uint* count);
+
+        /// <summary>Gets the name that a render material had in its file.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_get_surface_name(
+            AssetId asset, uint surface, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>Gets how a destructible's chunks are cut at run time.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_get_shatter(
+            WorldId world, DestructibleId destructible, ShatterSettings* shatter);
+
+        /// <summary>Sets it. New chunks come through `talus_world_drain_chunks` with numbers past
+        /// the asset's, and `talus_destructible_get_mesh` gives their meshes.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_set_shatter(
+            WorldId world, DestructibleId destructible, ShatterSettings* shatter);
+
+        /// <summary>Repairs a mesh into a solid, with one reference. `def` may be null. Each kind
+        /// of repair is logged, and a mesh that is beyond repair is refused with the reason and the
+        /// place.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_create(
+            SolidDef* def, MeshVertex* vertices, uint vertexCount, uint vertexStride,
+            MeshTriangle* triangles, uint triangleCount, uint triangleStride, SolidId* solid);
+
+        /// <summary>The same from all the meshes of a glTF, GLB or OBJ file, with their materials
+        /// and textures.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_load(byte* path, SolidDef* def, SolidId* solid);
+
+        /// <summary>The same from the file's bytes, which cannot reach other files.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_load_bytes(
+            byte* bytes, ulong length, SolidDef* def, SolidId* solid);
+
+        /// <summary>Gets a solid's volume, bounds and counts.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_get_info(SolidId solid, SolidInfo* info);
+
+        /// <summary>Cuts a solid into an asset with meshes, hulls and bonds, whose root is chunk 0.
+        /// `def` may be null. `sites` are for `TALUS_PATTERN_SITES` only. To anchor it, see
+        /// `talus_asset_create_anchored`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_fracture(
+            SolidId solid, FractureDef* def, Vec3* sites, uint count, uint stride, AssetId* asset);
+
+        /// <summary>Adds a reference to a solid.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_retain(SolidId solid);
+
+        /// <summary>Drops a reference. Assets that were cut from it do not need it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_release(SolidId solid);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_def_init(LevelDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rigid_def_init(RigidDef* value, uint size);
+
+        /// <summary>Lays channels and presets over a world's own: all of them, or none. The path is
+        /// a TOML file, Unreal's `DefaultEngine.ini`, either of Unity's `DynamicsManager.asset` and
+        /// `TagManager.asset` with the other beside it, or a project's folder. Warnings go to the
+        /// log.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_load(WorldId world, byte* path);
+
+        /// <summary>As `talus_collision_load`, from TOML or an Unreal `.ini` in memory.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_load_bytes(
+            WorldId world, byte* bytes, ulong length);
+
+        /// <summary>As `talus_collision_load`, from Unity's two files in memory.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_load_unity_bytes(
+            WorldId world, byte* dynamicsManager, ulong dynamicsManagerLength, byte* tagManager,
+            ulong tagManagerLength);
+
+        /// <summary>Saves a world's channels and presets as TOML. The file is replaced whole or not
+        /// at all.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_save(WorldId world, byte* path);
+
+        /// <summary>As `talus_collision_save`, into a buffer.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_save_bytes(
+            WorldId world, byte* buffer, ulong capacity, ulong* length);
+
+        /// <summary>Adds the bodies of a `.gltf` or `.glb` to a world: all of them, or none. `def`
+        /// may be null. Warnings go to the log.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_load(
+            WorldId world, byte* path, LevelDef* def, LevelId* level);
+
+        /// <summary>As `talus_level_load`, from a file in memory that holds its own
+        /// buffers.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_load_bytes(
+            WorldId world, byte* bytes, ulong length, LevelDef* def, LevelId* level);
+
+        /// <summary>Destroys what is left of a level's bodies and gravity fields. Channels and
+        /// presets stay.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_unload(WorldId world, LevelId level);
+
+        /// <summary>Lists the bodies of a level that still exist, in the order of their
+        /// nodes.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_bodies(
+            WorldId world, LevelId level, LevelBody* bodies, uint capacity, uint stride,
+            uint* count);
+
+        /// <summary>Reads the name of a node that became a body. It is empty if the node has
+        /// none.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_node_name(
+            WorldId world, LevelId level, uint node, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>Finds the first body of a level whose node has a name.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_find_body(
+            WorldId world, LevelId level, byte* name, BodyId* body);
+
+        /// <summary>Lists the levels of a world.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_world_levels(
+            WorldId world, LevelId* levels, uint capacity, uint stride, uint* count);
+
+        /// <summary>Saves a world as a level, in a `.glb`: its bodies, gravity, channels and
+        /// presets. The file is replaced whole or not at all.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_save(WorldId world, byte* path);
+
+        /// <summary>As `talus_level_save`, into a buffer.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_save_bytes(
+            WorldId world, byte* buffer, ulong capacity, ulong* length);
+
+        /// <summary>Creates a material from a TOML file. A field that the file leaves out has its
+        /// default.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_material_load(byte* path, MaterialId* material);
+
+        /// <summary>As `talus_material_load`, from a file in memory.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_material_load_bytes(
+            byte* bytes, ulong length, MaterialId* material);
+
+        /// <summary>Saves a material as TOML. The file is replaced whole or not at all.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_material_save(MaterialId material, byte* path);
+
+        /// <summary>As `talus_material_save`, into a buffer.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_material_save_bytes(
+            MaterialId material, byte* buffer, ulong capacity, ulong* length);
+
+        /// <summary>Loads a `.gltf` or `.glb` for the `rigid` field of `TalusBodyDef`. The world
+        /// gives the handedness and gains any channels that the file needs; worlds alike in both
+        /// may share the result. `def` may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rigid_load(
+            WorldId world, byte* path, RigidDef* def, RigidId* rigid);
+
+        /// <summary>As `talus_rigid_load`, from a file in memory that holds its own
+        /// buffers.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rigid_load_bytes(
+            WorldId world, byte* bytes, ulong length, RigidDef* def, RigidId* rigid);
+
+        /// <summary>Loads the rigid file of a model. With a null `override_path` that is
+        /// `NAME.rigid.glb` or `NAME.rigid.gltf` beside it, or else the model's own physics. If the
+        /// file is missing, empty or broken, the model's glTF meshes give default collision, and
+        /// the log says why.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rigid_load_for_model(
+            WorldId world, byte* modelPath, byte* overridePath, RigidDef* def, RigidId* rigid);
+
+        /// <summary>Makes default collision from a mesh shape: its hull while a body simulates, and
+        /// else the mesh. `def` may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rigid_create_default(
+            ShapeId mesh, RigidDef* def, RigidId* rigid);
+
+        /// <summary>Adds a reference.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rigid_retain(RigidId rigid);
+
+        /// <summary>Drops a reference. Bodies that use the rigid file keep it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rigid_release(RigidId rigid);
+
+        /// <summary>Saves one body as a rigid file, in a `.glb`, without its pose and velocity. The
+        /// file is replaced whole or not at all.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_save(WorldId world, BodyId body, byte* path);
+
+        /// <summary>As `talus_body_save`, into a buffer.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_save_bytes(
+            WorldId world, BodyId body, byte* buffer, ulong capacity, ulong* length);
+
         /// <summary>Fills in the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_replay_def_init(ReplayDef* def, uint size);
@@ -3465,81 +4144,5 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_replay_save_bytes(
             WorldId world, byte* buffer, ulong capacity, ulong* length);
-
-        /// <summary>How many axes a joint has.</summary>
-        public const uint JointAxisCount = 9;
-
-        /// <summary>Fills in the size and the defaults.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_def_init(JointDef* value, uint size);
-
-        /// <summary>Fills in the size and the defaults.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_axis_def_init(JointAxisDef* value, uint size);
-
-        /// <summary>Fills in the size and the defaults.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_drive_init(JointDrive* value, uint size);
-
-        /// <summary>Fills in the size and the defaults.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_state_init(JointState* value, uint size);
-
-        /// <summary>Joins two bodies, or a body and the world. On a piece of a destructible it
-        /// holds the chunk nearest to its frame, and follows that through splits. It goes when
-        /// either end does, and holds nothing while either is disabled.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_create(
-            WorldId world, JointDef* def, JointId* joint);
-
-        /// <summary>Destroys a joint, and wakes its ends.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_destroy(WorldId world, JointId joint);
-
-        /// <summary>Reads a joint's settings. After a split, its ends and frames are those of the
-        /// pieces that it now holds.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_get_def(
-            WorldId world, JointId joint, JointDef* def);
-
-        /// <summary>Changes a joint's settings, all but its bodies.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_set_def(
-            WorldId world, JointId joint, JointDef* def);
-
-        /// <summary>Reads the limits and the motor of one axis.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_get_axis(
-            WorldId world, JointId joint, JointAxis axis, JointAxisDef* def);
-
-        /// <summary>Sets the limits and the motor of one axis. A change wakes the joint's
-        /// ends.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_set_axis(
-            WorldId world, JointId joint, JointAxis axis, JointAxisDef* def);
-
-        /// <summary>Reads a joint's drive.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_get_drive(
-            WorldId world, JointId joint, JointDrive* drive);
-
-        /// <summary>Sets a joint's drive. A change wakes the joint's ends.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_set_drive(
-            WorldId world, JointId joint, JointDrive* drive);
-
-        /// <summary>Reads where a joint stands, and the force and torque on it.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_get_state(
-            WorldId world, JointId joint, JointState* state);
-
-        /// <summary>Makes a broken joint hold again.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_joint_repair(WorldId world, JointId joint);
-
-        /// <summary>Lists the joints on a body, oldest first.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_body_joints(
-            WorldId world, BodyId body, JointId* joints, uint capacity, uint stride, uint* count);
     }
 }

@@ -64,6 +64,9 @@ namespace Talus.Native
             Size<DestructibleId>(8);
             At<DestructibleId>("Bits", 0);
 
+            Size<LevelId>(8);
+            At<LevelId>("Bits", 0);
+
             Size<ShapeId>(8);
             At<ShapeId>("Bits", 0);
 
@@ -75,6 +78,9 @@ namespace Talus.Native
 
             Size<AssetId>(8);
             At<AssetId>("Bits", 0);
+
+            Size<SolidId>(8);
+            At<SolidId>("Bits", 0);
 
             Size<JointId>(8);
             At<JointId>("Bits", 0);
@@ -387,6 +393,52 @@ namespace Talus.Native
             At<DebugLine>("Start", 8);
             At<DebugLine>("End", 32);
 
+            Size<JointDef>(128);
+            At<JointDef>("Size", 0);
+            At<JointDef>("Kind", 4);
+            At<JointDef>("Body", 8);
+            At<JointDef>("OtherBody", 16);
+            At<JointDef>("UserData", 24);
+            At<JointDef>("Frame", 32);
+            At<JointDef>("OtherFrame", 72);
+            At<JointDef>("MatchFrames", 112);
+            At<JointDef>("Collide", 116);
+            At<JointDef>("BreakForce", 120);
+            At<JointDef>("BreakTorque", 124);
+
+            Size<JointAxisDef>(48);
+            At<JointAxisDef>("Size", 0);
+            At<JointAxisDef>("Freedom", 4);
+            At<JointAxisDef>("Lower", 8);
+            At<JointAxisDef>("Upper", 12);
+            At<JointAxisDef>("LimitStiffness", 16);
+            At<JointAxisDef>("LimitDamping", 20);
+            At<JointAxisDef>("MotorMode", 24);
+            At<JointAxisDef>("TargetPosition", 28);
+            At<JointAxisDef>("TargetVelocity", 32);
+            At<JointAxisDef>("Stiffness", 36);
+            At<JointAxisDef>("Damping", 40);
+            At<JointAxisDef>("MaxForce", 44);
+
+            Size<JointDrive>(36);
+            At<JointDrive>("Size", 0);
+            At<JointDrive>("MotorMode", 4);
+            At<JointDrive>("Target", 8);
+            At<JointDrive>("Stiffness", 24);
+            At<JointDrive>("Damping", 28);
+            At<JointDrive>("MaxForce", 32);
+
+            Size<JointState>(68);
+            At<JointState>("Size", 0);
+            At<JointState>("Broken", 4);
+            At<JointState>("Moves", 8);
+            At<JointState>("Turns", 20);
+            At<JointState>("Swing", 32);
+            At<JointState>("Distance", 36);
+            At<JointState>("Radius", 40);
+            At<JointState>("Force", 44);
+            At<JointState>("Torque", 56);
+
             Size<ChunkDef>(16);
             At<ChunkDef>("Size", 0);
             At<ChunkDef>("Parent", 4);
@@ -504,12 +556,13 @@ namespace Talus.Native
             At<DestructibleDef>("NotifyWorldCrumble", 136);
             At<DestructibleDef>("NotifyWorldRemoval", 140);
 
-            Size<DestructionSettings>(20);
+            Size<DestructionSettings>(24);
             At<DestructionSettings>("Size", 0);
             At<DestructionSettings>("MaxSplitsPerStep", 4);
             At<DestructionSettings>("MaxDebris", 8);
             At<DestructionSettings>("TrailingInterval", 12);
             At<DestructionSettings>("TrailingSpeed", 16);
+            At<DestructionSettings>("ShatterBudget", 20);
 
             Size<ChunkState>(64);
             At<ChunkState>("Size", 0);
@@ -600,56 +653,103 @@ namespace Talus.Native
             At<DebrisFilter>("LifetimeMax", 48);
             At<DebrisFilter>("RemoveAtOnce", 52);
 
+            Size<SolidDef>(16);
+            At<SolidDef>("Size", 0);
+            At<SolidDef>("Thickness", 4);
+            At<SolidDef>("LeftHanded", 8);
+            At<SolidDef>("AllowOutside", 12);
+
+            Size<SolidInfo>(44);
+            At<SolidInfo>("Size", 0);
+            At<SolidInfo>("TriangleCount", 4);
+            At<SolidInfo>("WarningCount", 8);
+            At<SolidInfo>("InteriorSurface", 12);
+            At<SolidInfo>("Volume", 16);
+            At<SolidInfo>("BoundsMin", 20);
+            At<SolidInfo>("BoundsMax", 32);
+
+            Size<MeshVertex>(56);
+            At<MeshVertex>("Size", 0);
+            At<MeshVertex>("Position", 4);
+            At<MeshVertex>("Normal", 16);
+            At<MeshVertex>("U", 28);
+            At<MeshVertex>("V", 32);
+            At<MeshVertex>("Color", 36);
+            At<MeshVertex>("Alpha", 48);
+            At<MeshVertex>("Chunk", 52);
+
+            Size<MeshTriangle>(20);
+            At<MeshTriangle>("Size", 0);
+            At<MeshTriangle>("A", 4);
+            At<MeshTriangle>("B", 8);
+            At<MeshTriangle>("C", 12);
+            At<MeshTriangle>("Surface", 16);
+
+            Size<SurfaceInfo>(24);
+            At<SurfaceInfo>("Size", 0);
+            At<SurfaceInfo>("Interior", 4);
+            At<SurfaceInfo>("Color", 8);
+            At<SurfaceInfo>("Alpha", 20);
+
+            Size<FractureDef>(128);
+            At<FractureDef>("Size", 0);
+            At<FractureDef>("Pattern", 4);
+            At<FractureDef>("Seed", 8);
+            At<FractureDef>("Cells", 16);
+            At<FractureDef>("Levels", 20);
+            At<FractureDef>("Subcells", 24);
+            At<FractureDef>("SupportLevel", 28);
+            At<FractureDef>("Clusters", 32);
+            At<FractureDef>("Foci", 36);
+            At<FractureDef>("Radius", 40);
+            At<FractureDef>("HasPoint", 44);
+            At<FractureDef>("Point", 48);
+            At<FractureDef>("Axis", 60);
+            At<FractureDef>("Stretch", 72);
+            At<FractureDef>("CellSize", 76);
+            At<FractureDef>("Jitter", 88);
+            At<FractureDef>("Noise", 92);
+            At<FractureDef>("NoiseSpacing", 96);
+            At<FractureDef>("Sliver", 100);
+            At<FractureDef>("Concavity", 104);
+            At<FractureDef>("MaxHulls", 108);
+            At<FractureDef>("BondGap", 112);
+            At<FractureDef>("InteriorUvScale", 116);
+            At<FractureDef>("Substance", 120);
+            At<FractureDef>("Reserved", 124);
+
+            Size<ShatterSettings>(28);
+            At<ShatterSettings>("Size", 0);
+            At<ShatterSettings>("Enabled", 4);
+            At<ShatterSettings>("Pieces", 8);
+            At<ShatterSettings>("Pattern", 12);
+            At<ShatterSettings>("MinDamage", 16);
+            At<ShatterSettings>("MinVolume", 20);
+            At<ShatterSettings>("Generations", 24);
+
+            Size<LevelDef>(56);
+            At<LevelDef>("Size", 0);
+            At<LevelDef>("AllowOutsideFolder", 4);
+            At<LevelDef>("Pose", 8);
+            At<LevelDef>("KeepWorldSettings", 48);
+            At<LevelDef>("Reserved", 52);
+
+            Size<LevelBody>(24);
+            At<LevelBody>("Size", 0);
+            At<LevelBody>("Node", 4);
+            At<LevelBody>("Body", 8);
+            At<LevelBody>("HasMotion", 16);
+            At<LevelBody>("Reserved", 20);
+
+            Size<RigidDef>(12);
+            At<RigidDef>("Size", 0);
+            At<RigidDef>("AllowOutsideFolder", 4);
+            At<RigidDef>("ComplexFromMesh", 8);
+
             Size<ReplayDef>(12);
             At<ReplayDef>("Size", 0);
             At<ReplayDef>("FrameRate", 4);
             At<ReplayDef>("MaxPoses", 8);
-
-            Size<JointDef>(128);
-            At<JointDef>("Size", 0);
-            At<JointDef>("Kind", 4);
-            At<JointDef>("Body", 8);
-            At<JointDef>("OtherBody", 16);
-            At<JointDef>("UserData", 24);
-            At<JointDef>("Frame", 32);
-            At<JointDef>("OtherFrame", 72);
-            At<JointDef>("MatchFrames", 112);
-            At<JointDef>("Collide", 116);
-            At<JointDef>("BreakForce", 120);
-            At<JointDef>("BreakTorque", 124);
-
-            Size<JointAxisDef>(48);
-            At<JointAxisDef>("Size", 0);
-            At<JointAxisDef>("Freedom", 4);
-            At<JointAxisDef>("Lower", 8);
-            At<JointAxisDef>("Upper", 12);
-            At<JointAxisDef>("LimitStiffness", 16);
-            At<JointAxisDef>("LimitDamping", 20);
-            At<JointAxisDef>("MotorMode", 24);
-            At<JointAxisDef>("TargetPosition", 28);
-            At<JointAxisDef>("TargetVelocity", 32);
-            At<JointAxisDef>("Stiffness", 36);
-            At<JointAxisDef>("Damping", 40);
-            At<JointAxisDef>("MaxForce", 44);
-
-            Size<JointDrive>(36);
-            At<JointDrive>("Size", 0);
-            At<JointDrive>("MotorMode", 4);
-            At<JointDrive>("Target", 8);
-            At<JointDrive>("Stiffness", 24);
-            At<JointDrive>("Damping", 28);
-            At<JointDrive>("MaxForce", 32);
-
-            Size<JointState>(68);
-            At<JointState>("Size", 0);
-            At<JointState>("Broken", 4);
-            At<JointState>("Moves", 8);
-            At<JointState>("Turns", 20);
-            At<JointState>("Swing", 32);
-            At<JointState>("Distance", 36);
-            At<JointState>("Radius", 40);
-            At<JointState>("Force", 44);
-            At<JointState>("Torque", 56);
             return faults;
         }
     }

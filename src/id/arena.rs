@@ -1,13 +1,14 @@
 //! Storage that gives each object a deterministic key and a handle.
 
 use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use serde::{Deserialize, Serialize};
 
 use super::Handle;
 use super::serials::Serials;
 use crate::error::{Error, Result, STATUS_FOREIGN_HANDLE, STATUS_STALE_HANDLE};
+use crate::prefetch::prefetch;
 
 /// A handle is a slot number in its low bits and a serial number above them.
 const SLOT_BITS: u32 = 22;
@@ -128,6 +129,15 @@ impl<H: Handle, T> Arena<H, T> {
 
     pub fn contains(&self, key: Key<H>) -> bool {
         self.get(key).is_some()
+    }
+
+    /// Asks the cache for some bytes of an object. From 0, that takes in what a look-up reads.
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key<H>, bytes: Range<usize>) {
+        let slot = self.slots.as_ptr().wrapping_add(key.slot as usize).cast::<u8>();
+        let header = std::mem::offset_of!(Slot<T>, value);
+        let start = if bytes.start == 0 { 0 } else { header + bytes.start };
+        prefetch(slot.wrapping_add(start), header + bytes.end - start);
     }
 
     /// What lives in a slot now.

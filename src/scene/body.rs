@@ -1,5 +1,8 @@
 //! The record of one body.
 
+use std::mem::offset_of;
+use std::ops::Range;
+
 use rapier3d::dynamics::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -74,6 +77,8 @@ pub struct Body {
     pub rest: Rest,
     /// Whether it has welded members, calming or CCD to see to after each step.
     pub(super) needs_care: bool,
+    /// Whether `weld` is set, where a walk over many bodies finds it sooner.
+    pub(super) is_welded: bool,
     /// A welded body has its root's.
     pub motion: Motion,
     /// The last solver step that moved it.
@@ -84,7 +89,7 @@ pub struct Body {
     pub(super) age: u32,
     pub(super) max_spin: f32,
     pub colliders: SmallVec<[ColliderKey; 2]>,
-    /// On a root, that of the whole weld.
+    /// On a root, that of the whole weld. Not kept up on a static body.
     pub mass: BodyMass,
     pub(super) watch: Option<Watch>,
     pub(super) solver: Option<RigidBodyHandle>,
@@ -148,6 +153,9 @@ impl BodySpec {
 }
 
 impl Body {
+    /// The bytes that a step reads and writes.
+    pub(super) const HOT: Range<usize> = 0..offset_of!(Self, mass.core);
+
     pub(super) fn new(spec: BodySpec, placement: Placement, filter: Filter) -> Self {
         let motion = spec.motion();
         let pinned = motion == MOTION_DYNAMIC && spec.def.start_awake == 0;
@@ -158,6 +166,7 @@ impl Body {
             residual: placement.residual,
             rest: if pinned { Rest::Pinned } else { Rest::Awake },
             needs_care: false,
+            is_welded: false,
             motion,
             seen: 0,
             active: 0,
@@ -263,18 +272,18 @@ impl Scene {
 
     pub fn state(&self, key: BodyKey) -> BodyState {
         let (body, root) = (&self.bodies[key], &self.bodies[self.root(key)]);
-        let velocity = self.velocity(key);
+        let (velocity, mass) = (self.velocity(key), self.mass_of(self.root(key)));
         BodyState {
             motion: body.motion,
             pose: self.world_pose(body),
             linear_velocity: velocity.linear.into(),
             angular_velocity: velocity.angular.into(),
-            center_of_mass: self.world_point(root.center_of_mass()),
-            mass: root.mass.mass,
-            inertia: root.mass.inertia.into(),
+            center_of_mass: self.world_point(root.pose * mass.center),
+            mass: mass.mass,
+            inertia: mass.inertia.into(),
             inertia_rotation: match body.weld {
-                Some(weld) => (weld.offset.rotation.inverse() * root.mass.axes).into(),
-                None => root.mass.axes.into(),
+                Some(weld) => (weld.offset.rotation.inverse() * mass.axes).into(),
+                None => mass.axes.into(),
             },
             stable_id: key.stable_id(),
             weld_root: self.bodies.handle_or_null(body.weld.map(|weld| weld.root)),

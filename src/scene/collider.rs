@@ -112,6 +112,9 @@ impl ColliderSpec {
 }
 
 impl Collider {
+    /// The bytes that a step reads and writes.
+    pub(super) const HOT: std::ops::Range<usize> = 0..std::mem::offset_of!(Self, body);
+
     #[inline]
     pub fn material_at(&self, part: u32) -> Option<&Material> {
         self.shape.material(part).or(self.material.as_ref())

@@ -5,7 +5,7 @@ use std::ops::Add;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Collider, Scene};
-use crate::id::BodyKey;
+use crate::id::{BodyKey, Handle};
 use crate::material;
 use crate::math::{Isometry, Matrix, Rotation, Vector};
 use crate::shape::{Mass, principal_axes};
@@ -102,6 +102,10 @@ impl Scene {
     pub fn refresh_masses(&mut self) {
         for at in 0..self.stale_mass.len() {
             let root = self.root(self.stale_mass.as_slice()[at]);
+            // Only destruction needs a static body's mass in a step: see `mass_of`.
+            if self.bodies[root].is_static() && self.bodies[root].piece_of.is_null() {
+                continue;
+            }
             let mass = self.weigh(root);
             let body = &mut self.bodies[root];
             body.velocity.linear = body.velocity_at(body.pose * mass.center);
@@ -110,6 +114,12 @@ impl Scene {
             self.solver.set_mass(body);
         }
         self.stale_mass.clear();
+    }
+
+    /// Of a root and all that is welded into it.
+    pub fn mass_of(&self, root: BodyKey) -> BodyMass {
+        let body = &self.bodies[root];
+        if body.is_static() { self.weigh(root) } else { body.mass }
     }
 
     fn weigh(&self, root: BodyKey) -> BodyMass {

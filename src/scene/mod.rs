@@ -8,6 +8,7 @@ mod collider;
 mod contacts;
 mod crowd;
 mod dispatch;
+mod feed;
 mod filtering;
 mod forces;
 mod hooks;
@@ -127,6 +128,8 @@ pub struct Scene {
     ignored: Arc<BTreeSet<(u32, u32)>>,
     #[serde(skip)]
     scratch: Vec<u32>,
+    #[serde(skip)]
+    results: Vec<readback::Solved>,
 }
 
 impl Scene {
@@ -184,13 +187,6 @@ impl Scene {
         self.find_breaks(dt);
         self.read_back(dt);
         self.break_joints();
-    }
-
-    /// Their interpolated poses change with every frame, whether or not it takes a step.
-    pub fn mark_stepped_as_moved(&mut self) {
-        for &key in self.stepped.iter().filter(|&&key| self.bodies.contains(key)) {
-            self.moved.insert(key);
-        }
     }
 
     pub fn indexed_colliders(&self) -> usize {

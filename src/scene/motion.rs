@@ -27,7 +27,7 @@ impl Body {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn put(
     body: &mut Body,
     pose: Isometry,

@@ -3,12 +3,22 @@
 use super::origin::RANGE;
 use super::rolling::LEAST_TURN;
 use super::solver::TWIN;
-use super::{Rest, Scene, Velocity};
+use super::{Body, Collider, Rest, Scene, Velocity};
 use crate::id::BodyKey;
-use crate::math::Vector;
+use crate::math::{Isometry, Vector};
 
 /// The share of its speed that a calmed body loses in a second, as a rate.
 const CALMING_RATE: f32 = 10.0;
+
+/// How many bodies ahead the cache is asked for.
+const LOOK_AHEAD: usize = 8;
+
+/// What the solver made of one body.
+pub(super) struct Solved {
+    key: BodyKey,
+    pose: Isometry,
+    velocity: Velocity,
+}
 
 /// Bodies that need more than a copy. Most steps leave all of these empty.
 #[derive(Default)]
@@ -61,9 +71,9 @@ impl Scene {
 
     /// Returns how many bodies the solver has awake.
     fn copy_active(&mut self, dt: f32) -> (usize, Exceptions) {
-        let (mut count, mut exceptions) = (0, Exceptions::default());
+        let mut exceptions = Exceptions::default();
         if !self.solver.stepped {
-            return (count, exceptions);
+            return (0, exceptions);
         }
         let world = &self.solver.world;
         let rolling_spin = LEAST_TURN / dt;
@@ -73,17 +83,29 @@ impl Scene {
                 self.quarantined.push(BodyKey::from_stable_id(user_data as u64));
             }
         }
-        for handle in world.islands.active_bodies() {
-            let solved = &world.bodies[handle];
-            if solved.user_data == TWIN {
-                continue;
+        // A loop that only reads keeps many of rapier's records on their way from memory at once.
+        let solved = world.islands.active_bodies().map(|handle| &world.bodies[handle]);
+        self.results.clear();
+        self.results.extend(solved.filter(|solved| solved.user_data != TWIN).map(|solved| {
+            Solved {
+                key: BodyKey::from_stable_id(solved.user_data as u64),
+                pose: *solved.position(),
+                velocity: Velocity { linear: solved.linvel(), angular: solved.angvel() },
             }
-            count += 1;
-            let key = BodyKey::from_stable_id(solved.user_data as u64);
-            let (body, pose) = (&mut self.bodies[key], *solved.position());
+        }));
+        for (at, &Solved { key, pose, velocity }) in self.results.iter().enumerate() {
+            if let Some(later) = self.results.get(at + 2 * LOOK_AHEAD) {
+                self.bodies.prefetch(later.key, Body::HOT);
+                if let Some(&soon) =
+                    self.bodies[self.results[at + LOOK_AHEAD].key].colliders.first()
+                {
+                    self.colliders.prefetch(soon, Collider::HOT);
+                }
+            }
+            let body = &mut self.bodies[key];
             body.age = body.age.wrapping_add(1);
             body.active = self.tick;
-            body.velocity = Velocity { linear: solved.linvel(), angular: solved.angvel() };
+            body.velocity = velocity;
             if body.rest != Rest::Awake {
                 exceptions.woken.push(key);
             }
@@ -115,7 +137,7 @@ impl Scene {
         }
         self.quarantined.sort_unstable();
         self.quarantined.dedup();
-        (count, exceptions)
+        (self.results.len(), exceptions)
     }
 
     fn find_sleepers(&mut self) {

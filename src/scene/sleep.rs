@@ -10,6 +10,7 @@ use crate::spatial::Select;
 const RESTING_GAP: f32 = 0.03;
 
 impl Scene {
+    #[inline]
     pub fn is_asleep(&self, key: BodyKey) -> bool {
         let root = &self.bodies[self.root(key)];
         root.is_dynamic() && root.rest != Rest::Awake

@@ -8,7 +8,8 @@ impl Scene {
     /// The body that a body is welded into, or itself.
     #[inline]
     pub fn root(&self, key: BodyKey) -> BodyKey {
-        self.bodies[key].weld.map_or(key, |weld| weld.root)
+        let body = &self.bodies[key];
+        if body.is_welded { body.weld.map_or(key, |weld| weld.root) } else { key }
     }
 
     /// A root and all that is welded into it.
@@ -81,6 +82,7 @@ impl Scene {
             if member != new_root {
                 let body = &mut self.bodies[member];
                 body.weld = Some(Weld { root: new_root, offset: root_pose.inv_mul(&body.pose) });
+                body.is_welded = true;
                 self.bodies[new_root].welded.push(member);
             }
         }
@@ -98,6 +100,7 @@ impl Scene {
         let velocity = Velocity { linear: root.velocity_at(center), ..root.velocity };
         let body = &mut self.bodies[key];
         (body.weld, body.rest, body.motion) = (None, Rest::Awake, body.spec.motion());
+        body.is_welded = false;
         body.velocity = if body.is_dynamic() { velocity } else { Velocity::default() };
         (body.target, body.coasts) = (None, false);
         (body.force, body.torque) = Default::default();

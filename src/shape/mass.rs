@@ -125,6 +125,10 @@ fn enclosed((vertices, faces): &Mesh) -> Mass {
 
 /// The principal moments of an inertia tensor and the rotation of their axes, by Jacobi's method.
 pub fn principal_axes(inertia: &Matrix) -> (Vector, Rotation) {
+    let diagonal = Vector::new(inertia.x_axis.x, inertia.y_axis.y, inertia.z_axis.z);
+    if *inertia == Matrix::from_diagonal(diagonal) {
+        return (diagonal, Rotation::IDENTITY);
+    }
     let (mut tensor, mut axes) = (inertia.as_dmat3(), DMat3::IDENTITY);
     for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(18) {
         let (first, second, coupling) = (tensor.col(p)[p], tensor.col(q)[q], tensor.col(q)[p]);

@@ -128,22 +128,8 @@ impl World {
     }
 
     /// Hands over up to `most` entries of the feed, and returns how many.
-    pub fn drain_moved(&mut self, most: usize, mut take: impl FnMut(usize, &MovedBody)) -> usize {
-        let scene = &self.scene;
-        let kept = scene.moved.len().saturating_sub(most);
-        let drained = &scene.moved.as_slice()[kept..];
-        let mut entry = MovedBody::default();
-        for (at, &key) in drained.iter().enumerate() {
-            let body = &scene.bodies[key];
-            entry.asleep = scene.is_asleep(key).into();
-            entry.body = scene.bodies.handle(key);
-            entry.user_data = body.user_data();
-            entry.pose = scene.interpolated_pose(body, self.clock.fraction);
-            take(at, &entry);
-        }
-        let count = drained.len();
-        self.scene.moved.truncate(kept);
-        count
+    pub fn drain_moved(&mut self, most: usize, take: impl FnMut(usize, &MovedBody)) -> usize {
+        self.scene.drain_moved(most, self.clock.fraction, take)
     }
 
     pub fn recenter(&mut self, origin: Position) -> Result {

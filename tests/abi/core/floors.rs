@@ -3,7 +3,7 @@
 use std::path::Path;
 
 const FLOORS: [&[&str]; 7] = [
-    &["error", "id", "log", "math"],
+    &["error", "id", "log", "math", "prefetch"],
     &["types"],
     &[
         "bones",

@@ -1,0 +1,23 @@
+//! A hint that memory will soon be read. Walks over thousands of records otherwise spend most of
+//! their time waiting for it.
+#![allow(unsafe_code)]
+
+const CACHE_LINE: usize = 64;
+
+/// Any address will do, valid or not.
+#[inline(always)]
+pub fn prefetch(start: *const u8, length: usize) {
+    for offset in (0..length).step_by(CACHE_LINE).chain([length - 1]) {
+        let _address = start.wrapping_add(offset).cast::<i8>();
+        // SAFETY: a prefetch reads nothing, and cannot fault.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_address, std::arch::x86_64::_MM_HINT_T0);
+        }
+        // SAFETY: as above.
+        #[cfg(target_arch = "aarch64")]
+        unsafe {
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly));
+        }
+    }
+}
