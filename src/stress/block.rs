@@ -144,19 +144,6 @@ impl Block {
         }
     }
 
-    /// Adds a spring that resists only the motion which `wrench` does work on.
-    #[inline]
-    pub fn add_spring(&mut self, wrench: &Six, stiffness: f64) {
-        for (column, weight) in self.0.iter_mut().zip(wrench.0) {
-            *column += *wrench * (weight * stiffness);
-        }
-    }
-
-    /// The resistance to translation, which is the same about any origin.
-    pub fn strength(&self) -> f64 {
-        self.0[0].0[0] + self.0[1].0[1] + self.0[2].0[2]
-    }
-
     /// The inverse of a symmetric positive matrix. A pivot lost to rounding is kept positive.
     pub fn inverse(&self) -> Self {
         let mut inverse = *self;
@@ -182,5 +169,64 @@ impl Block {
             *column = rest - pivot * factor;
         }
         self.0[K] = pivot;
+    }
+}
+
+/// A symmetric matrix in two thirds of the memory: of each column, the pairs of rows down to the
+/// diagonal. The solver's time goes on fetching these.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+pub struct Symmetric([f64; 24]);
+
+impl Symmetric {
+    pub const ZERO: Self = Self([0.0; 24]);
+
+    #[inline(always)]
+    pub fn of(Block([Six(a), Six(b), Six(c), Six(d), Six(e), Six(f)]): &Block) -> Self {
+        Self([
+            a[0], a[1], b[0], b[1], c[0], c[1], c[2], c[3], d[0], d[1], d[2], d[3], e[0], e[1],
+            e[2], e[3], e[4], e[5], f[0], f[1], f[2], f[3], f[4], f[5],
+        ])
+    }
+
+    #[inline(always)]
+    pub fn block(&self) -> Block {
+        let m = &self.0;
+        Block([
+            Six([m[0], m[1], m[4], m[8], m[12], m[18]]),
+            Six([m[2], m[3], m[5], m[9], m[13], m[19]]),
+            Six([m[4], m[5], m[6], m[7], m[14], m[20]]),
+            Six([m[8], m[9], m[10], m[11], m[15], m[21]]),
+            Six([m[12], m[13], m[14], m[15], m[16], m[17]]),
+            Six([m[18], m[19], m[20], m[21], m[22], m[23]]),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn times(&self, vector: &Six) -> Six {
+        self.block().times(vector)
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(sum, term)| *sum += term);
+    }
+
+    /// Adds a spring that resists only the motion which `wrench` does work on.
+    #[inline(always)]
+    pub fn add_spring(&mut self, wrench: &Six, stiffness: f64) {
+        let (w, Six([a, b, c, d, e, f])) = (*wrench, *wrench * stiffness);
+        self.add(&Self::of(&Block([w * a, w * b, w * c, w * d, w * e, w * f])));
+    }
+
+    /// The resistance to translation, which is the same about any origin.
+    pub fn strength(&self) -> f64 {
+        self.0[0] + self.0[3] + self.0[6]
+    }
+
+    /// Reads each of its cache lines.
+    #[inline]
+    pub fn touch(&self) -> u64 {
+        self.0[0].to_bits() ^ self.0[8].to_bits() ^ self.0[16].to_bits()
     }
 }

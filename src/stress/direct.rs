@@ -3,17 +3,21 @@
 //! Removing a node joins its neighbours by new springs. A pivot is always the sum of the springs
 //! that remain and never a difference, so a long beam loses no precision.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
 
 use super::block::{Block, Six};
 use super::graph::{Graph, Links};
 
+type Neighbours = SmallVec<[u32; 10]>;
+
 pub struct Factors {
     /// The nodes in the order of their removal. The rest is indexed by place in this order.
     order: Vec<u32>,
-    /// How each node follows the neighbours that it had when it was removed.
-    follows: Graph,
+    /// The neighbours that each node had when it was removed, and how it follows each.
+    links: Links,
+    follows: Vec<Block>,
     compliances: Vec<Block>,
 }
 
@@ -34,15 +38,16 @@ impl Factors {
             pairs.extend(others.iter().map(|&other| [index as u32, other]));
         }
 
-        let Graph { links, mut springs } = Graph::new(nodes, &pairs, |_, _| {});
+        let (links, _) = Links::new(nodes, &pairs);
+        let mut springs = vec![Block::ZERO; pairs.len()];
         for (pair, spring) in graph.links.pairs().zip(&graph.springs) {
             let [a, b] = pair.map(|node| place[node as usize]);
             let row = links.of(a.min(b) as usize);
             let offset = links.others[row.clone()].partition_point(|&other| other < a.max(b));
-            springs[row.start + offset] = *spring;
+            springs[row.start + offset] = spring.block();
         }
         let compliances = (0..nodes).map(|node| eliminate(&links, &mut springs, node)).collect();
-        Some(Self { order, follows: Graph { links, springs }, compliances })
+        Some(Self { order, links, follows: springs, compliances })
     }
 
     pub fn solve(&self, loads: &[Six], motions: &mut [Six]) {
@@ -50,14 +55,14 @@ impl Factors {
             self.order.iter().map(|&node| loads[node as usize]).chain([Six::ZERO]).collect();
         for node in 0..self.order.len() {
             let load = values[node];
-            for (other, follows) in self.follows.onward(node) {
+            for (other, follows) in self.links.onward(node, &self.follows) {
                 values[other] += follows.transposed_times(&load);
             }
         }
         values[self.order.len()] = Six::ZERO;
         for node in (0..self.order.len()).rev() {
             // The shares add up to one, so only motion relative to one neighbour need be rounded.
-            let mut onward = self.follows.onward(node);
+            let mut onward = self.links.onward(node, &self.follows);
             let base = onward.next().map_or(Six::ZERO, |(other, _)| values[other]);
             let mut motion = self.compliances[node].times(&values[node]);
             for (other, follows) in onward {
@@ -97,25 +102,25 @@ fn eliminate(links: &Links, springs: &mut [Block], node: usize) -> Block {
 }
 
 /// An order of removal, and the neighbours that each node has when its turn comes.
-fn least_degree_order(links: &Links, most_work: usize) -> Option<(Vec<u32>, Vec<Vec<u32>>)> {
+fn least_degree_order(links: &Links, most_work: usize) -> Option<(Vec<u32>, Vec<Neighbours>)> {
     let nodes = links.nodes();
-    let mut neighbours = vec![Vec::new(); nodes + 1];
+    let mut neighbours = vec![Neighbours::new(); nodes + 1];
     for [a, b] in links.pairs() {
         neighbours[a as usize].push(b);
         neighbours[b as usize].push(a);
     }
-    let mut queue: BinaryHeap<_> =
-        (0..nodes).map(|node| Reverse((neighbours[node].len() as u32, node as u32))).collect();
+    let mut queue = Queue::default();
+    (0..nodes).for_each(|node| queue.push(neighbours[node].len(), node as u32));
     let mut removed = vec![false; nodes];
     let mut seen = vec![0u64; nodes + 1];
     let (mut order, mut work, mut visit) = (Vec::with_capacity(nodes), 0, 0);
 
-    while let Some(Reverse((degree, node))) = queue.pop() {
-        if removed[node as usize] || neighbours[node as usize].len() != degree as usize {
+    while let Some((degree, node)) = queue.pop() {
+        if removed[node as usize] || neighbours[node as usize].len() != degree {
             continue;
         }
         // Degrees seldom fall until the last clique, which shows a lost cause early.
-        let (degree, left) = (degree as usize, nodes - order.len());
+        let left = nodes - order.len();
         let cost = degree * (degree + 1) / 2;
         if work + cost * left.saturating_sub(degree * 2 / 3).max(1) > most_work {
             return None;
@@ -127,13 +132,37 @@ fn least_degree_order(links: &Links, most_work: usize) -> Option<(Vec<u32>, Vec<
         let clique = std::mem::take(&mut neighbours[node as usize]);
         for &member in clique.iter().filter(|&&member| member as usize != nodes) {
             let list = &mut neighbours[member as usize];
-            list.retain(|&other| other != node);
+            list.retain(|other| *other != node);
             visit += 1;
             list.iter().chain([&member]).for_each(|&other| seen[other as usize] = visit);
-            list.extend(clique.iter().filter(|&&other| seen[other as usize] != visit));
-            queue.push(Reverse((list.len() as u32, member)));
+            list.extend(clique.iter().filter(|&&other| seen[other as usize] != visit).copied());
+            queue.push(list.len(), member);
         }
         neighbours[node as usize] = clique;
     }
     Some((order, neighbours))
+}
+
+/// Nodes by degree, and in turn within one degree.
+#[derive(Default)]
+struct Queue {
+    rows: Vec<VecDeque<u32>>,
+    least: usize,
+}
+
+impl Queue {
+    fn push(&mut self, degree: usize, node: u32) {
+        self.rows.resize_with(self.rows.len().max(degree + 1), VecDeque::new);
+        self.rows[degree].push_back(node);
+        self.least = self.least.min(degree);
+    }
+
+    fn pop(&mut self) -> Option<(usize, u32)> {
+        loop {
+            match self.rows.get_mut(self.least)?.pop_front() {
+                Some(node) => return Some((self.least, node)),
+                None => self.least += 1,
+            }
+        }
+    }
 }

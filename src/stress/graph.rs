@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::block::{Block, Six};
+use super::block::{Six, Symmetric};
 
 /// Who is joined to whom. Each link is listed once, under its lower node. The node one past the
 /// last is the ground.
@@ -57,6 +57,16 @@ impl Links {
         self.starts[node] as usize..self.starts[node + 1] as usize
     }
 
+    /// The nodes after one that it is linked to, each with its link's entry in `values`.
+    #[inline]
+    pub fn onward<'a, T>(
+        &'a self,
+        node: usize,
+        values: &'a [T],
+    ) -> impl Iterator<Item = (usize, &'a T)> {
+        self.others[self.of(node)].iter().map(|&to| to as usize).zip(&values[self.of(node)])
+    }
+
     /// The ends of each link, in order.
     pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
         (0..self.nodes())
@@ -67,14 +77,14 @@ impl Links {
 /// Vectors over a graph have one more entry than it has nodes: the ground's, which stays zero.
 pub struct Graph {
     pub links: Links,
-    pub springs: Vec<Block>,
+    pub springs: Vec<Symmetric>,
 }
 
 impl Graph {
     /// `add` adds the stiffness of one of `pairs` to a spring.
-    pub fn new(nodes: usize, pairs: &[[u32; 2]], add: impl Fn(usize, &mut Block)) -> Self {
+    pub fn new(nodes: usize, pairs: &[[u32; 2]], add: impl Fn(usize, &mut Symmetric)) -> Self {
         let (links, became) = Links::new(nodes, pairs);
-        let mut springs = vec![Block::ZERO; links.others.len()];
+        let mut springs = vec![Symmetric::ZERO; links.others.len()];
         for (pair, link) in became.into_iter().enumerate() {
             if let Some(link) = link {
                 add(pair, &mut springs[link as usize]);
@@ -93,20 +103,19 @@ impl Graph {
 
     /// The springs from a node to those after it.
     #[inline]
-    pub fn onward(&self, node: usize) -> impl Iterator<Item = (usize, &Block)> {
-        let range = self.links.of(node);
-        self.links.others[range.clone()].iter().map(|&to| to as usize).zip(&self.springs[range])
+    pub fn onward(&self, node: usize) -> impl Iterator<Item = (usize, &Symmetric)> {
+        self.links.onward(node, &self.springs)
     }
 
     /// Each node's compliance while all its neighbours are held.
-    pub fn compliances(&self) -> Vec<Block> {
-        let mut sums = vec![Block::ZERO; self.nodes() + 1];
+    pub fn compliances(&self) -> Vec<Symmetric> {
+        let mut sums = vec![Symmetric::ZERO; self.nodes() + 1];
         for node in 0..self.nodes() {
             for (other, spring) in self.onward(node) {
                 sums[node].add(spring);
                 sums[other].add(spring);
             }
-            sums[node] = sums[node].inverse();
+            sums[node] = Symmetric::of(&sums[node].block().inverse());
         }
         sums.pop();
         sums

@@ -1,6 +1,6 @@
 //! The preconditioner: relax each node, correct by a coarser graph of rigid groups, relax again.
 
-use super::block::{Block, Six, add_scaled, dot};
+use super::block::{Six, Symmetric, add_scaled, dot};
 use super::direct::Factors;
 use super::graph::Graph;
 use super::grouping::Groups;
@@ -11,10 +11,11 @@ const FREE_WORK: usize = 20_000;
 const WORK_PER_SPRING: usize = 6;
 /// Groups of four. Larger ones are too stiff in bending to correct a wall under a side load.
 const PAIRINGS: u32 = 2;
+const FETCHED_TOGETHER: usize = 128;
 
 pub struct Level {
     pub graph: Graph,
-    pub compliances: Vec<Block>,
+    pub compliances: Vec<Symmetric>,
     method: Method,
 }
 
@@ -42,7 +43,7 @@ impl Level {
     fn within(graph: Graph, most_work: usize) -> Self {
         let method = Factors::new(&graph, most_work).map(Method::Direct).unwrap_or_else(|| {
             let pairs: Vec<_> = graph.links.pairs().collect();
-            let strengths: Vec<_> = graph.springs.iter().map(Block::strength).collect();
+            let strengths: Vec<_> = graph.springs.iter().map(Symmetric::strength).collect();
             let groups = Groups::new(graph.nodes(), &pairs, &strengths, PAIRINGS);
             let pairs: Vec<_> = pairs.into_iter().map(|pair| groups.ends(pair)).collect();
             let coarse = Graph::new(groups.count, &pairs, |i, sum| sum.add(&graph.springs[i]));
@@ -64,52 +65,58 @@ impl Level {
         let nodes = self.graph.nodes();
         let group = |node: usize| groups.of[node] as usize;
 
-        // Forward Gauss-Seidel. An entry holds a node's load until its turn, and then its motion.
-        motions.copy_from_slice(loads);
-        for node in 0..nodes {
-            let motion = self.compliances[node].times(&motions[node]);
-            motions[node] = motion;
-            for (other, spring) in self.graph.onward(node) {
-                motions[other] += spring.times(&motion);
-            }
-        }
-        motions[nodes] = Six::ZERO;
-
-        // That left out only the pull of later nodes.
-        scratch.loads.clear();
-        scratch.loads.resize(groups.count + 1, Six::ZERO);
-        for node in 0..nodes {
-            let mut pull = Six::ZERO;
-            for (other, spring) in self.graph.onward(node) {
-                pull += spring.times(&motions[other]);
-            }
-            scratch.loads[group(node)] += pull;
-        }
-        coarse.correct(scratch);
-        let shifts = &scratch.motions[0];
-
-        // Backward Gauss-Seidel, on motions relative to the groups' shifts.
+        // Each sweep reads a node's springs once, since fetching them costs more than using them.
+        // Backward Gauss-Seidel leaves unbalanced only the pull of earlier nodes on later ones.
         let unbalanced = &mut scratch.unbalanced;
-        unbalanced.clear();
         unbalanced.resize(nodes + 1, Six::ZERO);
-        for node in 0..nodes {
-            for (other, spring) in self.graph.onward(node) {
-                if group(other) != group(node) {
-                    let wrench = spring.times(&(shifts[group(other)] - shifts[group(node)]));
-                    unbalanced[node] += wrench;
-                    unbalanced[other] -= wrench;
-                }
-            }
-        }
+        motions[nodes] = Six::ZERO;
         for node in (0..nodes).rev() {
-            let mut load = unbalanced[node];
+            if (nodes - 1 - node).is_multiple_of(FETCHED_TOGETHER) {
+                self.fetch((node + 1).saturating_sub(FETCHED_TOGETHER), node);
+            }
+            let mut load = loads[node];
             for (other, spring) in self.graph.onward(node) {
                 load += spring.times(&motions[other]);
             }
-            motions[node] += self.compliances[node].times(&load);
+            let motion = self.compliances[node].times(&load);
+            (motions[node], unbalanced[node]) = (motion, Six::ZERO);
+            for (other, spring) in self.graph.onward(node) {
+                unbalanced[other] += spring.times(&motion);
+            }
         }
-        for (node, motion) in motions.iter_mut().enumerate() {
-            *motion += shifts[group(node)];
+
+        scratch.loads.clear();
+        scratch.loads.resize(groups.count + 1, Six::ZERO);
+        for (node, load) in unbalanced[..nodes].iter().enumerate() {
+            scratch.loads[group(node)] += *load;
+        }
+        coarse.correct(scratch);
+
+        // Forward Gauss-Seidel. The groups' shifts are large, so only their differences are used.
+        let Scratch { motions: [shifts, _], unbalanced, .. } = scratch;
+        for node in 0..nodes {
+            let (shift, mut load) = (shifts[group(node)], unbalanced[node]);
+            for (other, spring) in self.graph.onward(node) {
+                if group(other) != group(node) {
+                    let wrench = spring.times(&(shifts[group(other)] - shift));
+                    load += wrench;
+                    unbalanced[other] -= wrench;
+                }
+            }
+            let change = self.compliances[node].times(&load);
+            motions[node] += change + shift;
+            for (other, spring) in self.graph.onward(node) {
+                unbalanced[other] += spring.times(&change);
+            }
+        }
+    }
+
+    /// Brings a run of nodes into the cache. The processor does not foresee a backward sweep.
+    fn fetch(&self, first: usize, last: usize) {
+        let links = &self.graph.links;
+        let springs = &self.graph.springs[links.of(first).start..links.of(last).end];
+        for blocks in [springs, &self.compliances[first..=last]] {
+            std::hint::black_box(blocks.iter().fold(0, |bits, block| bits ^ block.touch()));
         }
     }
 

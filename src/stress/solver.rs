@@ -40,6 +40,8 @@ struct Search {
     stiffness: f64,
     /// Twice the strain energy found so far.
     energy: f64,
+    /// What the last two iterations added to it, the latest first.
+    gains: [f64; 2],
     /// Budget that was too little for an iteration.
     banked: u64,
 }
@@ -113,6 +115,7 @@ impl Solver {
             held,
             stiffness: 1.0,
             energy,
+            gains: [0.0; 2],
             banked: 0,
         });
     }
@@ -132,7 +135,7 @@ impl Solver {
             let motions = Arc::make_mut(&mut self.motions);
             let gain = search.step(&self.system, motions, &mut estimate, &mut scratch);
             self.iterations += 1;
-            if !gain.is_finite() || self.iterations > MOST_ITERATIONS {
+            if !search.energy.is_finite() || self.iterations > MOST_ITERATIONS {
                 motions.fill(Six::ZERO);
                 self.progress = Progress::Stalled;
             } else if search.is_done(&self.system, gain) {
@@ -162,7 +165,8 @@ impl Solver {
 }
 
 impl Search {
-    /// One iteration. Returns the energy that it found.
+    /// One iteration. Returns the energy that it found, or what the trend foretold if that is more:
+    /// one poor iteration is no sign that the answer is near.
     fn step(
         &mut self,
         system: &System,
@@ -183,8 +187,10 @@ impl Search {
         let length = work / self.stiffness;
         add_scaled(motions, &self.direction, length);
         add_scaled(&mut self.unbalanced, &self.held, -length);
-        self.energy += work * length;
-        work * length
+        let (gain, [last, before]) = (work * length, self.gains);
+        self.gains = [gain, last];
+        self.energy += gain;
+        if before > 0.0 { gain.max(last * last / before) } else { gain }
     }
 
     fn is_done(&self, system: &System, gain: f64) -> bool {

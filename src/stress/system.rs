@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::block::{Block, Six};
+use super::block::{Six, Symmetric};
 use super::graph::Graph;
 use super::grouping::Groups;
 use super::multilevel::Level;
@@ -148,7 +148,7 @@ impl Beam {
         }
     }
 
-    fn add_to(&self, spring: &mut Block) {
+    fn add_to(&self, spring: &mut Symmetric) {
         for (i, &axis) in self.axes.iter().enumerate() {
             spring.add_spring(&Six::force_at(self.centroid, axis), self.sliding[i]);
             spring.add_spring(&Six::new(DVec3::ZERO, axis), self.turning[i]);
