@@ -1,7 +1,9 @@
 // Two cannons besiege a castle on a small planet. They shoot away the foot of the great tower, and
 // its own weight brings it down. `cargo xtask demo` builds this, runs it and draws the replay.
 //
-//     siege REPLAY.glb [--no-stress]
+//     siege REPLAY.glb [MESH | --no-stress]
+//
+// MESH is a glTF, GLB or OBJ file that takes the castle's place.
 
 #include <math.h>
 #include <stdio.h>
@@ -209,7 +211,8 @@ static void paint_castle(TalusDestructibleId castle, TalusAssetId asset) {
     }
 }
 
-static TalusDestructibleId raise_target(TalusAssetId loose, TalusDestructibleDef def,
+// `reach` is the radius within which a ball breaks every bond.
+static TalusDestructibleId raise_target(TalusAssetId loose, TalusDestructibleDef def, float reach,
                                         int stressed) {
     TalusDestructibleId target;
     OK(talus_asset_create_anchored(loose, NULL, &def.asset));
@@ -224,7 +227,7 @@ static TalusDestructibleId raise_target(TalusAssetId loose, TalusDestructibleDef
     OK(talus_destructible_set_substance(world, target, 0, &brick));
 
     TalusImpactSettings impact = talus_impact_settings_def();
-    impact.max_damage_radius = 1.4f;
+    impact.max_damage_radius = reach;
     impact.falloff_radius_factor = 1.3f;
     impact.hardness = 0.06f;
     impact.min_damage_threshold = 0.5f;
@@ -290,7 +293,52 @@ static void fire(Shot shot) {
     OK(talus_body_set_velocity(world, ball, aim(muzzle, shot.target), vec(0, 0, 0)));
 }
 
+// ---- Your own mesh ----
+
+// Fractures it, stands it on the hill at the castle's size, and aims the shots at its chunks.
+// Returns a point inside it.
+static TalusVec3 raise_mesh(const char* path) {
+    TalusFractureDef cut = talus_fracture_def();
+    TalusAssetInfo info = talus_asset_info_def();
+    TalusSolidId solid;
+    TalusAssetId asset;
+    cut.cells = 250;
+    OK(talus_solid_load(path, NULL, &solid));
+    OK(talus_solid_fracture(solid, &cut, NULL, 0, 0, &asset));
+    OK(talus_solid_release(solid));
+    OK(talus_asset_get_info(asset, &info));
+
+    const TalusVec3 low = info.bounds_min, size = add(info.bounds_max, low, -1);
+    const float scale = fminf(10 / fmaxf(size.x, size.z), 12 / size.y);
+    const TalusVec3 foot = vec(low.x + size.x / 2, low.y, low.z + size.z / 2);
+    const TalusVec3 origin = add(vec(0, 0, 0), foot, -scale);
+    TalusDestructibleDef def = talus_destructible_def();
+    def.scale = vec(scale, scale, scale);
+    def.pose.position = point(origin);
+    const float cell = scale * cbrtf(info.volume / (float)cut.cells);
+    raise_target(asset, def, 0.4f + 1.9f * cell, 1);
+
+    // Chunk 0 is the whole, and the rest are its cells.
+    TalusChunkInfo* chunks = malloc(info.chunks * sizeof *chunks);
+    OK(talus_asset_get_chunks(asset, chunks, info.chunks, sizeof *chunks, &info.chunks));
+    for (uint32_t i = 0; i < COUNT(shots); i++) {
+        const uint32_t chunk = info.chunks - 1 - i * (info.chunks - 1) / COUNT(shots);
+        shots[i].target = add(origin, chunks[chunk].centroid, scale);
+    }
+    free(chunks);
+    OK(talus_asset_release(asset));
+    return shots[0].target;
+}
+
 // ---- Watching ----
+
+static void print_warnings(void) {
+    char line[4096];
+    uint32_t length;
+    while (talus_log_next(line, sizeof line, &length) == TALUS_STATUS_OK && length > 0) {
+        fprintf(stderr, "warning: %s\n", line);
+    }
+}
 
 static unsigned totals[TALUS_EVENT_KIND_COUNT];
 
@@ -342,11 +390,11 @@ static void survey(const char* when, TalusVec3 spot) {
 }
 
 int main(int argc, char** argv) {
-    const int stressed = argc == 2;
-    if (!stressed && (argc != 3 || strcmp(argv[2], "--no-stress") != 0)) {
-        fprintf(stderr, "usage: siege REPLAY.glb [--no-stress]\n");
+    if (argc < 2 || argc > 3) {
+        fprintf(stderr, "usage: siege REPLAY.glb [MESH | --no-stress]\n");
         return 2;
     }
+    const int stressed = argc == 2 || strcmp(argv[2], "--no-stress") != 0;
     OK(talus_world_create(NULL, &world));
     OK(talus_events_subscribe(world, TALUS_EVENT_HIT, 1));
     OK(talus_events_subscribe(world, TALUS_EVENT_BREAK, 1));
@@ -354,13 +402,19 @@ int main(int argc, char** argv) {
     OK(talus_replay_start(world, NULL));
 
     build_planet();
-    const TalusAssetId asset = build_castle();
-    paint_castle(raise_target(asset, talus_destructible_def(), stressed), asset);
-    OK(talus_asset_release(asset));
+    TalusVec3 lookout = GREAT_TOWER;
+    if (argc == 3 && stressed) {
+        lookout = raise_mesh(argv[2]);
+    } else {
+        const TalusAssetId asset = build_castle();
+        paint_castle(raise_target(asset, talus_destructible_def(), 1.4f, stressed), asset);
+        OK(talus_asset_release(asset));
+    }
+    print_warnings();
     build_cannon(shots[0]);
     build_cannon(shots[1]);
 
-    survey("before", GREAT_TOWER);
+    survey("before", lookout);
     for (int step = 0; step < 8 * 60; step++) {
         for (uint32_t i = 0; i < COUNT(shots); i++) {
             if (shots[i].step == step) fire(shots[i]);
@@ -368,7 +422,7 @@ int main(int argc, char** argv) {
         OK(talus_world_step(world, STEP));
         handle_events();
     }
-    survey("after", GREAT_TOWER);
+    survey("after", lookout);
 
     uint64_t hash;
     OK(talus_world_hash(world, &hash));

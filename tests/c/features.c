@@ -1,4 +1,4 @@
-// Queries, destruction, fracture, files and replays.
+// Queries, destruction, fracture, files, joints and replays.
 
 #include "harness.h"
 
@@ -74,6 +74,21 @@ static void destruction(Stage stage) {
     free(bytes);
 }
 
+static void fracture(Stage stage) {
+    const char cube[] = "v -.5 -.5 -.5\nv .5 -.5 -.5\nv .5 .5 -.5\nv -.5 .5 -.5\n"
+                        "v -.5 -.5 .5\nv .5 -.5 .5\nv .5 .5 .5\nv -.5 .5 .5\n"
+                        "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 3 4 8 7\nf 2 3 7 6\nf 1 5 8 4\n";
+    DEFAULTS(TalusFractureDef, fracture_def, def);
+    TalusSolidId solid;
+    TalusAssetId asset;
+    def.cells = 6;
+    OK(solid_load_bytes, (const uint8_t*)cube, strlen(cube), NULL, &solid);
+    OK(solid_fracture, solid, &def, NONE, &asset);
+    EXPECT(smash(stage, asset) == 6);
+    OK(solid_release, solid);
+    OK(asset_release, asset);
+}
+
 static void levels(Stage stage) {
     Stage copy = stage;
     TalusLevelId level;
@@ -117,6 +132,21 @@ static void settings_files(Stage stage) {
     free(bytes);
 }
 
+static void joints(Stage stage) {
+    DEFAULTS(TalusJointDef, joint_def, def);
+    TalusJointId joint;
+    const TalusBodyId lamp = def.body = add_dynamic(stage, stage.cube, at(0, 50, 0));
+    def.kind = TALUS_JOINT_BALL;
+    def.frame = at(0, 2, 0);
+    def.match_frames = 1;
+    OK(joint_create, stage.world, &def, &joint);
+    run_steps(stage, 10);
+    NEAR(state_of(stage, lamp).pose.position.y, 50, 0.01);
+    OK(joint_destroy, stage.world, joint);
+    run_steps(stage, 30);
+    NEAR(state_of(stage, lamp).linear_velocity.y, -4.9, 0.02);
+}
+
 static void replays(Stage stage) {
     const TalusBodyId body = add_dynamic(stage, stage.cube, at(0, 2, 0));
     OK(replay_start, stage.world, NULL);
@@ -130,8 +160,14 @@ static void replays(Stage stage) {
 }
 
 const Test FEATURE_TESTS[] = {
-    {"queries", queries},         {"debugging", debugging},
-    {"destruction", destruction}, {"levels", levels},
-    {"rigid files", rigid_files}, {"settings files", settings_files},
-    {"replays", replays},         {NULL, NULL},
+    {"queries", queries},
+    {"debugging", debugging},
+    {"destruction", destruction},
+    {"fracture", fracture},
+    {"levels", levels},
+    {"rigid files", rigid_files},
+    {"settings files", settings_files},
+    {"joints", joints},
+    {"replays", replays},
+    {NULL, NULL},
 };

@@ -138,6 +138,21 @@ fn a_left_handed_world_is_mirrored_and_a_moved_origin_leaves_no_jump() {
 }
 
 #[test]
+fn on_the_side_of_a_planet_up_points_away_from_its_middle() {
+    let sim = Sim::new();
+    let (kind, volume) = (GRAVITY_SPHERE, GRAVITY_VOLUME_EVERYWHERE);
+    let _: GravityId =
+        get!(talus_gravity_create(sim.id, &GravityDef { kind, volume, ..GravityDef::default() }));
+    falling_ball(&sim, at(30.0, 0.0, -40.0));
+    sim.run(0.5);
+    let replay = Replay::of(&sim);
+    let up = &replay.0.json.extensions.raw("TALUS_replay").unwrap()["up"];
+    let up = DVec3::from([0, 1, 2].map(|part| up[part].as_f64().unwrap()));
+    assert_near!(up, dvec3(0.6, 0.0, -0.8), 1e-4);
+    assert_valid_gltf(&bytes(&sim));
+}
+
+#[test]
 fn paint_reaches_the_material_as_linear_light() {
     let sim = Sim::new();
     let floor = sim.floor();

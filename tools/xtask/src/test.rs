@@ -16,6 +16,12 @@ const VALGRIND: [&str; 5] = [
     "--fair-sched=yes",
 ];
 
+const PYRAMID: &str = "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nv 0.5 2 0.5\n\
+                       f 1 2 3 4\nf 2 1 5\nf 3 2 5\nf 4 3 5\nf 1 4 5\n";
+
+/// What an example must print, where the manual says so.
+const PROMISES: &[(&str, &str)] = &[("first", "at rest, 0.50 m up")];
+
 pub fn run(build: &Build, filters: &[&str]) -> Result<()> {
     let only_c = filters == ["c"];
     if !only_c {
@@ -25,6 +31,7 @@ pub fn run(build: &Build, filters: &[&str]) -> Result<()> {
         build.library_and_command()?;
         header(build)?;
         harness(build)?;
+        examples(build)?;
         siege(build)?;
     }
     Ok(())
@@ -53,7 +60,24 @@ fn harness(build: &Build) -> Result<()> {
     Ok(())
 }
 
-/// The demo tells its story, and the same shots leave the tower standing when stress is off.
+/// Each example compiles, and runs to its end when given a place for a replay.
+fn examples(build: &Build) -> Result<()> {
+    let sources = build.shell.read_dir("examples/c")?;
+    let sources =
+        sources.iter().filter(|path| path.extension().is_some_and(|ending| ending == "c"));
+    let names = sources.filter_map(|path| path.file_stem()?.to_str());
+    for name in names.filter(|name| *name != "siege") {
+        let (program, replay) = (build.example(name)?, build.output("tmp")?.join(name));
+        let output = cmd!(build.shell, "{program} {replay}.glb").read()?;
+        let promise = PROMISES.iter().find(|promise| promise.0 == name).map_or("", |it| it.1);
+        ensure!(output.contains(promise), "{name}.c does not print \"{promise}\":\n{output}");
+        println!("c: example {name} ... ok");
+    }
+    Ok(())
+}
+
+/// The demo tells its story, the same shots leave the tower standing when stress is off, and a
+/// mesh can take the castle's place.
 fn siege(build: &Build) -> Result<()> {
     let (siege, replay) = (build.example("siege")?, build.output("tmp")?.join("siege.glb"));
     let story = cmd!(build.shell, "{siege} {replay}").read()?;
@@ -64,6 +88,12 @@ fn siege(build: &Build) -> Result<()> {
     let whole = tower_height(&story, "before")?;
     ensure!(tower_height(&story, "after")? < whole * 0.7, "the tower still stands:\n{story}");
     ensure!(tower_height(&control, "after")? == whole, "it falls without stress:\n{control}");
+
+    let pyramid = replay.with_file_name("pyramid.obj");
+    build.shell.write_file(&pyramid, PYRAMID)?;
+    let story = cmd!(build.shell, "{siege} {replay} {pyramid}").read()?;
+    let is_broken = story.contains("a ball strikes chunk") && !story.contains(", 0 breaks");
+    ensure!(is_broken, "the mesh was not broken:\n{story}");
     println!("c: siege ... ok");
     Ok(())
 }
