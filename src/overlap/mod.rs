@@ -19,6 +19,7 @@ use self::search::{Path, Touch};
 use crate::error::{Error, Result};
 use crate::events::Events;
 use crate::id::BodyKey;
+use crate::math::Vector;
 use crate::query::Found;
 use crate::scene::{Placement, Scene, flags};
 use crate::spatial::Select;
@@ -81,12 +82,23 @@ impl Overlaps {
         let start = scene.bodies[body].pose.translation;
         let (end, blocker) = swept_move::plan(scene, body, target);
         scene.teleport(body, end)?;
+        self.follow_move(scene, events, body, end.pose.translation - start);
+        Ok(blocker)
+    }
+
+    /// Raises the overlaps on the way of a root that a call has just moved `by`.
+    pub fn follow_move(
+        &mut self,
+        scene: &mut Scene,
+        events: &mut Events,
+        root: BodyKey,
+        by: Vector,
+    ) {
         scene.index.maintain();
         if could_overlap(scene) {
-            let members: Vec<_> = scene.members(body).collect();
-            self.review(scene, events, &members, Path::Moved(body, end.pose.translation - start));
+            let members: Vec<_> = scene.members(root).collect();
+            self.review(scene, events, &members, Path::Moved(root, by));
         }
-        Ok(blocker)
     }
 
     /// Handles are not saved, since a restored scene may have new ones.

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use serde::{Deserialize, Serialize};
+
 use super::Query;
 use crate::id::{ColliderKey, Handle, Shared};
 use crate::scene::Scene;
@@ -10,7 +12,7 @@ use crate::types::query::*;
 use crate::types::{NO_INDEX, RESPONSE_BLOCK, Response};
 
 /// One hit, in the scene's terms.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Found {
     pub collider: ColliderKey,
     pub response: Response,

@@ -110,18 +110,20 @@ impl Query<'_> {
         hits.finish(self.scene);
     }
 
-    /// The deepest of what blocks the probe. Its normal and depth free the probe from all of them.
-    pub fn penetration(&self, probe: &[Solid]) -> Option<Found> {
+    /// The deepest of what blocks the probe and `counts`. Its normal and depth free it from them all.
+    pub fn penetration(&self, probe: &[Solid], counts: impl Fn(&Found) -> bool) -> Option<Found> {
         let query = Query { mode: QUERY_MODE_MULTI, ..self.clone() };
         let (mut hits, mut blockers, mut deepest) = (Hits::default(), Vec::new(), None);
         let mut way_out = (Vector::ZERO, 0.0);
         // Leaving one thing may mean entering another, which then has to be reckoned with too.
         loop {
-            let moved: Vec<_> =
+            let moved: smallvec::SmallVec<[_; 1]> =
                 probe.iter().map(|solid| solid.moved(way_out.0 * way_out.1)).collect();
             query.closest(&moved, 0.0, &mut hits);
             let known = blockers.len();
-            for found in hits.iter().filter(|it| it.response == RESPONSE_BLOCK && it.impact.inside)
+            for found in hits
+                .iter()
+                .filter(|it| it.response == RESPONSE_BLOCK && it.impact.inside && counts(it))
             {
                 deepest.get_or_insert(*found);
                 if !blockers.contains(&found.collider) {

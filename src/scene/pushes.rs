@@ -31,6 +31,16 @@ impl Scene {
         Ok(())
     }
 
+    /// A force for the next step that lets a dynamic root fall asleep under it, and then sleep on.
+    pub fn apply_weight(&mut self, root: BodyKey, force: Vector, point: Vector) {
+        if self.awake.contains(root) {
+            let body = &mut self.bodies[root];
+            body.force += force;
+            body.torque += (point - body.center_of_mass()).cross(force);
+            self.forced.insert(root);
+        }
+    }
+
     pub fn apply_torque(&mut self, key: BodyKey, torque: Vector) -> Result {
         let root = self.pushable(key)?;
         self.load(root, Vector::ZERO, torque);

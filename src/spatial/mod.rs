@@ -7,4 +7,4 @@ mod index;
 mod solid;
 
 pub use index::{Index, Select, Tags};
-pub use solid::{Gap, Impact, Solid, VOXEL_SIDES, cast_ray, cast_shape};
+pub use solid::{Gap, Impact, Solid, VOXEL_SIDES};

@@ -137,6 +137,7 @@ impl World {
             hasher.update(bytes_of(&joint.spec.axes));
         }
         self.overlaps.hash(&mut hasher);
+        self.characters.hash_into(&mut hasher);
         self.destruction.hash(&mut hasher);
         hasher.digest()
     }

@@ -108,6 +108,7 @@ impl World {
     /// The features that move bodies. They may wake a world that was idle.
     fn drive(&mut self, dt: f32) {
         self.characters.prepare(&mut self.scene, dt);
+        self.characters.load_structures(&self.scene, &mut self.destruction);
         self.ragdolls.prepare(&mut self.scene, dt);
         self.scene.settle();
     }

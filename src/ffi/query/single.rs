@@ -134,7 +134,7 @@ pub unsafe extern "C" fn talus_query_penetration(
         let query = common::settings(&w.scene, filter, (ignored, ignored_count, ignored_stride))?;
         let probe = args::record(probe, "probe", Probe::default())?;
         let shape = ProbeShape::new(&w.scene, &probe).map_err(|error| error.at("probe"))?;
-        let found = shape.with(&query, |query, solids| query.penetration(solids));
+        let found = shape.with(&query, |query, solids| query.penetration(solids, |_| true));
         args::record_out(hit, "hit")?
             .put(found.map(|found| found.describe(&w.scene)).unwrap_or_default())
     })

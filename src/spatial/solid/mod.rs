@@ -2,8 +2,10 @@
 //!
 //! Convex shapes and voxels are filled. Meshes and height fields are two-sided surfaces.
 
+mod outcome;
 mod pieces;
 mod push_out;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +14,7 @@ use std::cell::Cell;
 use glam::DVec3;
 use parry3d::shape::{Compound, HeightField, Shape, TriMesh, TypedShape, Voxels};
 
+pub use self::outcome::{Gap, Impact};
 use self::pieces::Search;
 pub use self::pieces::VOXEL_SIDES;
 use super::convex::{Convex, Core, Frame, Meeting};
@@ -31,74 +34,6 @@ pub enum Form<'a> {
 pub enum Solid<'a> {
     Convex(Convex<'a>),
     Composite(Form<'a>, Frame),
-}
-
-/// Where a cast stops.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Impact {
-    pub distance: f32,
-    /// On the target.
-    pub point: Vector,
-    /// Out of the target. From inside, it is a shape's way out, and against a ray.
-    pub normal: Vector,
-    /// The target's sub-shape if it is a compound, else `NO_INDEX`.
-    pub part: u32,
-    /// The triangle of a mesh or height field, as parry numbers them, else `NO_INDEX`.
-    pub face: u32,
-    pub inside: bool,
-    /// How deep a shape starts inside.
-    pub depth: f32,
-}
-
-/// The nearest points of two shapes, or their deepest.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gap {
-    /// Negative if they overlap.
-    pub distance: f32,
-    /// On the target.
-    pub point: Vector,
-    /// Out of the target.
-    pub normal: Vector,
-    pub part: u32,
-    pub face: u32,
-}
-
-impl Impact {
-    /// Says no more than that something at `point` overlaps a part.
-    pub fn within(point: Vector, part: u32) -> Self {
-        let (normal, face) = (Vector::ZERO, NO_INDEX);
-        Self { distance: 0.0, point, normal, part, face, inside: true, depth: 0.0 }
-    }
-}
-
-impl From<Gap> for Impact {
-    fn from(Gap { distance, point, normal, part, face }: Gap) -> Self {
-        let (inside, depth) = (distance < 0.0, (-distance).max(0.0) + 0.0);
-        Self { distance: distance.max(0.0) + 0.0, point, normal, part, face, inside, depth }
-    }
-}
-
-/// The first meeting of a ray and a shape. The direction has length 1.
-pub fn cast_ray(
-    shape: &dyn Shape,
-    pose: &Isometry,
-    origin: Vector,
-    direction: Vector,
-    limit: f32,
-) -> Option<Impact> {
-    Solid::point(origin).cast(direction, limit, &Solid::new(shape, pose))
-}
-
-/// The first meeting of a moving shape and a target. The direction has length 1.
-pub fn cast_shape(
-    shape: &dyn Shape,
-    pose: &Isometry,
-    direction: Vector,
-    limit: f32,
-    target: &dyn Shape,
-    target_pose: &Isometry,
-) -> Option<Impact> {
-    Solid::new(shape, pose).cast(direction, limit, &Solid::new(target, target_pose))
 }
 
 impl<'a> Solid<'a> {

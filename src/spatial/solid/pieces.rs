@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use glam::{DVec3, IVec3};
 use parry3d::partitioning::Bvh;
-use parry3d::shape::{AxisMask, Compound, HeightField, Voxels};
+use parry3d::shape::{AxisMask, Compound, Voxels};
 
 use super::{Form, Solid};
 use crate::math::{Aabb, Vector};
@@ -19,12 +19,12 @@ pub const VOXEL_SIDES: [[AxisMask; 3]; 2] = [
 
 /// The bounds of what is searching, in the frame of what is searched.
 pub struct Search<'a> {
-    centre: DVec3,
-    half: DVec3,
+    pub centre: DVec3,
+    pub half: DVec3,
     /// Its line of travel. Without one it looks all round.
-    direction: Option<DVec3>,
+    pub direction: Option<DVec3>,
     /// Shrinks as things are found. A negative one ends the search.
-    limit: &'a Cell<f64>,
+    pub limit: &'a Cell<f64>,
 }
 
 impl<'a> Search<'a> {
@@ -40,7 +40,7 @@ impl<'a> Search<'a> {
 
     /// The least and greatest distance at which anything in the box can be met.
     #[inline]
-    fn span(&self, bounds: &Aabb) -> Option<(f64, f64)> {
+    pub fn span(&self, bounds: &Aabb) -> Option<(f64, f64)> {
         let (low, high) = (bounds.mins.as_dvec3(), bounds.maxs.as_dvec3());
         let offset = (low + high) * 0.5 - self.centre;
         // The bounds were rounded to floats.
@@ -70,7 +70,7 @@ impl<'a> Search<'a> {
     }
 
     /// The two corners of the part of `bounds` that the search can reach.
-    fn region(&self, bounds: &Aabb) -> Option<[DVec3; 2]> {
+    pub fn region(&self, bounds: &Aabb) -> Option<[DVec3; 2]> {
         let (near, far) = self.span(bounds)?;
         let (from, to) = match self.direction {
             Some(direction) => (direction * near, direction * far),
@@ -80,7 +80,7 @@ impl<'a> Search<'a> {
     }
 
     /// Halves a block of cells, nearer half first, while `enter` asks for that.
-    fn grid(
+    pub fn grid(
         &self,
         [low, high]: [IVec3; 2],
         bounds: &impl Fn(IVec3, IVec3) -> Aabb,
@@ -104,34 +104,6 @@ impl<'a> Search<'a> {
                 self.grid(half, bounds, enter);
             }
         }
-    }
-
-    fn height_field(&self, field: &HeightField, visit: &mut dyn FnMut([Vector; 3], u32)) {
-        let root = field.root_aabb();
-        let Some(region) = self.region(root) else { return };
-        let (rows, columns) = field.num_cells_ij();
-        let counts = DVec3::new(columns as f64, 1.0, rows as f64);
-        let [a, b] = region.map(|corner| (corner / field.scale().as_dvec3() + 0.5) * counts);
-        let low = (a.min(b) - 0.01).floor().max(DVec3::ZERO).as_ivec3().with_y(0);
-        let high = (a.max(b) + 0.01).ceil().min(counts).as_ivec3().with_y(1);
-        let corner = |cell: IVec3, y| {
-            Vector::new(field.x_at(cell.x as usize), y, field.z_at(cell.z as usize))
-        };
-        let bounds = |low, high| Aabb::new(corner(low, root.mins.y), corner(high, root.maxs.y));
-        self.grid([low, high], &bounds, &mut |low, high| {
-            if high - low != IVec3::ONE {
-                return true;
-            }
-            let (row, column) = (low.z as usize, low.x as usize);
-            let (left, right) = field.triangles_at(row, column);
-            for (triangle, side) in [left, right].into_iter().zip(0..) {
-                if let Some(triangle) = triangle.filter(|it| self.span(&it.local_aabb()).is_some())
-                {
-                    visit(*triangle.vertices(), ((side * columns + column) * rows + row) as u32);
-                }
-            }
-            false
-        });
     }
 
     fn voxels(&self, voxels: &Voxels, visit: &mut dyn FnMut(DVec3, Vector)) {

@@ -202,7 +202,9 @@ fn small_shapes_land_exactly_on_huge_ones() {
         let below = -shape.compute_aabb(&start).mins.y;
         start.translation.y = random.between(3.0, 200.0);
         let direction = (random_direction(random) - Vector::Y * 2.0).normalize();
-        let impact = cast_shape(&*shape.0, &start, direction, 1e4, &*floor.0, pose).unwrap();
+        let impact = Solid::new(&*shape.0, &start)
+            .cast(direction, 1e4, &Solid::new(&*floor.0, pose))
+            .unwrap();
         let height = start.translation.y + impact.distance * direction.y;
         assert!((height - below).abs() < 1e-4, "{round}: {impact:?}");
         assert!(impact.normal.distance(Vector::Y) < 1e-4, "{round}: {impact:?}");
