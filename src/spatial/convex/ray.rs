@@ -1,8 +1,9 @@
 //! Closed forms for a ray or a moving sphere, in the target's own frame.
 
-use glam::DVec3;
+use glam::{BVec3, DVec3};
 
 use super::{Approach, Convex, Core, Meeting, TOUCH};
+use crate::math::Vector;
 
 /// A distance along the ray and the normal there. A distance of 0 or less means that it starts
 /// inside.
@@ -27,8 +28,8 @@ pub fn cast(
         Core::Box(half) => ray.rounded_cuboid(half.as_dvec3(), reach, limit),
         Core::Point => ray.sphere(DVec3::ZERO, reach),
         Core::Segment(a, b) => ray.capsule(a.as_dvec3(), b.as_dvec3(), reach),
-        Core::Triangle(corners) if reach == 0.0 => ray.triangle(corners.map(|at| at.as_dvec3())),
-        Core::Triangle(corners) => ray.rounded_triangle(corners.map(|at| at.as_dvec3()), reach),
+        Core::Triangle(corners) if reach == 0.0 => ray.triangle(widen(corners)),
+        Core::Triangle(corners) => ray.rounded_triangle(widen(corners), reach),
         Core::Cylinder { half_height, radius } if reach == 0.0 => {
             ray.cylinder(half_height.into(), radius.into())
         }
@@ -52,6 +53,11 @@ pub fn cast(
 struct Ray {
     origin: DVec3,
     direction: DVec3,
+}
+
+#[inline(always)]
+fn widen([a, b, c]: [Vector; 3]) -> [DVec3; 3] {
+    [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()]
 }
 
 fn nearer(a: Entry, b: Entry) -> Entry {
@@ -135,11 +141,12 @@ impl Ray {
         let z = slab(self.origin.z, self.direction.z, half.z);
         let (enters, leave) = (DVec3::new(x.0, y.0, z.0), DVec3::new(x.1, y.1, z.1).min_element());
         let enter = enters.max_element();
-        (enter <= leave && leave >= 0.0).then(|| {
-            let (x, y) = (enters.x == enter, enters.y == enter);
-            let axis = [x, y & !x, !(x | y)].map(|is| f64::from(u8::from(is)));
-            (enter, DVec3::from_array(axis).copysign(-self.direction) + 0.0)
-        })
+        if enter > leave || leave < 0.0 {
+            return None;
+        }
+        let (x, y) = (enters.x == enter, enters.y == enter);
+        let axis = DVec3::from(BVec3::new(x, y & !x, !(x | y)));
+        Some((enter, axis.copysign(-self.direction) + 0.0))
     }
 
     #[inline]
@@ -161,9 +168,10 @@ impl Ray {
     }
 
     /// Two-sided. An edge is judged by the same sum from both its triangles, so no ray slips between.
-    fn triangle(&self, corners: [DVec3; 3]) -> Entry {
-        let [a, b, c] = corners.map(|corner| corner - self.origin);
-        let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(self.direction));
+    fn triangle(&self, [a, b, c]: [DVec3; 3]) -> Entry {
+        let (a, b, c) = (a - self.origin, b - self.origin, c - self.origin);
+        let side = |from: DVec3, to: DVec3| from.cross(to).dot(self.direction);
+        let sides = [side(a, b), side(b, c), side(c, a)];
         if sides.iter().any(|&side| side < 0.0) && sides.iter().any(|&side| side > 0.0) {
             return None;
         }

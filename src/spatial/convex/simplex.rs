@@ -41,7 +41,8 @@ impl Simplex {
     /// Drops the vertices that the nearest point to `target` does not need, and returns the way
     /// from that point to `target`. Four remain only if it is inside.
     pub fn reduce(&mut self, target: DVec3) -> DVec3 {
-        let [a, b, c, d] = self.vertices.map(|vertex| vertex.difference - target);
+        let corner = |at: usize| self.vertices[at].difference - target;
+        let (a, b, c, d) = (corner(0), corner(1), corner(2), corner(3));
         let (nearest, weights) = match self.length {
             1 => (a, [1.0, 0.0, 0.0, 0.0]),
             2 => {
@@ -88,7 +89,8 @@ pub fn triangle(corners: [DVec3; 3]) -> (DVec3, [f64; 3]) {
     let normal = (b - a).cross(c - a);
     let size = normal.length_squared();
     let flat = size <= 1e-24 * (b - a).length_squared() * (c - a).length_squared();
-    let areas = [b.cross(c - b), c.cross(a - c), a.cross(b - a)].map(|side| side.dot(normal));
+    let area = |from: DVec3, to: DVec3| from.cross(to - from).dot(normal);
+    let areas = [area(b, c), area(c, a), area(a, b)];
     if !flat && areas.iter().all(|&area| area > 0.0) {
         let total: f64 = areas.iter().sum();
         return (normal * (normal.dot(a) / size), areas.map(|area| area / total));

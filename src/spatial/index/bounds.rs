@@ -16,6 +16,13 @@ pub fn lanes(vector: Vector) -> f32x4 {
     f32x4::from_array([vector.x, vector.y, vector.z, 0.0])
 }
 
+/// Each of x, y and z in all four lanes.
+#[inline(always)]
+pub fn by_axis(lanes: f32x4) -> [f32x4; 3] {
+    let [x, y, z, _] = lanes.to_array();
+    [f32x4::splat(x), f32x4::splat(y), f32x4::splat(z)]
+}
+
 #[inline(always)]
 fn vector(lanes: f32x4) -> Vector {
     let [x, y, z, _] = lanes.to_array();

@@ -1,6 +1,6 @@
 //! Building a tree from the top down, by the surface area heuristic.
 
-use wide::f32x4;
+use std::hint::select_unpredictable;
 
 use super::bounds::Bounds;
 use super::node::{Child, Place};
@@ -25,17 +25,17 @@ struct Group {
 impl Group {
     fn new(items: &[Child], start: usize, end: usize) -> Self {
         let (mut bounds, mut centres) = (Bounds::EMPTY, Bounds::EMPTY);
-        let (mut largest, mut largest_area) = (0, 0.0);
-        for (at, item) in items[start..end].iter().enumerate() {
+        let (run, mut largest) = (&items[start..end], 0.0f32);
+        for item in run {
             let centre = item.bounds.centre();
             bounds = bounds.union(&item.bounds);
             centres = centres.union(&Bounds { min: centre, max: centre });
-            if item.bounds.area() > largest_area {
-                (largest, largest_area) = (at, item.bounds.area());
-            }
+            largest =
+                select_unpredictable(item.bounds.area() > largest, item.bounds.area(), largest);
         }
         let area = bounds.area();
-        let giant = (end - start > 16 && largest_area > 0.5 * area).then_some(largest);
+        let find = || run.iter().position(|item| item.bounds.area() == largest);
+        let giant = (run.len() > 16 && largest > 0.5 * area).then(find).flatten();
         Self { start, end, area, centres, giant }
     }
 
@@ -97,56 +97,50 @@ fn quarter(items: &mut [Child], depth: usize) -> ([Group; 4], usize) {
     (groups, count)
 }
 
+fn longest(bounds: &Bounds) -> usize {
+    let [x, y, z, _] = (bounds.max - bounds.min).to_array();
+    if y > x.max(z) { 1 } else { 2 * usize::from(z > x) }
+}
+
 fn halve(items: &mut [Child], centres: &Bounds) -> usize {
-    let spread = (centres.max - centres.min).to_array();
-    let axis = (0..3).max_by(|&a, &b| spread[a].total_cmp(&spread[b])).unwrap_or(0);
+    let axis = longest(centres);
     let along = |item: &Child| item.bounds.centre().as_array()[axis];
     items.select_nth_unstable_by(items.len() / 2, |a, b| along(a).total_cmp(&along(b)));
     items.len() / 2
 }
 
-/// Makes the cheapest split between bins, and returns how many items come first.
+/// Makes the cheapest split across the longest side, and returns how many items come first.
 fn split(items: &mut [Child], centres: &Bounds) -> Option<usize> {
-    let used = items.len().min(BINS);
-    let spread = (centres.max - centres.min).fast_max(f32x4::splat(1e-20));
-    let scale = f32x4::splat(used as f32 * 0.999) / spread;
-    let bins_of = |item: &Child| {
-        let bins = ((item.bounds.centre() - centres.min) * scale).fast_trunc_int();
-        bins.to_array().map(|bin| bin as usize % BINS)
+    let (used, axis) = (items.len().min(BINS), longest(centres));
+    let (low, high) = (centres.min.as_array()[axis], centres.max.as_array()[axis]);
+    let scale = used as f32 * 0.999 / (high - low).max(1e-20);
+    let bin_of = |item: &Child| {
+        ((item.bounds.centre().as_array()[axis] - low) * scale) as u32 as usize % BINS
     };
-    let mut bounds = [[Bounds::EMPTY; BINS]; 3];
-    let mut counts = [[0u32; BINS]; 3];
+    let mut bins = [(Bounds::EMPTY, 0u32); BINS];
+    let join = |a: (Bounds, u32), b: (Bounds, u32)| (a.0.union(&b.0), a.1 + b.1);
     for item in items.iter() {
-        for (axis, &bin) in bins_of(item)[..3].iter().enumerate() {
-            bounds[axis][bin] = bounds[axis][bin].union(&item.bounds);
-            counts[axis][bin] += 1;
-        }
+        let bin = &mut bins[bin_of(item)];
+        *bin = join(*bin, (item.bounds, 1));
     }
     // Four items cost a ray no more than one does.
-    let cost = |bounds: &Bounds, count: u32| bounds.area() * count.div_ceil(4) as f32;
-    let (mut best, mut least) = (None, f32::INFINITY);
-    for axis in 0..3 {
-        let mut after = [0.0; BINS];
-        let (mut all, mut count) = (Bounds::EMPTY, 0);
-        for bin in (1..used).rev() {
-            (all, count) = (all.union(&bounds[axis][bin]), count + counts[axis][bin]);
-            after[bin] = cost(&all, count);
-        }
-        (all, count) = (Bounds::EMPTY, 0);
-        for bin in 0..used - 1 {
-            (all, count) = (all.union(&bounds[axis][bin]), count + counts[axis][bin]);
-            let total = cost(&all, count) + after[bin + 1];
-            if total < least && (1..items.len()).contains(&(count as usize)) {
-                (best, least) = (Some((axis, bin)), total);
-            }
-        }
+    let cost = |(bounds, count): (Bounds, u32)| bounds.area() * count.div_ceil(4) as f32;
+    let (mut after, mut all) = ([0.0; BINS], (Bounds::EMPTY, 0));
+    for bin in (1..used).rev() {
+        all = join(all, bins[bin]);
+        after[bin] = cost(all);
     }
-    let (axis, last) = best?;
+    let (mut last, mut least, mut all) = (0, f32::INFINITY, (Bounds::EMPTY, 0));
+    for bin in 0..used - 1 {
+        all = join(all, bins[bin]);
+        let total = cost(all) + after[bin + 1];
+        (last, least) = select_unpredictable(total < least, (bin, total), (last, least));
+    }
     let mut left = 0;
     for at in 0..items.len() {
-        let comes_first = bins_of(&items[at])[axis] <= last;
+        let comes_first = bin_of(&items[at]) <= last;
         items.swap(left, at);
         left += usize::from(comes_first);
     }
-    Some(left)
+    (1..items.len()).contains(&left).then_some(left)
 }

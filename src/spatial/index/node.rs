@@ -3,7 +3,7 @@
 use wide::f32x4;
 
 use super::Tags;
-use super::bounds::Bounds;
+use super::bounds::{Bounds, by_axis};
 
 /// Marks a child that is an item's id, not a node.
 pub const LEAF: u32 = 1 << 31;
@@ -86,8 +86,11 @@ impl Node {
 
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> Bounds {
-        let [a, b, c, d, e, f] = self.sides.each_ref().map(|side| side.as_array()[lane]);
-        Bounds { min: f32x4::from_array([a, b, c, 0.0]), max: f32x4::from_array([d, e, f, 0.0]) }
+        let at = |side: usize| self.sides[side].as_array()[lane];
+        Bounds {
+            min: f32x4::from_array([at(0), at(1), at(2), 0.0]),
+            max: f32x4::from_array([at(3), at(4), at(5), 0.0]),
+        }
     }
 
     #[inline(always)]
@@ -111,13 +114,14 @@ impl Node {
 
     /// The lane whose area `bounds` adds least to, and whether that lane already holds it all.
     pub fn best_lane(&self, bounds: &Bounds) -> (usize, bool) {
-        let area = |[x, y, z]: [f32x4; 3]| x * y + y * z + z * x;
-        let before = area([0, 1, 2].map(|axis| self.sides[axis + 3] - self.sides[axis]));
-        let after = area([0, 1, 2].map(|axis| {
-            self.sides[axis + 3].fast_max(f32x4::splat(bounds.max.as_array()[axis]))
-                - self.sides[axis].fast_min(f32x4::splat(bounds.min.as_array()[axis]))
-        }));
-        let (before, after) = (before.to_array(), after.to_array());
+        let (low, high) = (by_axis(bounds.min), by_axis(bounds.max));
+        let held = |axis: usize| self.sides[axis + 3] - self.sides[axis];
+        let joined = |axis: usize| {
+            self.sides[axis + 3].fast_max(high[axis]) - self.sides[axis].fast_min(low[axis])
+        };
+        let area = |x: f32x4, y: f32x4, z: f32x4| (x * y + y * z + z * x).to_array();
+        let (before, after) =
+            (area(held(0), held(1), held(2)), area(joined(0), joined(1), joined(2)));
         // Joining an item makes a new node, which costs all its area. Of equals, prefer the small.
         let cost = |lane: usize| match self.children[lane] & LEAF {
             0 => after[lane] - before[lane] * 0.99,

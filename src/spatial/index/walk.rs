@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use wide::{f32x4, u32x4};
 
 use super::Select;
-use super::bounds::Bounds;
+use super::bounds::{Bounds, by_axis, lanes};
 use super::node::{LEAF, Node};
 use super::tree::{MAX_DEPTH, Tree};
 use crate::math::Vector;
@@ -45,10 +45,10 @@ pub trait Reach {
 
 /// A box that moves along a line. A ray's has no size.
 pub struct Beam {
-    /// By axis: the side that is met first, as an index into `Node::sides`, and the other.
-    sides: [[usize; 2]; 3],
-    origins: [[f32x4; 2]; 3],
-    inverses: [[f32x4; 2]; 3],
+    /// The sides that are met first, as indices into `Node::sides`, and those that are met last.
+    sides: [[usize; 3]; 2],
+    origins: [[f32x4; 3]; 2],
+    inverses: [[f32x4; 3]; 2],
 }
 
 impl Beam {
@@ -56,20 +56,16 @@ impl Beam {
     pub fn new(origin: Vector, direction: Vector, half: Vector) -> Self {
         // Rounding must never hide a hit, or results would depend on the shape of the tree.
         let half = half + origin.abs().max_element() * 1e-6;
-        let mut beam = Self {
-            sides: [[0; 2]; 3],
-            origins: [[f32x4::ZERO; 2]; 3],
-            inverses: [[f32x4::ZERO; 2]; 3],
-        };
-        for axis in 0..3 {
-            let backward = usize::from(direction[axis].is_sign_negative()) * 3;
-            let inverse = (1.0 / direction[axis].abs().max(1e-20)).copysign(direction[axis]);
-            let lead = half[axis].copysign(direction[axis]);
-            beam.sides[axis] = [axis + backward, axis + 3 - backward];
-            beam.origins[axis] = [origin[axis] + lead, origin[axis] - lead].map(f32x4::splat);
-            beam.inverses[axis] = [inverse * 0.999_996, inverse * 1.000_004].map(f32x4::splat);
+        let way = lanes(direction);
+        let inverse = (f32x4::ONE / way.abs().fast_max(f32x4::splat(1e-20))).copysign(way);
+        let (origin, lead) = (lanes(origin), lanes(half).copysign(way));
+        let backward = |axis: usize| (way.to_bitmask() as usize >> axis & 1) * 3;
+        let (x, y, z) = (backward(0), backward(1), backward(2));
+        Self {
+            sides: [[x, 1 + y, 2 + z], [3 - x, 4 - y, 5 - z]],
+            origins: [by_axis(origin + lead), by_axis(origin - lead)],
+            inverses: [by_axis(inverse * 0.999_996), by_axis(inverse * 1.000_004)],
         }
-        beam
     }
 }
 
@@ -78,8 +74,8 @@ impl Reach for Beam {
     fn measure(&self, node: &Node, limit: f32) -> (f32x4, u32) {
         let cross = |axis: usize, end: usize| {
             // SAFETY: `new` makes every index less than 6.
-            let side = unsafe { *node.sides.get_unchecked(self.sides[axis][end]) };
-            (side - self.origins[axis][end]) * self.inverses[axis][end]
+            let side = unsafe { *node.sides.get_unchecked(self.sides[end][axis]) };
+            (side - self.origins[end][axis]) * self.inverses[end][axis]
         };
         let near = cross(0, 0).fast_max(cross(1, 0)).fast_max(cross(2, 0).fast_max(f32x4::ZERO));
         let far =
@@ -92,10 +88,13 @@ impl Reach for Beam {
 impl Reach for Bounds {
     #[inline(always)]
     fn measure(&self, node: &Node, limit: f32) -> (f32x4, u32) {
-        let [x, y, z] = [0, 1, 2].map(|axis| {
-            let [low, high] = [self.min, self.max].map(|end| f32x4::splat(end.as_array()[axis]));
-            (node.sides[axis] - high).fast_max(low - node.sides[axis + 3]).fast_max(f32x4::ZERO)
-        });
+        let (low, high) = (by_axis(self.min), by_axis(self.max));
+        let apart = |axis: usize| {
+            (node.sides[axis] - high[axis])
+                .fast_max(low[axis] - node.sides[axis + 3])
+                .fast_max(f32x4::ZERO)
+        };
+        let (x, y, z) = (apart(0), apart(1), apart(2));
         let near = (x * x + y * y + z * z).sqrt() * 0.999_996;
         (near, near.simd_le(f32x4::splat(limit)).to_bitmask())
     }
@@ -118,7 +117,7 @@ impl Tree {
         if self.len() == 0 {
             return;
         }
-        let [low, high] = [bounds.min, bounds.max].map(|end| end.to_array().map(f32x4::splat));
+        let (low, high) = (by_axis(bounds.min), by_axis(bounds.max));
         let mut stack = Stack::new();
         stack.push(0);
         while let Some(link) = stack.pop() {

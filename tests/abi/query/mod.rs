@@ -1,6 +1,7 @@
 //! Queries, overlaps and debugging.
 
 mod bad_input;
+mod chunks;
 mod debug;
 mod filters;
 pub mod helpers;
