@@ -10,6 +10,9 @@ use crate::math::{Isometry, Vector};
 /// The share of its speed that a calmed body loses in a second, as a rate.
 const CALMING_RATE: f32 = 10.0;
 
+/// A body is slow if a step moves it by less than this share of its core radius.
+const SLOW: f32 = 0.25;
+
 /// How many bodies ahead the cache is asked for.
 const LOOK_AHEAD: usize = 8;
 
@@ -76,7 +79,7 @@ impl Scene {
             return (0, exceptions);
         }
         let world = &self.solver.world;
-        let rolling_spin = LEAST_TURN / dt;
+        let (rolling_spin, mut is_slow) = (LEAST_TURN / dt, true);
         for &handle in world.quarantine().bodies() {
             let user_data = world.bodies.get(handle).map_or(TWIN, |solved| solved.user_data);
             if user_data != TWIN {
@@ -121,6 +124,9 @@ impl Scene {
                 continue;
             }
             let (travel, core) = (pose.translation - body.pose.translation, body.mass.core_radius);
+            let sweep =
+                travel.length_squared() + spin * (body.mass.reach * dt) * (body.mass.reach * dt);
+            is_slow &= sweep < SLOW * SLOW * core * core;
             if travel.length_squared() > 0.25 * core * core && body.is_dynamic() {
                 exceptions.fast.push(key);
             }
@@ -135,6 +141,7 @@ impl Scene {
             self.moved.insert(key);
             self.stepped.push(key);
         }
+        self.solver.is_slow = is_slow;
         self.quarantined.sort_unstable();
         self.quarantined.dedup();
         (self.results.len(), exceptions)

@@ -29,6 +29,8 @@ pub struct Solver {
     pub(super) ground: Option<RigidBodyHandle>,
     /// Rapier takes in removals, and wakes what they held up, only during a step.
     pub(super) edited: bool,
+    /// Whether all was so slow in the last step that nothing should need sweeping in the next.
+    pub(super) is_slow: bool,
     /// Whether the last call to `solve` stepped.
     #[serde(skip)]
     pub(super) stepped: bool,
@@ -40,7 +42,14 @@ impl Default for Solver {
         world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
         world.integration_parameters.warmstart_joints = true;
         world.narrow_phase.set_query_dispatcher(Dispatcher);
-        Self { world, hooks: Hooks::default(), ground: None, edited: false, stepped: false }
+        Self {
+            world,
+            hooks: Hooks::default(),
+            ground: None,
+            edited: false,
+            is_slow: false,
+            stepped: false,
+        }
     }
 }
 
@@ -69,6 +78,10 @@ impl Solver {
     pub fn solve(&mut self) {
         self.stepped = self.edited || self.world.islands.num_active_bodies() > 0;
         if self.stepped {
+            // Finding which bodies are fast costs rapier a twentieth of a step. One that becomes fast
+            // unforeseen still stops at walls, by our own check.
+            self.world.integration_parameters.max_ccd_substeps =
+                usize::from(self.edited || !self.is_slow);
             self.world.step_with_events(&self.hooks, &self.hooks);
         }
         self.edited = false;
@@ -134,10 +147,15 @@ impl Solver {
             inv_principal_inertia: body.mass.inertia.recip(),
             principal_inertia_local_frame: body.mass.axes,
         };
+        // With equal moments there is no gyroscopic torque to work out.
+        let inertia = body.mass.inertia;
+        let wobbles =
+            inertia.is_finite() && inertia.max_element() > inertia.min_element() * 1.000_001;
         for handle in [body.solver, body.twin] {
             if let Some(solved) = self.edit(handle) {
                 solved.set_additional_mass_properties(mass, false);
                 solved.set_linvel(body.velocity.linear, false);
+                solved.enable_gyroscopic_forces(wobbles);
             }
         }
     }

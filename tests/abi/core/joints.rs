@@ -422,3 +422,29 @@ fn bad_joints_are_refused_and_disabling_an_end_only_suspends_one() {
     ok!(talus_body_destroy(sim.id, body));
     refused!(talus_joint_create(sim.id, &def, &mut made), STATUS_STALE_HANDLE, "body");
 }
+
+#[test]
+fn a_joint_on_a_destructible_follows_its_chunk() {
+    use crate::destruction::kit::{Plan, Thing, bond_between};
+    use talus::types::destruction::DAMAGE_BOND;
+
+    // Whichever end of the beam is held, and so whether or not its piece keeps the beam's body.
+    for (held, other) in [(0, 4), (4, 0)] {
+        let (sim, asset) = (Sim::new(), Plan::cubes([5, 1, 1]).build());
+        let beam = Thing::new(&sim, asset).impact(|impact| impact.enabled = 0);
+        let center = vec3(held as f32 + 0.5, 0.5, 0.5);
+        let joint = hang(&sim, JOINT_FIXED, pose(center, Rotation::IDENTITY), beam.body_of(0));
+        sim.run(0.5);
+        for bond in [[1, 2], [0, 1], [3, 4]] {
+            beam.hit(DAMAGE_BOND, bond_between(asset, bond[0], bond[1]), 1e3);
+            sim.run(0.5);
+        }
+        let def: JointDef = get!(talus_joint_get_def(sim.id, joint));
+        assert_eq!(def.other_body, beam.body_of(held));
+        assert_near!(point(sim.state(beam.body_of(held)).center_of_mass), center, 0.01);
+        assert!(point(sim.state(beam.body_of(other)).center_of_mass).y < -4.0);
+        assert_near!(state(&sim, joint).force.y, sim.state(def.other_body).mass * G, 100.0);
+        ok!(talus::ffi::destruction::destructible::talus_destructible_destroy(sim.id, beam.id));
+        refused!(talus_joint_destroy(sim.id, joint), STATUS_STALE_HANDLE);
+    }
+}

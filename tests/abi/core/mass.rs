@@ -111,3 +111,16 @@ fn a_centre_of_mass_past_the_edge_tips_a_box_over() {
     };
     assert!(uprightness(0.45) > 0.999 && uprightness(0.6) < 0.1);
 }
+
+#[test]
+fn a_tumbling_body_keeps_its_angular_momentum() {
+    let sim = Sim::weightless();
+    let body = sim
+        .add(BodyDef { angular_damping: 0.0, ..dynamic(cuboid(0.2, 0.5, 1.0)) }, Pose::default());
+    let momentum = vec3(0.3, 0.4, 0.1);
+    ok!(talus_body_apply_angular_impulse(sim.id, body, momentum.into()));
+    sim.run(2.0);
+    let state = sim.state(body);
+    let turn = Rotation::from(state.pose.rotation);
+    assert_near!(turn * (tensor(&state) * (turn.inverse() * sim.spin(body))), momentum, 0.01);
+}

@@ -5,6 +5,7 @@ mod events;
 mod floors;
 mod gravity;
 mod joints;
+mod manual;
 mod mass;
 mod materials;
 mod random_calls;
