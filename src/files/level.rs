@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::destructible::placed::{self, Standing};
 use super::gltf::Document;
 use super::physics::{self, Purpose};
 use super::settings::Draft;
 use super::{Source, as_bad_data};
+use crate::destruction::Destruction;
 use crate::error::{Error, Result};
 use crate::id::{Arena, BodyId, BodyKey, GravityKey, LevelId};
 use crate::log;
@@ -26,6 +28,7 @@ struct Level {
     /// In the order of their nodes. The host may have destroyed any of them since.
     members: Vec<Member>,
     fields: Vec<GravityKey>,
+    destructibles: Standing,
 }
 
 /// The glTF scenes that have been loaded into a world.
@@ -42,6 +45,7 @@ impl Levels {
     pub fn load(
         &mut self,
         scene: &mut Scene,
+        destruction: &mut Destruction,
         handedness: Handedness,
         source: Source,
         def: &LevelDef,
@@ -59,12 +63,17 @@ impl Levels {
         if def.pose != LevelDef::default().pose {
             plan.place(position, rotation);
         }
-        if plan.bodies.is_empty() {
+        let placed = placed::read(&document, source, handedness).map_err(blame)?;
+        if plan.bodies.is_empty() && placed.is_empty() {
             draft
                 .warnings
                 .push("its scene has no colliders or motions, so it adds no bodies".into());
         }
-        let spawned = physics::spawn(scene, &plan, draft.settings).map_err(blame)?;
+        let destructibles =
+            Standing::spawn(scene, destruction, &placed, def.pose).map_err(blame)?;
+        let spawned = physics::spawn(scene, &plan, draft.settings)
+            .inspect_err(|_| destructibles.destroy(scene, destruction))
+            .map_err(blame)?;
         draft.warnings.into_iter().for_each(|warning| log::warn(source.label(warning)));
         let members = plan.bodies.into_iter().zip(spawned.bodies).map(|(plan, body)| Member {
             node: plan.node as u32,
@@ -72,12 +81,22 @@ impl Levels {
             body,
             has_motion: plan.has_motion,
         });
-        let key = self.0.insert(Level { members: members.collect(), fields: spawned.fields });
+        let key = self.0.insert(Level {
+            members: members.collect(),
+            fields: spawned.fields,
+            destructibles,
+        });
         Ok(self.0.handle(key))
     }
 
-    pub fn unload(&mut self, scene: &mut Scene, level: LevelId) -> Result {
+    pub fn unload(
+        &mut self,
+        scene: &mut Scene,
+        destruction: &mut Destruction,
+        level: LevelId,
+    ) -> Result {
         let key = self.0.key(level)?;
+        self.0[key].destructibles.destroy(scene, destruction);
         for &field in &self.0[key].fields {
             if scene.gravity.fields.contains(field) {
                 scene.destroy_field(field);
@@ -94,6 +113,10 @@ impl Levels {
 
     pub fn list(&self) -> Vec<LevelId> {
         self.0.iter().map(|(key, _)| self.0.handle(key)).collect()
+    }
+
+    pub fn destructibles(&self, level: LevelId) -> Result<&Standing> {
+        Ok(&self.0[self.0.key(level)?].destructibles)
     }
 
     fn members(&self, level: LevelId) -> Result<&[Member]> {

@@ -1,15 +1,11 @@
 //! Assets: the chunks and bonds of something that breaks, shared by all its copies.
 
-use std::ffi::c_char;
-use std::path::Path;
-
 use crate::destruction::{ASSETS, authoring};
 use crate::error::Status;
 use crate::ffi::args;
-use crate::ffi::guard::call;
-use crate::files::{Source, destructible, disk};
+use crate::ffi::guard::{call, read};
 use crate::fracture::voronoi;
-use crate::id::AssetId;
+use crate::id::{AssetId, DestructibleId, WorldId};
 use crate::types::destruction::*;
 
 /// Makes an asset from chunks, their hulls and their bonds. `def` may be null. A cycle in the
@@ -74,49 +70,17 @@ pub unsafe extern "C" fn talus_asset_create_anchored(
     })
 }
 
-/// Loads a destructible file. From any other glTF, each mesh node becomes a chunk, bonded where
-/// it touches others.
+/// Makes a copy of a destructible's asset, as it was given, whose default settings are that
+/// destructible's. Saved, it holds them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_asset_load(path: *const c_char, asset: *mut AssetId) -> Status {
-    call(|| {
-        let (out, path) = (args::out(asset, "asset")?, Path::new(args::text(path, "path")?));
-        out.put(ASSETS.publish(destructible::load(Source::path(path))?)?)
-    })
-}
-
-/// The same from the file's bytes.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_asset_load_bytes(
-    bytes: *const u8,
-    length: u64,
+pub unsafe extern "C" fn talus_asset_create_from_destructible(
+    world: WorldId,
+    destructible: DestructibleId,
     asset: *mut AssetId,
 ) -> Status {
-    call(|| {
-        let (out, bytes) = (args::out(asset, "asset")?, args::bytes(bytes, length, "bytes")?);
-        out.put(ASSETS.publish(destructible::load(Source::Bytes(bytes))?)?)
-    })
-}
-
-/// Saves an asset as a `.glb`, whose scene has a mesh node for each leaf chunk.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_asset_save(asset: AssetId, path: *const c_char) -> Status {
-    call(|| {
-        let (asset, path) = (ASSETS.get(asset)?, Path::new(args::text(path, "path")?));
-        disk::write(path, &destructible::save(&asset, &asset.settings)?)
-    })
-}
-
-/// The same into a buffer. The length needed is always written.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_asset_save_bytes(
-    asset: AssetId,
-    buffer: *mut u8,
-    capacity: u64,
-    length: *mut u64,
-) -> Status {
-    call(|| {
-        let asset = ASSETS.get(asset)?;
-        args::put_bytes(&destructible::save(&asset, &asset.settings)?, buffer, capacity, length)
+    read(world, |w| {
+        let (out, instance) = (args::out(asset, "asset")?, w.destruction.instance(destructible)?);
+        out.put(ASSETS.publish(instance.configured_asset())?)
     })
 }
 

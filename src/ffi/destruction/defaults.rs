@@ -19,6 +19,12 @@ pub unsafe extern "C" fn talus_asset_def_init(value: *mut AssetDef, size: u32) -
 
 /// Fills in the size and the defaults.
 #[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_asset_file_def_init(value: *mut AssetFileDef, size: u32) -> Status {
+    call(|| init(value, "value", size))
+}
+
+/// Fills in the size and the defaults.
+#[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_asset_info_init(value: *mut AssetInfo, size: u32) -> Status {
     call(|| init(value, "value", size))
 }

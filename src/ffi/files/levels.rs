@@ -20,7 +20,13 @@ pub unsafe extern "C" fn talus_level_def_init(value: *mut LevelDef, size: u32) -
 
 fn load(world: &mut World, source: Source, def: &LevelDef, level: Out<LevelId>) -> Result {
     let settings = world.def();
-    let loaded = world.levels.load(&mut world.scene, settings.handedness, source, def)?;
+    let loaded = world.levels.load(
+        &mut world.scene,
+        &mut world.destruction,
+        settings.handedness,
+        source,
+        def,
+    )?;
     world.set_def(WorldDef { gravity: world.scene.gravity.default.into(), ..settings })?;
     level.put(loaded)
 }
@@ -56,10 +62,10 @@ pub unsafe extern "C" fn talus_level_load_bytes(
     })
 }
 
-/// Destroys what is left of a level's bodies and gravity fields. Channels and presets stay.
+/// Destroys what is left of a level's bodies, destructibles and gravity fields. Channels and presets stay.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_level_unload(world: WorldId, level: LevelId) -> Status {
-    write(world, |w| w.levels.unload(&mut w.scene, level))
+    write(world, |w| w.levels.unload(&mut w.scene, &mut w.destruction, level))
 }
 
 /// Lists the bodies of a level that still exist, in the order of their nodes.

@@ -11,7 +11,7 @@ use std::path::Path;
 use super::args::text;
 use crate::error::{Error, Result};
 
-unsafe fn file_path<'a>(pointer: *const c_char, name: &str) -> Result<&'a Path> {
+pub(super) unsafe fn file_path<'a>(pointer: *const c_char, name: &str) -> Result<&'a Path> {
     match text(pointer, name)? {
         "" => Err(Error::invalid(format!("{name} is empty"))),
         path => Ok(Path::new(path)),
@@ -19,7 +19,7 @@ unsafe fn file_path<'a>(pointer: *const c_char, name: &str) -> Result<&'a Path> 
 }
 
 /// Other programs would take a GLB named `.gltf` for JSON.
-unsafe fn glb_path<'a>(pointer: *const c_char) -> Result<&'a Path> {
+pub(super) unsafe fn glb_path<'a>(pointer: *const c_char) -> Result<&'a Path> {
     let path = file_path(pointer, "path")?;
     if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gltf")) {
         return Err(Error::invalid(format!("{} would hold a GLB: name it .glb", path.display())));

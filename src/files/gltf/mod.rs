@@ -7,7 +7,7 @@ mod document;
 mod mesh;
 pub mod schema;
 mod tree;
-mod uri;
+pub mod uri;
 
 pub use builder::{Builder, Use};
 pub use document::Document;

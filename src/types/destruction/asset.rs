@@ -3,8 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
 use crate::id::ShapeId;
-use crate::types::{Bool, NO_INDEX, Quat, Vec3, size};
+use crate::types::{Bool, HANDEDNESS_LEFT, Handedness, NO_INDEX, Quat, Vec3, check, size};
 
 /// The most chunks in one asset.
 pub const MAX_CHUNKS: u32 = 1_000_000;
@@ -171,6 +172,31 @@ impl Default for AnchorDef {
     fn default() -> Self {
         let direction = Vec3::new(0.0, -1.0, 0.0);
         Self { size: size::<Self>(), direction, substance: NO_INDEX, ..Self::zeroed() }
+    }
+}
+
+/// How an asset is loaded or saved.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+pub struct AssetFileDef {
+    pub size: u32,
+    /// That of the worlds that use the asset. Files are right-handed, so left mirrors X. Default
+    /// right.
+    pub handedness: Handedness,
+    /// Lets a `.gltf` read files outside its own folder. Only for files you trust. Default no.
+    pub allow_outside_folder: Bool,
+}
+
+impl Default for AssetFileDef {
+    fn default() -> Self {
+        Self { size: size::<Self>(), ..Self::zeroed() }
+    }
+}
+
+impl AssetFileDef {
+    pub fn validate(&self) -> Result {
+        check::range("handedness", self.handedness, 0, HANDEDNESS_LEFT)?;
+        check::flag("allow_outside_folder", self.allow_outside_folder)
     }
 }
 

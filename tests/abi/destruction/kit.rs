@@ -2,7 +2,9 @@
 
 use std::ptr::null;
 
-pub use talus::ffi::destruction::{asset::*, damage::*, destructible::*, settings::*};
+pub use talus::ffi::destruction::{
+    asset::*, asset_files::*, damage::*, destructible::*, settings::*,
+};
 pub use talus::types::destruction::*;
 
 pub use crate::support::*;

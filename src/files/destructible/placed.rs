@@ -1,0 +1,225 @@
+//! The destructibles of a level: nodes with `TALUS_destructible`, or a file that is one itself.
+
+use std::collections::BTreeMap;
+
+use glam::{DAffine3, DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::format::{EXTENSION, VERSION};
+use super::{for_hand, load, precut, read};
+use crate::destruction::Destruction;
+use crate::error::{Error, Result};
+use crate::files::Source;
+use crate::files::gltf::{Document, uri};
+use crate::fracture::{Anchor, Asset, Settings};
+use crate::id::{DestructibleId, DestructibleKey, Shared};
+use crate::math::Vector;
+use crate::scene::Scene;
+use crate::types::destruction::{DebrisFilter, DestructibleDef};
+use crate::types::{BodyDef, HANDEDNESS_LEFT, Handedness, Pose};
+
+const SIDES: [&str; 6] = ["min-x", "max-x", "min-y", "max-y", "min-z", "max-z"];
+
+#[derive(Deserialize)]
+struct Record {
+    /// With none, the meshes on and under the node are its chunks.
+    uri: Option<String>,
+    #[serde(default)]
+    anchors: Vec<String>,
+    /// Laid over the asset's own.
+    #[serde(default)]
+    settings: Value,
+}
+
+/// One destructible, ready for a world of the hand that it was read for.
+pub struct Placed {
+    /// `None` for a file that is one destructible.
+    node: Option<usize>,
+    name: String,
+    asset: Shared<Asset>,
+    /// In the file's scene.
+    position: DVec3,
+    rotation: DQuat,
+    scale: Vector,
+}
+
+pub fn read(document: &Document, source: Source, handedness: Handedness) -> Result<Vec<Placed>> {
+    let share = |asset: Asset| Shared::new(for_hand(&asset, handedness).unwrap_or(asset));
+    let place = |node: Option<usize>, asset, (scale, turn, position): (DVec3, DQuat, DVec3)| {
+        let sign = if handedness == HANDEDNESS_LEFT { -1.0 } else { 1.0 };
+        Placed {
+            node,
+            name: node.map(|node| document.json.nodes[node].name.clone()).unwrap_or_default(),
+            asset,
+            position: position * DVec3::new(sign, 1.0, 1.0),
+            rotation: DQuat::from_xyzw(turn.x, sign * turn.y, sign * turn.z, turn.w),
+            scale: scale.as_vec3(),
+        }
+    };
+    let own = read::asset(document)?
+        .map(|asset| place(None, share(asset), (DVec3::ONE, DQuat::IDENTITY, DVec3::ZERO)));
+    let mut placed = Vec::from_iter(own);
+    // Nodes that say the same of one file share its asset.
+    let mut known: BTreeMap<String, Shared<Asset>> = BTreeMap::new();
+    for &node in document.scene() {
+        let extensions = &document.json.nodes[node].extensions;
+        let Some(text) = extensions.raw(EXTENSION).map(Value::to_string) else { continue };
+        let mut one = || -> Result<Placed> {
+            let record: Record = extensions.versioned(EXTENSION, VERSION)?.expect("it is there");
+            if document.world(node).matrix3.determinant() == 0.0 {
+                return Err(Error::bad_data("its scale is 0"));
+            }
+            let (scale, turn, position) = document.world(node).to_scale_rotation_translation();
+            let turn = turn.normalize();
+            let Some(uri) = &record.uri else {
+                let frame = DAffine3::from_rotation_translation(turn, position).inverse();
+                let asset = precut::asset(document, &document.subtree(node), &frame)?;
+                return Ok(place(
+                    Some(node),
+                    share(record.complete(asset)?),
+                    (DVec3::ONE, turn, position),
+                ));
+            };
+            if !known.contains_key(&text) {
+                let asset = load(Source::Bytes(&uri::read(uri, source)?))
+                    .map_err(|error| error.at("uri"))?;
+                known.insert(text.clone(), share(record.complete(asset)?));
+            }
+            Ok(place(Some(node), known[&text].clone(), (scale, turn, position)))
+        };
+        placed.push(one().map_err(|error| error.at(document.describe(node)))?);
+    }
+    Ok(placed)
+}
+
+impl Record {
+    fn complete(&self, mut asset: Asset) -> Result<Asset> {
+        if !self.anchors.is_empty() {
+            asset = asset.without_anchors();
+        }
+        for name in &self.anchors {
+            let unknown = || {
+                Error::bad_data(format!("the anchor {name:?} is not one of {}", SIDES.join(", ")))
+            };
+            let side = SIDES
+                .iter()
+                .position(|side| side.eq_ignore_ascii_case(name))
+                .ok_or_else(unknown)?;
+            let bonds = asset
+                .anchor_bonds(Anchor::Side { direction: Anchor::side_direction(side), depth: 0.0 });
+            asset = asset.with_bonds(bonds)?;
+        }
+        if !self.settings.is_null() {
+            let mut settings =
+                serde_json::to_value(&asset.settings).expect("settings are plain data");
+            overlay(&mut settings, &self.settings, "settings")?;
+            let invalid = |cause| Error::bad_data(format!("settings: {cause}"));
+            asset.settings = serde_json::from_value::<Settings>(settings).map_err(invalid)?;
+            asset.settings.validate()?;
+        }
+        Ok(asset)
+    }
+}
+
+/// A misspelt setting is refused, and true and false stand for 1 and 0.
+fn overlay(base: &mut Value, given: &Value, name: &str) -> Result {
+    match (base, given) {
+        (Value::Object(fields), Value::Object(changes)) => {
+            for (key, change) in changes {
+                if name == "other_substances" {
+                    let plain =
+                        || serde_json::to_value(Settings::default().substance).expect("plain data");
+                    fields.entry(key).or_insert_with(plain);
+                }
+                let unknown = || Error::bad_data(format!("{name} has no field {key:?}"));
+                overlay(fields.get_mut(key).ok_or_else(unknown)?, change, key)?;
+            }
+        }
+        (Value::Array(filters), Value::Array(changes)) if name == "debris_filters" => {
+            let plain = serde_json::to_value(DebrisFilter::default());
+            *filters = vec![plain.expect("plain data"); changes.len()];
+            filters
+                .iter_mut()
+                .zip(changes)
+                .try_for_each(|(own, change)| overlay(own, change, "a debris filter"))?;
+        }
+        (base, Value::Bool(is_on)) => *base = u32::from(*is_on).into(),
+        (base, _) => *base = given.clone(),
+    }
+    Ok(())
+}
+
+impl Placed {
+    /// `origin` is where the file's origin goes. It asks for its own events.
+    fn spawn(
+        &self,
+        scene: &mut Scene,
+        destruction: &mut Destruction,
+        origin: Pose,
+    ) -> Result<DestructibleKey> {
+        let (position, rotation) = origin.checked("pose")?;
+        let def = DestructibleDef {
+            pose: Pose {
+                position: (position + rotation.as_dquat() * self.position).into(),
+                rotation: (rotation * self.rotation.as_quat()).into(),
+            },
+            scale: self.scale.into(),
+            seed: self.node.unwrap_or(0) as u64,
+            notify_break: 1,
+            notify_crumble: 1,
+            notify_removal: 1,
+            ..DestructibleDef::default()
+        };
+        let made = destruction.create(scene, self.asset.clone(), def, BodyDef::default());
+        made.map_err(|error| error.at(format_args!("the destructible {:?}", self.name)))
+    }
+}
+
+/// The destructibles that a level made, with their nodes' names. The host may have destroyed any.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Standing(Vec<(String, DestructibleKey)>);
+
+impl Standing {
+    /// Makes all of them, or none.
+    pub fn spawn(
+        scene: &mut Scene,
+        destruction: &mut Destruction,
+        placed: &[Placed],
+        origin: Pose,
+    ) -> Result<Self> {
+        let mut standing = Self::default();
+        for one in placed {
+            let key = one
+                .spawn(scene, destruction, origin)
+                .inspect_err(|_| standing.destroy(scene, destruction))?;
+            standing.0.push((one.name.clone(), key));
+        }
+        Ok(standing)
+    }
+
+    pub fn destroy(&self, scene: &mut Scene, destruction: &mut Destruction) {
+        for &(_, key) in &self.0 {
+            if destruction.instances.contains(key) {
+                destruction.destroy(scene, key);
+            }
+        }
+    }
+
+    fn living(&self, destruction: &Destruction) -> impl Iterator<Item = (&str, DestructibleId)> {
+        let living = self.0.iter().filter(|(_, key)| destruction.instances.contains(*key));
+        living.map(|(name, key)| (name.as_str(), destruction.instances.handle(*key)))
+    }
+
+    pub fn list(&self, destruction: &Destruction) -> Vec<DestructibleId> {
+        self.living(destruction).map(|(_, handle)| handle).collect()
+    }
+
+    pub fn find(&self, destruction: &Destruction, name: &str) -> Result<DestructibleId> {
+        let found =
+            self.living(destruction).find(|&(own, _)| own == name).map(|(_, handle)| handle);
+        found.ok_or_else(|| {
+            Error::not_found(format!("no destructible of the level is named {name:?}"))
+        })
+    }
+}
