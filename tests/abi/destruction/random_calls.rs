@@ -2,23 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::kit::*;
+use talus::types::fracture::ShatterSettings;
 
-fn random_thing(sim: &Sim, random: &mut Random, x: f32) -> (Thing, AssetId) {
+use super::kit::*;
+use talus::ffi::fracture::shatter::talus_destructible_set_shatter;
+
+fn random_thing(sim: &Sim, random: &mut Random, x: f32) -> Thing {
     let loose =
         shattered(vec3(1.0, 1.5, 0.4), 1 + random.below(50), random.below(4), random.bits());
     let asset = if random.below(3) == 0 { loose } else { anchored(loose, Vector::NEG_Y) };
     let loose_preset =
         if random.below(2) == 0 { sim.preset("Debris") } else { PresetId::default() };
     let def = DestructibleDef { pose: at(x, 1.5, 0.0), loose_preset, ..def_of(asset) };
-    (Thing::with_body(sim, def, BodyDef { notify_hit: NOTIFY_YES, ..BodyDef::default() }), asset)
+    Thing::with_body(sim, def, BodyDef { notify_hit: NOTIFY_YES, ..BodyDef::default() })
 }
 
 fn random_call(sim: &Sim, thing: Thing, random: &mut Random) {
     let position =
         place(random.between(-1.0, 3.0), random.between(0.0, 3.0), random.between(-0.5, 0.5));
     let (state, flag, size) = (thing.state(), random.below(2), random.between(0.1, 1.2));
-    match random.below(24) {
+    match random.below(26) {
         0..6 => thing.damage(Damage {
             shape: random.below(6),
             direction: random.direction().into(),
@@ -66,6 +69,15 @@ fn random_call(sim: &Sim, thing: Thing, random: &mut Random) {
             v(0.0, -1e5, 0.0),
             position
         )),
+        22 => {
+            let shatter = ShatterSettings {
+                enabled: 1,
+                pieces: 6,
+                generations: 1 + flag,
+                ..Default::default()
+            };
+            ok!(talus_destructible_set_shatter(sim.id, thing.id, &shatter));
+        }
         _ => {
             let start = pose(point(position) + Vector::Z * 1.5, Rotation::IDENTITY);
             sim.throw(weighing(50.0, sphere(0.1)), start, Vector::NEG_Z * 10.0 * size);
@@ -83,14 +95,14 @@ fn random_calls_keep_bodies_masses_and_the_feed_in_step() {
         let mut fed = BTreeMap::new();
         for _ in 0..80 {
             for _ in 0..random.below(3) {
-                random_call(&sim, things[random.below(2) as usize].0, &mut random);
+                random_call(&sim, things[random.below(2) as usize], &mut random);
             }
             sim.steps(1);
             fed.extend(
                 chunk_changes(&sim).iter().map(|state| ((state.destructible, state.chunk), *state)),
             );
-            for (thing, asset) in things {
-                let (mut volumes, infos) = (BTreeMap::new(), chunk_infos(asset));
+            for thing in things {
+                let mut bodies = BTreeSet::new();
                 for state in thing.chunks() {
                     let drawn = |state: &ChunkState| {
                         (state.visible == 1).then_some((state.body, state.offset))
@@ -101,17 +113,13 @@ fn random_calls_keep_bodies_masses_and_the_feed_in_step() {
                         "seed {seed}"
                     );
                     if state.visible == 1 {
-                        *volumes.entry(state.body).or_insert(0.0) +=
-                            infos[state.chunk as usize].volume;
+                        bodies.insert(state.body);
                     }
                 }
                 let pieces = thing.pieces();
-                assert_eq!(
-                    pieces.iter().map(|piece| &piece.body).collect::<BTreeSet<_>>(),
-                    volumes.keys().collect()
-                );
+                assert_eq!(pieces.iter().map(|piece| piece.body).collect::<BTreeSet<_>>(), bodies);
                 for piece in pieces {
-                    assert_within(0.1, sim.state(piece.body).mass, volumes[&piece.body] * DENSITY);
+                    assert_within(0.1, sim.state(piece.body).mass, piece.volume * DENSITY);
                 }
                 assert_eq!(
                     thing.bonds().iter().filter(|bond| !bond.utilization.is_finite()).count(),

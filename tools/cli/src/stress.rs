@@ -80,6 +80,7 @@ pub fn run(args: Args) -> Result<()> {
         settings.validate()?;
     }
     let report = solve(&asset, &settings);
+    crate::fracture::logged().iter().for_each(|line| eprintln!("warning: {line}"));
     if report.loose_chunks > 0 {
         let count = report.loose_chunks;
         eprintln!(

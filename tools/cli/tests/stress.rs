@@ -6,6 +6,8 @@ use std::process::{Command, Output};
 use serde_json::{Value, json};
 use talus::files::gltf::{Builder, Primitive};
 use talus::files::{Source, destructible};
+use talus::fracture::Anchor;
+use talus::math::Vector;
 
 /// Mesh nodes that are cubes of 1 m, with their lowest corners at these places.
 fn cubes(name: &str, corners: impl Iterator<Item = [u32; 3]>) -> PathBuf {
@@ -89,4 +91,20 @@ fn bad_input_is_named() {
     assert!(code == Some(1) && message.contains("nowhere.glb"), "{message}");
     let (code, message) = failure(&cubes("one.glb", [[0; 3]].into_iter()), &["--anchor", "left"]);
     assert!(code == Some(2) && message.contains("min-x"), "{message}");
+}
+
+#[test]
+fn talus_run_lets_an_overloaded_destructible_break() {
+    let precut = cubes("overloaded.glb", (0..20).map(|x| [x, 0, 0]));
+    let asset = destructible::load(Source::path(&precut)).unwrap();
+    let anchors = asset.anchor_bonds(Anchor::Side { direction: Vector::NEG_X, depth: 0.0 });
+    let (mut asset, scene) =
+        (asset.with_bonds(anchors).unwrap(), precut.with_extension("scene.glb"));
+    asset.settings.stress.enabled = 1;
+    std::fs::write(&scene, destructible::save(&asset, &asset.settings).unwrap()).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_talus"));
+    let output =
+        command.arg("run").arg(scene).args(["--seconds", "0.5", "--json"]).output().unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(report["events"]["break"], 1, "{report}");
 }
