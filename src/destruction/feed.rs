@@ -31,6 +31,12 @@ impl Feed {
         }
     }
 
+    pub fn marked(&self, instance: DestructibleKey) -> impl Iterator<Item = u32> {
+        let words = self.0.get(&instance).map_or(&[][..], |marks| &marks.words);
+        (0..64 * words.len() as u32)
+            .filter(move |&at| words[at as usize / 64] >> (at % 64) & 1 != 0)
+    }
+
     pub fn forget(&mut self, instance: DestructibleKey) {
         self.0.remove(&instance);
     }

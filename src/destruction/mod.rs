@@ -130,9 +130,12 @@ impl Destruction {
         for (key, instance) in self.instances.iter() {
             let handle = self.instances.handle(key);
             instance.pieces().for_each(|(_, piece)| scene.bodies[piece.body].piece_of = handle);
-            let before = replaced.instances.key(handle).ok().map(|old| &replaced.instances[old]);
-            let known = before.map_or(0, |before| before.asset.chunks.len());
-            self.feed.mark(key, 0..instance.asset.chunks.len().max(known) as u32);
+            self.feed.mark(key, 0..instance.asset.chunks.len() as u32);
+            // The host may still be drawing chunks that the restored one does not have.
+            if let Ok(old) = replaced.instances.key(handle) {
+                let had = 0..replaced.instances[old].asset.chunks.len() as u32;
+                self.feed.mark(key, had.chain(replaced.feed.marked(old)));
+            }
         }
     }
 }

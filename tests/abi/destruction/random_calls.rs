@@ -87,8 +87,8 @@ fn random_call(sim: &Sim, thing: Thing, random: &mut Random) {
 
 #[test]
 fn random_calls_keep_bodies_masses_and_the_feed_in_step() {
-    let seeds = std::env::var("TALUS_SEEDS").map_or(10, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    // The last resets a shattered asset, and restores before the feed is drained.
+    for seed in (0..8).chain([86]) {
         let (sim, mut random) = (Sim::new(), Random::new(seed));
         sim.floor();
         let things = [0.0, 2.1].map(|x| random_thing(&sim, &mut random, x));

@@ -136,7 +136,7 @@ fn a_saved_fracture_loads_as_it_was() {
     let asset = Model::torus().cut(FractureDef { levels: 2, noise: 0.05, clusters: 2, ..cells(5) });
     let bytes = saved(asset);
     assert_valid_gltf(&bytes);
-    let loaded = get!(talus_asset_load_bytes(bytes.as_ptr(), bytes.len() as u64));
+    let loaded = get!(talus_asset_load_bytes(bytes.as_ptr(), bytes.len() as u64, std::ptr::null()));
     assert_sound(loaded, Model::torus().volume());
     assert_eq!(bond_defs(loaded), bond_defs(asset));
 }

@@ -238,9 +238,12 @@ pub fn leaves(asset: AssetId) -> Vec<(u32, ChunkInfo)> {
 
 pub fn saved(asset: AssetId) -> Vec<u8> {
     let mut length = 0;
-    refused!(talus_asset_save_bytes(asset, null_mut(), 0, &mut length), STATUS_BUFFER_TOO_SMALL);
+    refused!(
+        talus_asset_save_bytes(asset, std::ptr::null(), null_mut(), 0, &mut length),
+        STATUS_BUFFER_TOO_SMALL
+    );
     let mut bytes = vec![0; length as usize];
-    ok!(talus_asset_save_bytes(asset, bytes.as_mut_ptr(), length, &mut length));
+    ok!(talus_asset_save_bytes(asset, std::ptr::null(), bytes.as_mut_ptr(), length, &mut length));
     bytes
 }
 
