@@ -87,8 +87,7 @@ fn random_call(sim: &Sim, thing: Thing, random: &mut Random) {
 
 #[test]
 fn random_calls_keep_bodies_masses_and_the_feed_in_step() {
-    // The last resets a shattered asset, and restores before the feed is drained.
-    for seed in (0..8).chain([86]) {
+    for seed in 0..8 {
         let (sim, mut random) = (Sim::new(), Random::new(seed));
         sim.floor();
         let things = [0.0, 2.1].map(|x| random_thing(&sim, &mut random, x));
@@ -128,4 +127,19 @@ fn random_calls_keep_bodies_masses_and_the_feed_in_step() {
             }
         }
     }
+}
+
+#[test]
+fn chunks_that_a_reset_took_away_are_still_hidden_after_a_restore() {
+    let sim = Sim::weightless();
+    let block = Thing::new(&sim, Plan::cubes([1, 1, 1]).build());
+    let shatter = ShatterSettings { enabled: 1, ..ShatterSettings::default() };
+    ok!(talus_destructible_set_shatter(sim.id, block.id, &shatter));
+    block.damage(blast(place(0.5, 0.5, 0.5), 2.0));
+    sim.steps(1);
+    let shown = chunk_changes(&sim).iter().filter(|state| state.visible == 1).count();
+    ok!(talus_destructible_reset(sim.id, block.id, std::ptr::null()));
+    sim.restore(&sim.snapshot());
+    let hidden = chunk_changes(&sim).iter().filter(|state| state.visible == 0).count();
+    assert!(shown > 1 && hidden == shown, "{shown} were shown, and {hidden} hidden");
 }
