@@ -9,6 +9,7 @@ pub mod material;
 pub mod mesh;
 mod physics;
 mod place;
+pub mod rig;
 pub mod rigid;
 pub mod settings;
 mod source;

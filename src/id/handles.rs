@@ -42,8 +42,7 @@ handles! {
     MaterialId = "material",
     RigidId = "rigid file",
     AssetId = "asset",
-    PublisherId = "publisher",
-    RigFileId = "rig file",
+    GathererId = "gatherer",
     RigId = "rig",
     CharacterId = "character",
     SkeletonId = "skeleton",
@@ -409,7 +408,7 @@ pub struct RigId {
     pub bits: u64,
 }
 
-/// Bone chains read from a file, shared between rigs.
+/// Gathers the shapes around a character, for a family of rigs or for a host's own bone solver.
 #[repr(C)]
 #[derive(
     Clone,
@@ -425,28 +424,7 @@ pub struct RigId {
     Serialize,
     Deserialize,
 )]
-pub struct RigFileId {
-    /// Opaque. Zero is null.
-    pub bits: u64,
-}
-
-/// Gathers the shapes around a family once, for all its rigs.
-#[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
-pub struct PublisherId {
+pub struct GathererId {
     /// Opaque. Zero is null.
     pub bits: u64,
 }

@@ -19,6 +19,7 @@ use crate::math::WorldVector;
 use crate::overlap::Overlaps;
 use crate::ragdoll::Ragdolls;
 use crate::replay::Recorder;
+use crate::rigs::Board;
 use crate::scene::Scene;
 use crate::types::{MovedBody, Position, WorldDef, WorldStats};
 use step::Background;
@@ -48,6 +49,7 @@ pub struct World {
     // What follows is no part of the simulation.
     pub events: Events,
     pub recorder: Recorder,
+    pub board: Board,
     timings: Timings,
     /// Tells this world's snapshots from those of others in the process.
     serial: u64,
@@ -69,6 +71,7 @@ impl World {
             levels: Levels::default(),
             events: Events::default(),
             recorder: Recorder::default(),
+            board: Board::default(),
             timings: Timings::default(),
             serial: snapshot::next_serial(),
             background: None,

@@ -1,5 +1,6 @@
 //! Times Talus, through its C ABI, beside other engines. `docs/performance.md` gives the method.
 
+mod bones;
 mod destruction;
 mod engines;
 mod fracture;
@@ -14,7 +15,8 @@ use serde_json::{Value, json};
 use harness::{Harness, Outcome, Row};
 
 /// One list for each file of rows.
-const FAMILIES: &[&[Row]] = &[rigid::ROWS, queries::ROWS, destruction::ROWS, fracture::ROWS];
+const FAMILIES: &[&[Row]] =
+    &[rigid::ROWS, queries::ROWS, destruction::ROWS, fracture::ROWS, bones::ROWS];
 
 const HELP: &str = "\
 cargo xtask bench [NAME...] [--json] [--runs N] [--cpu-time]

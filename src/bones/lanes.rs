@@ -1,0 +1,190 @@
+//! Four vectors side by side.
+
+use std::ops::{Add, AddAssign, Mul, Sub};
+
+use wide::f32x4;
+
+use crate::math::{Matrix, Vector};
+
+pub const LANES: usize = 4;
+/// Lengths below this have no direction.
+pub const TINY: f32 = 1e-7;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Vectors {
+    pub x: f32x4,
+    pub y: f32x4,
+    pub z: f32x4,
+}
+
+#[inline(always)]
+pub fn all(value: f32) -> f32x4 {
+    f32x4::splat(value)
+}
+
+#[inline(always)]
+pub fn each(value: impl Fn(usize) -> f32) -> f32x4 {
+    f32x4::from_array([value(0), value(1), value(2), value(3)])
+}
+
+/// A mask of the lanes for which `holds` is true.
+#[inline(always)]
+pub fn mask(holds: impl Fn(usize) -> bool) -> f32x4 {
+    each(|lane| f32::from_bits(if holds(lane) { u32::MAX } else { 0 }))
+}
+
+#[inline(always)]
+pub fn clamp(value: f32x4, low: f32x4, high: f32x4) -> f32x4 {
+    value.fast_max(low).fast_min(high)
+}
+
+/// The square root of what rounding may have made negative.
+#[inline(always)]
+pub fn root(value: f32x4) -> f32x4 {
+    value.fast_max(f32x4::ZERO).sqrt()
+}
+
+impl Vectors {
+    #[inline(always)]
+    pub fn all(vector: Vector) -> Self {
+        Self { x: all(vector.x), y: all(vector.y), z: all(vector.z) }
+    }
+
+    #[inline(always)]
+    pub fn each(value: impl Fn(usize) -> Vector) -> Self {
+        let four = [value(0), value(1), value(2), value(3)];
+        Self { x: each(|at| four[at].x), y: each(|at| four[at].y), z: each(|at| four[at].z) }
+    }
+
+    /// A slot is a packet's number times `LANES`, plus a lane.
+    #[inline(always)]
+    pub fn at(packets: &[Self], slot: u32) -> Vector {
+        packets[slot as usize / LANES].lane(slot as usize % LANES)
+    }
+
+    #[inline(always)]
+    pub fn gather(packets: &[Self], slots: &[u32; LANES]) -> Self {
+        Self::each(
+            #[inline(always)]
+            |lane| Self::at(packets, slots[lane]),
+        )
+    }
+
+    #[inline(always)]
+    pub fn scatter(self, packets: &mut [Self], slots: &[u32; LANES]) {
+        for (lane, &slot) in slots.iter().enumerate() {
+            packets[slot as usize / LANES].set_lane(slot as usize % LANES, self.lane(lane));
+        }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vector {
+        Vector::new(self.x.as_array()[lane], self.y.as_array()[lane], self.z.as_array()[lane])
+    }
+
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, value: Vector) {
+        self.x.as_mut_array()[lane] = value.x;
+        self.y.as_mut_array()[lane] = value.y;
+        self.z.as_mut_array()[lane] = value.z;
+    }
+
+    #[inline(always)]
+    pub fn map(self, change: impl Fn(f32x4) -> f32x4) -> Self {
+        Self { x: change(self.x), y: change(self.y), z: change(self.z) }
+    }
+
+    #[inline(always)]
+    pub fn zip(self, other: Self, join: impl Fn(f32x4, f32x4) -> f32x4) -> Self {
+        Self { x: join(self.x, other.x), y: join(self.y, other.y), z: join(self.z, other.z) }
+    }
+
+    /// `self` where the mask is set, and `other` elsewhere.
+    #[inline(always)]
+    pub fn or(self, other: Self, mask: f32x4) -> Self {
+        self.zip(other, |own, other| mask.select(own, other))
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32x4 {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.y * other.z - self.z * other.y,
+            y: self.z * other.x - self.x * other.z,
+            z: self.x * other.y - self.y * other.x,
+        }
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> f32x4 {
+        self.dot(self).sqrt()
+    }
+
+    /// Its length and direction. With no length, the direction is what `otherwise` gives.
+    #[inline(always)]
+    pub fn split(self, otherwise: impl FnOnce() -> Self) -> (f32x4, Self) {
+        let length = self.length();
+        let direction = self * (f32x4::ONE / length.fast_max(all(TINY)));
+        let is_lost = length.simd_lt(all(TINY));
+        (length, if is_lost.any() { otherwise().or(direction, is_lost) } else { direction })
+    }
+
+    /// Some unit vector at right angles to this unit vector.
+    pub fn perpendicular(self) -> Self {
+        let is_upright = self.y.abs().simd_gt(all(0.7));
+        let other = Self::all(Vector::X).or(Self::all(Vector::Y), is_upright);
+        let across = self.cross(other);
+        across * (f32x4::ONE / across.length().fast_max(all(TINY)))
+    }
+
+    #[inline(always)]
+    pub fn turned(self, matrix: &Matrix) -> Self {
+        Self::all(matrix.x_axis) * self.x
+            + Self::all(matrix.y_axis) * self.y
+            + Self::all(matrix.z_axis) * self.z
+    }
+
+    #[inline(always)]
+    pub fn turned_back(self, matrix: &Matrix) -> Self {
+        let along = |axis| self.dot(Self::all(axis));
+        Self { x: along(matrix.x_axis), y: along(matrix.y_axis), z: along(matrix.z_axis) }
+    }
+}
+
+impl Add for Vectors {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, f32x4::add)
+    }
+}
+
+impl AddAssign for Vectors {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Sub for Vectors {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, f32x4::sub)
+    }
+}
+
+impl Mul<f32x4> for Vectors {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f32x4) -> Self {
+        self.map(|part| part * factor)
+    }
+}

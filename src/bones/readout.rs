@@ -1,0 +1,70 @@
+//! Turns particles back into the poses of bones.
+
+use wide::f32x4;
+
+use super::lanes::{LANES, Vectors, all};
+use super::layout::Layout;
+use super::step::Targets;
+use crate::math::{Rotation, Vector};
+use crate::types::NO_INDEX;
+use crate::types::bones::RigBonePose;
+
+#[derive(Clone, Default)]
+pub struct Results {
+    pub points: Vec<Vectors>,
+    /// By slot, after the anchors: the turn from its bone's animated direction to its own.
+    swings: Vec<[f32x4; LANES]>,
+    /// By bone: where it is, and its turn from the animation.
+    moved: Vec<(Vector, Rotation)>,
+}
+
+impl Results {
+    pub fn are_finite(&self) -> bool {
+        let sum = self.points.iter().fold(f32x4::ZERO, |sum, &four| sum + four.dot(four));
+        sum.simd_lt(all(1e30)).all()
+    }
+
+    pub fn find_swings(&mut self, layout: &Layout, targets: &Targets) {
+        let ends = layout.packets.iter().zip(&self.points[layout.anchor_packets..]);
+        self.swings.clear();
+        self.swings.extend(ends.zip(&targets.bones).map(|((packet, &end), &(_, animated))| {
+            let bone = end - Vectors::gather(&self.points, &packet.parents);
+            // Mirroring in the direction and then in the bisector is the shortest turn.
+            let sum = bone.split(|| animated).1 + animated;
+            let is_reversed = sum.dot(sum).simd_lt(all(1e-8));
+            let halfway = sum.map(|part| !is_reversed & part).split(|| animated.perpendicular()).1;
+            let axis = animated.cross(halfway);
+            f32x4::transpose([axis.x, axis.y, axis.z, animated.dot(halfway)])
+        }));
+    }
+
+    #[inline]
+    pub fn read(
+        &mut self,
+        layout: &Layout,
+        poses: &[RigBonePose],
+        mut put: impl FnMut(usize, &RigBonePose),
+    ) {
+        self.moved.resize(poses.len(), Default::default());
+        let (swings, first) = (self.swings.as_flattened(), layout.anchor_packets * LANES);
+        for (bone, (readout, pose)) in layout.readouts.iter().zip(poses).enumerate() {
+            let carrier = readout.carrier as usize;
+            let position = match (readout.slot, self.moved.get(carrier)) {
+                (NO_INDEX, None) => pose.position.into(),
+                (NO_INDEX, Some(&(origin, turn))) => {
+                    let offset =
+                        Vector::from(pose.position) - Vector::from(poses[carrier].position);
+                    origin + turn * offset
+                }
+                (slot, _) => Vectors::at(&self.points, slot),
+            };
+            let turn = match readout.aim {
+                NO_INDEX => self.moved.get(carrier).map_or(Rotation::IDENTITY, |it| it.1),
+                aim => Rotation::from_array(swings[aim as usize - first].to_array()),
+            };
+            self.moved[bone] = (position, turn);
+            let rotation = (turn * Rotation::from(pose.rotation)).into();
+            put(bone, &RigBonePose { position: position.into(), rotation });
+        }
+    }
+}
