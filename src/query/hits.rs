@@ -41,7 +41,7 @@ impl Found {
         rank(self).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal)
     }
 
-    /// The chunk, or `NO_INDEX`.
+    /// The chunk or bone, or `NO_INDEX`.
     pub fn item(&self, scene: &Scene) -> u32 {
         scene.colliders[self.collider].shape.item(self.impact.part)
     }
@@ -51,7 +51,6 @@ impl Found {
     pub fn describe(&self, scene: &Scene) -> Hit {
         let (collider, impact) = (&scene.colliders[self.collider], &self.impact);
         let body = &scene.bodies[collider.body];
-        // The shape is one more wait for memory, and most hits need nothing from it.
         let (face, material) = match impact.face {
             NO_INDEX => (NO_INDEX, collider.material.as_ref()),
             face => (collider.shape.face(face), collider.material_at(face)),
@@ -71,7 +70,7 @@ impl Found {
             started_inside: impact.inside.into(),
             response: self.response,
             shape_index: scene.shape_index(self.collider),
-            item: if body.piece_of.is_null() { NO_INDEX } else { self.item(scene) },
+            item: collider.shape.item(impact.part),
             face,
             surface: material.map_or(0, |material| material.surface),
             ..Hit::default()
@@ -140,10 +139,10 @@ impl Hits {
     #[inline]
     pub fn preload(&self, scene: &Scene) {
         if let Some(found) = self.last.as_ref().filter(|_| !self.is_yes_or_no()) {
-            let body = &scene.bodies[scene.colliders[found.collider].body];
-            std::hint::black_box(
-                body.user_data() ^ body.piece_of.bits() ^ body.colliders.len() as u64,
-            );
+            let collider = &scene.colliders[found.collider];
+            let body = &scene.bodies[collider.body];
+            let lengths = body.colliders.len() ^ collider.shape.items.len();
+            std::hint::black_box(body.user_data() ^ body.piece_of.bits() ^ lengths as u64);
         }
     }
 

@@ -232,7 +232,7 @@ pub struct Hit {
     pub response: Response,
     /// The collider's place among its body's.
     pub shape_index: u32,
-    /// The chunk, or `NO_INDEX`.
+    /// The chunk or bone, or `NO_INDEX`.
     pub item: u32,
     /// The triangle of a mesh or height field, or `NO_INDEX`.
     pub face: u32,
