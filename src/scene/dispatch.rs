@@ -12,6 +12,7 @@ use parry3d::query::{
 use parry3d::shape::{Shape, TypedShape};
 use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 
+use super::false_depths::drop_false_depths;
 use crate::math::{Isometry, Vector};
 
 type Answer<T> = Result<T, Unsupported>;
@@ -64,7 +65,10 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
                     self, &to, &from, field, mesh, reach, manifolds, workspace, flipped,
                 );
             }
-            _ => return Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace),
+            _ => {
+                Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace)?;
+                manifolds.iter_mut().for_each(|manifold| drop_false_depths(pose, [a, b], manifold));
+            }
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ mod collider;
 mod contacts;
 mod crowd;
 mod dispatch;
+mod false_depths;
 mod feed;
 mod filtering;
 mod forces;

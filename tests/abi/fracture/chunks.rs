@@ -186,3 +186,12 @@ fn a_part_inside_anothers_hull_is_not_thrown_out() {
     let ball_in_ring = Model::torus().and(Model::cuboid(Vector::splat(-0.25), Vector::splat(0.25)));
     assert!(speed_when_cut(ball_in_ring.cut(FractureDef { max_hulls: 1, ..cells(1) })) < 0.1);
 }
+
+#[test]
+fn small_chunks_are_not_thrown_apart() {
+    let solid = Model::torus().mapped(|at| at * 0.15).solid();
+    for seed in 0..2 {
+        let speed = speed_when_cut(cut(solid, FractureDef { seed, ..cells(150) }));
+        assert!(speed < 0.1, "{speed} m/s");
+    }
+}
