@@ -1,4 +1,4 @@
-// Queries, destruction, fracture, files, joints and replays.
+// Queries, destruction, fracture, files and replays.
 
 #include "harness.h"
 
@@ -66,8 +66,8 @@ static void destruction(Stage stage) {
     part.shape = stage.cube;
     part.cells = 8;
     OK(asset_create_voronoi, &part, 1, sizeof part, 1, &made);
-    SAVED(asset_save_bytes, made);
-    OK(asset_load_bytes, bytes, length, &loaded);
+    SAVED(asset_save_bytes, made, NULL);
+    OK(asset_load_bytes, bytes, length, NULL, &loaded);
     EXPECT(smash(stage, loaded) == 8);
     OK(asset_release, made);
     OK(asset_release, loaded);
@@ -132,21 +132,6 @@ static void settings_files(Stage stage) {
     free(bytes);
 }
 
-static void joints(Stage stage) {
-    DEFAULTS(TalusJointDef, joint_def, def);
-    TalusJointId joint;
-    const TalusBodyId lamp = def.body = add_dynamic(stage, stage.cube, at(0, 50, 0));
-    def.kind = TALUS_JOINT_BALL;
-    def.frame = at(0, 2, 0);
-    def.match_frames = 1;
-    OK(joint_create, stage.world, &def, &joint);
-    run_steps(stage, 10);
-    NEAR(state_of(stage, lamp).pose.position.y, 50, 0.01);
-    OK(joint_destroy, stage.world, joint);
-    run_steps(stage, 30);
-    NEAR(state_of(stage, lamp).linear_velocity.y, -4.9, 0.02);
-}
-
 static void replays(Stage stage) {
     const TalusBodyId body = add_dynamic(stage, stage.cube, at(0, 2, 0));
     OK(replay_start, stage.world, NULL);
@@ -167,7 +152,7 @@ const Test FEATURE_TESTS[] = {
     {"levels", levels},
     {"rigid files", rigid_files},
     {"settings files", settings_files},
-    {"joints", joints},
+
     {"replays", replays},
     {NULL, NULL},
 };

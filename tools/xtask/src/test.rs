@@ -5,7 +5,8 @@ use xshell::cmd;
 
 use crate::build::Build;
 
-const HARNESS: [&str; 3] = ["tests/c/main.c", "tests/c/core.c", "tests/c/features.c"];
+const HARNESS: [&str; 4] =
+    ["tests/c/main.c", "tests/c/core.c", "tests/c/features.c", "tests/c/actors.c"];
 
 const VALGRIND: [&str; 5] = [
     "--quiet",

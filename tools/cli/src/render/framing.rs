@@ -157,7 +157,7 @@ fn drop_the_lost(steps: &mut Vec<(usize, Bounds)>, starts: &[Bounds], scenery: &
     steps.retain(|(_, at)| at.distance(&stage) <= reach);
 }
 
-/// In a crowd, a few that fly far would leave the rest too small to see.
+/// In a crowd, a few small things that fly far would leave the rest too small to see.
 fn drop_strays(steps: &mut Vec<(usize, Bounds)>) {
     let quantile = |mut values: Vec<f64>, share: f64| {
         let place = ((values.len() - 1) as f64 * share) as usize;
@@ -167,5 +167,6 @@ fn drop_strays(steps: &mut Vec<(usize, Bounds)>) {
     let middle = DVec3::from([0, 1, 2].map(|axis| quantile(along(axis), 0.5)));
     let away = |step: &(usize, Bounds)| step.1.centre().distance(middle);
     let limit = 1.3 * quantile(steps.iter().map(away).collect(), 0.85);
-    steps.retain(|step| away(step) <= limit);
+    let large = 2.5 * quantile(steps.iter().map(|step| step.1.diagonal()).collect(), 0.5);
+    steps.retain(|step| away(step) <= limit || step.1.diagonal() > large);
 }
