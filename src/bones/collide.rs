@@ -25,15 +25,21 @@ pub struct Shapes {
 }
 
 impl Shapes {
+    #[inline(always)]
     pub fn place(&mut self, shapes: impl Iterator<Item = Placed>) {
         self.placed.clear();
-        self.placed.extend(shapes);
+        shapes.for_each(
+            #[inline(always)]
+            |shape| self.placed.push(shape),
+        );
         self.bounds.clear();
-        self.bounds.extend(self.placed.chunks(LANES).map(|four| {
-            let centre = Vectors::each(|at| four.get(at).map_or(Vector::MAX, |it| it.centre));
-            let reach = Vectors::each(|at| four.get(at).map_or(Vector::ZERO, Placed::reach));
-            [centre - reach, centre + reach]
-        }));
+        let nowhere = [Vectors::all(Vector::MAX), Vectors::all(Vector::MIN)];
+        self.bounds.resize(self.placed.len().div_ceil(LANES), nowhere);
+        for (at, shape) in self.placed.iter().enumerate() {
+            let ([low, high], reach) = (&mut self.bounds[at / LANES], shape.reach());
+            low.set_lane(at % LANES, shape.centre - reach);
+            high.set_lane(at % LANES, shape.centre + reach);
+        }
     }
 
     /// Visits the shapes whose boxes touch the box around four boxes.
@@ -85,7 +91,7 @@ pub struct Bones {
 impl Surroundings<'_> {
     #[inline(always)]
     pub fn resolve(&self, packet: &Packet, bones: &mut Bones) {
-        let free = packet.swings & bones.length.simd_gt(all(TINY));
+        let mut free = packet.swings & bones.length.simd_gt(all(TINY));
         for round in 0..ROUNDS {
             let mut touched = self.push(packet, bones, free, round == 0);
             if let Some(sweep) = self.sweep {
@@ -95,13 +101,16 @@ impl Surroundings<'_> {
                 return;
             }
             bones.slide(touched);
+            free = touched;
         }
     }
 
     #[inline(always)]
     fn push(&self, packet: &Packet, bones: &mut Bones, free: f32x4, is_first: bool) -> f32x4 {
         let (radius, mut touched) = (packet.radius, f32x4::ZERO);
-        let (low, high) = (bones.end.map(|it| it - radius), bones.end.map(|it| it + radius));
+        // The box is only around those that can move.
+        let reach = free.select(radius, all(-1e20));
+        let (low, high) = (bones.end.map(|it| it - reach), bones.end.map(|it| it + reach));
         self.shapes.each_near(
             low,
             high,

@@ -17,6 +17,23 @@ pub struct Vectors {
     pub z: f32x4,
 }
 
+/// Runs `work` with AVX2's shorter encodings if the processor has them. The numbers are the same.
+/// Only what is inlined into `work` gains.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn kernel(work: impl FnOnce()) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2(work: impl FnOnce()) {
+            work();
+        }
+        // SAFETY: the processor has the feature.
+        return unsafe { with_avx2(work) };
+    }
+    work();
+}
+
 #[inline(always)]
 pub fn all(value: f32) -> f32x4 {
     f32x4::splat(value)
@@ -44,6 +61,13 @@ pub fn root(value: f32x4) -> f32x4 {
     value.fast_max(f32x4::ZERO).sqrt()
 }
 
+/// Four of the eight values in a row, after the first `BY`.
+#[inline(always)]
+fn shifted<const BY: usize>(low: f32x4, high: f32x4) -> f32x4 {
+    let both = [low.to_array(), high.to_array()];
+    each(|lane| both.as_flattened()[BY + lane])
+}
+
 impl Vectors {
     #[inline(always)]
     pub fn all(vector: Vector) -> Self {
@@ -64,6 +88,17 @@ impl Vectors {
 
     #[inline(always)]
     pub fn gather(packets: &[Self], slots: &[u32; LANES]) -> Self {
+        // Chains of one length have their parents in a row, which takes a few shuffles.
+        let [first, ..] = *slots;
+        if *slots == [first, first + 1, first + 2, first + 3] {
+            let at = first as usize / LANES;
+            return match first as usize % LANES {
+                0 => packets[at],
+                1 => packets[at].zip(packets[at + 1], shifted::<1>),
+                2 => packets[at].zip(packets[at + 1], shifted::<2>),
+                _ => packets[at].zip(packets[at + 1], shifted::<3>),
+            };
+        }
         Self::each(
             #[inline(always)]
             |lane| Self::at(packets, slots[lane]),

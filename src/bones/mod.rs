@@ -14,4 +14,4 @@ mod wind;
 pub use blueprint::{Blueprint, apply_chain};
 pub use collide::{Sweep, push_out};
 pub use obstacle::{Form, Obstacle};
-pub use solver::{Environment, Solver, Travel, isometry};
+pub use solver::{Environment, Scratch, Solver, Travel, isometry};

@@ -13,6 +13,8 @@ pub enum Form {
         half_height: f32,
         radii: [f32; 2],
         inside: bool,
+        /// The sine and tangent of the angle between its side and its axis.
+        taper: [f32; 2],
     },
     Box(Vector),
     /// Facing Y.
@@ -53,13 +55,16 @@ pub struct Placed {
 
 impl Form {
     pub fn capsule(half_height: f32, radius: f32) -> Self {
-        Self::Round { half_height, radii: [radius; 2], inside: false }
+        Self::Round { half_height, radii: [radius; 2], inside: false, taper: [0.0; 2] }
     }
 
     pub fn of(collider: &RigCollider) -> Self {
         let RigCollider { radius, top_radius, half_height, .. } = *collider;
-        let round =
-            |half_height, radii| Self::Round { half_height, radii, inside: collider.inside == 1 };
+        let round = |half_height: f32, radii: [f32; 2]| {
+            let sine = (radii[1] - radii[0]) / (2.0 * half_height).max(1e-5);
+            let taper = [sine, sine / (1.0 - sine * sine).max(1e-12).sqrt()];
+            Self::Round { half_height, radii, inside: collider.inside == 1, taper }
+        };
         match collider.kind {
             RIG_SHAPE_SPHERE => round(0.0, [radius; 2]),
             RIG_SHAPE_CAPSULE => round(half_height, [radius; 2]),
@@ -71,9 +76,12 @@ impl Form {
 
     pub fn scaled(self, by: f32) -> Self {
         match self {
-            Self::Round { half_height, radii, inside } => {
-                Self::Round { half_height: half_height * by, radii: radii.map(|r| r * by), inside }
-            }
+            Self::Round { half_height, radii, inside, taper } => Self::Round {
+                half_height: half_height * by,
+                radii: radii.map(|r| r * by),
+                inside,
+                taper,
+            },
             Self::Box(half) => Self::Box(half * by),
             Self::Plane => self,
             Self::Cylinder { half_height, radius } => {
@@ -123,6 +131,11 @@ impl Placed {
         match self.form {
             Form::Round { inside, .. } => {
                 let (away, girth) = self.away_from_core(offset);
+                // Most that come here miss, and can tell without a square root.
+                let reach = girth + radius - all(least);
+                if !inside && !away.dot(away).simd_lt(reach * reach).any() {
+                    return None;
+                }
                 let sign = all(if inside { -1.0 } else { 1.0 });
                 let depth = deep((away.length() - girth) * sign)?;
                 Some((depth, away.split(sideways).1 * sign))
@@ -167,18 +180,18 @@ impl Placed {
     /// of, and that ball's radius.
     #[inline(always)]
     pub fn away_from_core(&self, offset: Vectors) -> (Vectors, f32x4) {
-        let Form::Round { half_height, radii: [lower, upper], .. } = self.form else {
+        let Form::Round { half_height, radii: [lower, upper], taper: [sine, tangent], .. } =
+            self.form
+        else {
             return (offset, f32x4::ZERO);
         };
         let up = Vectors::all(self.axes.y_axis);
-        let (mut height, mut slope) = (offset.dot(up), 0.0);
-        if lower != upper {
-            slope = (upper - lower) / (2.0 * half_height);
-            let lean = slope / (1.0 - slope * slope).max(1e-12).sqrt();
-            height += root(offset.dot(offset) - height * height) * all(lean);
+        let mut height = offset.dot(up);
+        if sine != 0.0 {
+            height += root(offset.dot(offset) - height * height) * all(tangent);
         }
         height = clamp(height, all(-half_height), all(half_height));
-        (offset - up * height, all(0.5 * (lower + upper)) + height * all(slope))
+        (offset - up * height, all(0.5 * (lower + upper)) + height * all(sine))
     }
 }
 

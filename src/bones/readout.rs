@@ -24,21 +24,24 @@ impl Results {
         sum.simd_lt(all(1e30)).all()
     }
 
+    #[inline(always)]
     pub fn find_swings(&mut self, layout: &Layout, targets: &Targets) {
         let ends = layout.packets.iter().zip(&self.points[layout.anchor_packets..]);
-        self.swings.clear();
-        self.swings.extend(ends.zip(&targets.bones).map(|((packet, &end), &(_, animated))| {
+        self.swings.resize(layout.packets.len(), Default::default());
+        for ((swing, &(_, animated)), (packet, &end)) in
+            self.swings.iter_mut().zip(&targets.bones).zip(ends)
+        {
             let bone = end - Vectors::gather(&self.points, &packet.parents);
             // Mirroring in the direction and then in the bisector is the shortest turn.
             let sum = bone.split(|| animated).1 + animated;
             let is_reversed = sum.dot(sum).simd_lt(all(1e-8));
             let halfway = sum.map(|part| !is_reversed & part).split(|| animated.perpendicular()).1;
             let axis = animated.cross(halfway);
-            f32x4::transpose([axis.x, axis.y, axis.z, animated.dot(halfway)])
-        }));
+            *swing = f32x4::transpose([axis.x, axis.y, axis.z, animated.dot(halfway)]);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(
         &mut self,
         layout: &Layout,
@@ -63,8 +66,22 @@ impl Results {
                 aim => Rotation::from_array(swings[aim as usize - first].to_array()),
             };
             self.moved[bone] = (position, turn);
-            let rotation = (turn * Rotation::from(pose.rotation)).into();
+            let rotation = product(turn, pose.rotation.into()).into();
             put(bone, &RigBonePose { position: position.into(), rotation });
         }
     }
+}
+
+/// The same as `first * second`, which the deterministic maths library does one number at a time.
+#[inline(always)]
+fn product(first: Rotation, second: Rotation) -> Rotation {
+    let [x, y, z, w] = second.to_array();
+    let term = |factor: f32, parts: [f32; 4], signs: [f32; 4]| {
+        all(factor) * (f32x4::from(parts) ^ f32x4::from(signs))
+    };
+    let sum = (all(first.w) * f32x4::from([x, y, z, w])
+        + term(first.x, [w, z, y, x], [0.0, -0.0, 0.0, -0.0]))
+        + (term(first.y, [z, w, x, y], [0.0, 0.0, -0.0, -0.0])
+            + term(first.z, [y, x, w, z], [-0.0, 0.0, 0.0, -0.0]));
+    Rotation::from_array(sum.to_array())
 }

@@ -3,7 +3,7 @@
 use std::mem::swap;
 
 use super::collide::{Shapes, Surroundings, Sweep};
-use super::lanes::{LANES, Vectors, all};
+use super::lanes::{LANES, Vectors, all, kernel};
 use super::layout::Layout;
 use super::obstacle::{Form, Obstacle, Placed};
 use super::readout::Results;
@@ -38,24 +38,32 @@ struct OwnCollider {
     bone: usize,
     local: Isometry,
     groups: u64,
-    obstacle: Obstacle,
+    form: Form,
+    /// At the last frame and at this one.
+    poses: Option<[Isometry; 2]>,
+}
+
+/// What lasts only from `animate` to `read`. Rigs that take turns with one keep it in the cache.
+#[derive(Clone, Default)]
+pub struct Scratch {
+    /// The animation of each bone.
+    poses: Vec<RigBonePose>,
+    targets: Targets,
+    shapes: Shapes,
+    results: Results,
 }
 
 #[derive(Clone)]
 pub struct Solver {
     layout: Layout,
     colliders: Vec<OwnCollider>,
-    /// The animation of each bone.
-    poses: Vec<RigBonePose>,
     /// The animation of each slot, at the last frame and at this one.
     animated: [Vec<Vectors>; 2],
-    targets: Targets,
     particles: Particles,
     /// Of the particles from the animation, at the last two substeps.
     offsets: [Vec<Vectors>; 2],
-    shapes: Shapes,
     earlier_shapes: Vec<Placed>,
-    results: Results,
+    pub scratch: Scratch,
     /// The character at the last substep, in its space at the last frame.
     stepped_at: Isometry,
     /// The last frame's travel and seconds, which a teleport is taken to go on with.
@@ -85,7 +93,6 @@ fn between(from: &Isometry, to: &Isometry, share: f32) -> Isometry {
 
 impl Solver {
     pub fn new(blueprint: &Blueprint, def: &RigDef) -> Self {
-        let (from, to) = (Isometry::IDENTITY, Isometry::IDENTITY);
         let own = |collider: &RigCollider| OwnCollider {
             bone: collider.bone as usize,
             local: isometry(&RigBonePose {
@@ -93,19 +100,17 @@ impl Solver {
                 rotation: collider.rotation,
             }),
             groups: collider.groups,
-            obstacle: Obstacle { form: Form::of(collider), from, to, weight: 1.0 },
+            form: Form::of(collider),
+            poses: None,
         };
         Self {
             layout: Layout::new(blueprint, def.substep_rate),
             colliders: blueprint.colliders.iter().map(own).collect(),
-            poses: blueprint.bones.iter().map(|bone| bone.rest).collect(),
             animated: Default::default(),
-            targets: Targets::default(),
             particles: Particles::default(),
             offsets: Default::default(),
-            shapes: Shapes::default(),
             earlier_shapes: Vec::new(),
-            results: Results::default(),
+            scratch: Scratch::default(),
             stepped_at: Isometry::IDENTITY,
             pace: (Isometry::IDENTITY, 0.0),
             unspent: 0.0,
@@ -118,13 +123,12 @@ impl Solver {
 
     /// Takes new settings. The motion goes on if the same bones swing from the same parents.
     pub fn retune(&mut self, blueprint: &Blueprint, def: &RigDef) {
-        let mut new = Self::new(blueprint, def);
+        let new = Self::new(blueprint, def);
         let shape = |layout: &Layout| (layout.anchor_packets, layout.readouts.len());
         if new.layout.points != self.layout.points || shape(&new.layout) != shape(&self.layout) {
             *self = new;
             return;
         }
-        new.colliders.iter_mut().for_each(|collider| collider.follow(&self.poses));
         (self.layout, self.colliders) = (new.layout, new.colliders);
         self.earlier_shapes.clear();
     }
@@ -140,8 +144,9 @@ impl Solver {
     /// Takes a frame's animation. Chains whose roots jumped further than `jump` start afresh.
     #[inline]
     pub fn animate(&mut self, pose: impl Fn(usize) -> RigBonePose, jump: f32) {
-        self.poses.iter_mut().enumerate().for_each(|(bone, slot)| *slot = pose(bone));
-        let (poses, tips) = (&self.poses, &self.layout.tips);
+        self.scratch.poses.clear();
+        self.scratch.poses.extend((0..self.layout.readouts.len()).map(pose));
+        let (poses, tips) = (&self.scratch.poses, &self.layout.tips);
         let point = |point: u32| match poses.get(point as usize) {
             Some(pose) => pose.position.into(),
             None => {
@@ -152,7 +157,14 @@ impl Solver {
         let [last, now] = &mut self.animated;
         swap(last, now);
         now.clear();
-        now.extend(self.layout.points.iter().map(|four| Vectors::each(|lane| point(four[lane]))));
+        now.extend(self.layout.points.iter().map(|four| {
+            match four.map(|point| poses.get(point as usize)) {
+                [Some(a), Some(b), Some(c), Some(d)] => {
+                    Vectors::each(|lane| [a, b, c, d][lane].position.into())
+                }
+                _ => Vectors::each(|lane| point(four[lane])),
+            }
+        }));
         self.colliders.iter_mut().for_each(|collider| collider.follow(poses));
         let mut anchors = last.iter().zip(&*now).take(self.layout.anchor_packets);
         self.needs_reset |= anchors.any(|(&a, &b)| (a - b).length().simd_gt(all(jump)).any());
@@ -170,11 +182,13 @@ impl Solver {
     /// How far any particle can get from its root, with its radius.
     pub fn reach(&mut self) -> f32 {
         let (layout, now) = (&self.layout, &self.animated[1]);
-        self.targets.blend(layout, now, now, 1.0);
+        self.scratch.targets.blend(layout, now, now, 1.0);
         // The targets are about to be made again, so their points can hold the running lengths.
-        let (lengths, mut reach) = (&mut self.targets.points, all(0.0));
+        let (lengths, mut reach) = (&mut self.scratch.targets.points, all(0.0));
         lengths.fill(Vectors::default());
-        for (at, (packet, bone)) in layout.packets.iter().zip(&self.targets.bones).enumerate() {
+        for (at, (packet, bone)) in
+            layout.packets.iter().zip(&self.scratch.targets.bones).enumerate()
+        {
             let length = Vectors::gather(lengths, &packet.parents).x + bone.0;
             lengths[layout.anchor_packets + at].x = length;
             reach = reach.fast_max(length + packet.radius);
@@ -191,23 +205,29 @@ impl Solver {
             self.run(def, travel, dt, world);
         }
         self.show(world);
-        if !self.results.are_finite() {
-            self.results.points.clone_from(&self.targets.points);
+        if !self.scratch.results.are_finite() {
+            self.scratch.results.points.clone_from(&self.scratch.targets.points);
             self.needs_reset = true;
         }
-        self.results.find_swings(&self.layout, &self.targets);
+        kernel(
+            #[inline(always)]
+            || self.scratch.results.find_swings(&self.layout, &self.scratch.targets),
+        );
     }
 
     #[inline]
     pub fn read(&mut self, put: impl FnMut(usize, &RigBonePose)) {
-        self.results.read(&self.layout, &self.poses, put);
+        kernel(
+            #[inline(always)]
+            || self.scratch.results.read(&self.layout, &self.scratch.poses, put),
+        );
     }
 
     fn start(&mut self, def: &RigDef, world: &Environment) {
         let [last, now] = &mut self.animated;
         last.clone_from(now);
-        self.targets.blend(&self.layout, last, now, 1.0);
-        self.particles.reset(&self.targets);
+        self.scratch.targets.blend(&self.layout, last, now, 1.0);
+        self.particles.reset(&self.scratch.targets);
         (self.stepped_at, self.pace) = (Isometry::IDENTITY, (Isometry::IDENTITY, 0.0));
         (self.unspent, self.gust_phase, self.needs_reset) = (0.0, 0.0, false);
         self.settle(1.0, world);
@@ -247,11 +267,11 @@ impl Solver {
     /// Frees the particles where they are, as the character has just arrived.
     fn settle(&mut self, share: f32, world: &Environment) {
         self.place(&Isometry::IDENTITY, share, world);
-        let (first, now) = (self.layout.anchor_packets, &self.targets.points);
+        let (first, now) = (self.layout.anchor_packets, &self.scratch.targets.points);
         self.particles.points[..first].copy_from_slice(&now[..first]);
-        let (shapes, planes) = (&self.shapes, world.planes);
+        let (shapes, planes) = (&self.scratch.shapes, world.planes);
         let around = Surroundings { shapes, earlier: &[], planes, sweep: world.sweep };
-        self.particles.settle(&self.layout, &self.targets, &around);
+        self.particles.settle(&self.layout, &self.scratch.targets, &around);
         self.remember();
         let [earlier, latest] = &mut self.offsets;
         earlier.clone_from(latest);
@@ -259,16 +279,24 @@ impl Solver {
 
     /// Poses everything `share` of the way through the frame, when the character is `at`.
     fn place(&mut self, at: &Isometry, share: f32, world: &Environment) {
-        self.targets.blend(&self.layout, &self.animated[0], &self.animated[1], share);
-        let own = self.colliders.iter().map(|OwnCollider { obstacle, groups, .. }| {
-            let pose = between(&obstacle.from, &obstacle.to, share);
-            Placed::new(obstacle.form, &pose, 1.0, Some(*groups))
-        });
+        let [last, now] = &self.animated;
+        kernel(
+            #[inline(always)]
+            || self.scratch.targets.blend(&self.layout, last, now, share),
+        );
+        let own =
+            self.colliders.iter().map(|OwnCollider { form, poses, groups, local, .. }| {
+                let pose = poses.as_ref().map_or(*local, |[from, to]| between(from, to, share));
+                Placed::new(*form, &pose, 1.0, Some(*groups))
+            });
         let others = world.obstacles.iter().map(|obstacle| {
             let pose = at.inv_mul(&between(&obstacle.from, &obstacle.to, share));
             Placed::new(obstacle.form, &pose, obstacle.weight, None)
         });
-        self.shapes.place(own.chain(others));
+        kernel(
+            #[inline(always)]
+            || self.scratch.shapes.place(own.chain(others)),
+        );
         self.is_placed_now = share == 1.0;
     }
 
@@ -288,10 +316,17 @@ impl Solver {
             seconds,
             is_first: !self.has_stepped,
         };
-        let (shapes, earlier) = (&self.shapes, &self.earlier_shapes);
-        surrounded(shapes, earlier, [&self.stepped_at, at], world, |around| {
-            self.particles.step(&self.layout, &self.targets, around, &forces);
-        });
+        let (shapes, earlier) = (&self.scratch.shapes, &self.earlier_shapes);
+        surrounded(
+            shapes,
+            earlier,
+            [&self.stepped_at, at],
+            world,
+            #[inline(always)]
+            |around| {
+                self.particles.step(&self.layout, &self.scratch.targets, around, &forces);
+            },
+        );
         (self.stepped_at, self.has_stepped) = (*at, true);
         self.remember();
     }
@@ -300,9 +335,11 @@ impl Solver {
         let [earlier, latest] = &mut self.offsets;
         swap(earlier, latest);
         latest.clear();
-        latest.extend(self.particles.points.iter().zip(&self.targets.points).map(|(&a, &b)| a - b));
+        latest.extend(
+            self.particles.points.iter().zip(&self.scratch.targets.points).map(|(&a, &b)| a - b),
+        );
         self.earlier_shapes.clear();
-        self.earlier_shapes.extend_from_slice(&self.shapes.placed[..self.colliders.len()]);
+        self.earlier_shapes.extend_from_slice(&self.scratch.shapes.placed[..self.colliders.len()]);
     }
 
     /// Lays the blend of the last two substeps over this frame's animation. That trails the shapes
@@ -312,17 +349,24 @@ impl Solver {
             self.place(&Isometry::IDENTITY, 1.0, world);
         }
         let ([earlier, latest], share) = (&self.offsets, all(self.unspent));
-        let points = &mut self.results.points;
+        let points = &mut self.scratch.results.points;
         points.clear();
         points.extend(
-            (self.targets.points.iter().zip(earlier).zip(latest))
+            (self.scratch.targets.points.iter().zip(earlier).zip(latest))
                 .map(|((&target, &from), &to)| target + from + (to - from) * share),
         );
-        let (shapes, earlier) = (&self.shapes, &self.earlier_shapes);
-        surrounded(shapes, earlier, [&self.stepped_at, &Isometry::IDENTITY], world, |around| {
-            let stepped = &self.particles.points;
-            constrain(&self.layout, &self.targets, around, points, stepped, |_, _| ());
-        });
+        let (shapes, earlier) = (&self.scratch.shapes, &self.earlier_shapes);
+        surrounded(
+            shapes,
+            earlier,
+            [&self.stepped_at, &Isometry::IDENTITY],
+            world,
+            #[inline(always)]
+            |around| {
+                let stepped = &self.particles.points;
+                constrain(&self.layout, &self.scratch.targets, around, points, stepped, |_, _| ());
+            },
+        );
     }
 }
 
@@ -340,13 +384,16 @@ fn surrounded(
         Some((now.inverse_transform_point(end), now.rotation.inverse() * normal))
     };
     let sweep = world.sweep.map(|_| &sweep as Sweep);
-    work(&Surroundings { shapes, earlier, planes: world.planes, sweep });
+    kernel(
+        #[inline(always)]
+        || work(&Surroundings { shapes, earlier, planes: world.planes, sweep }),
+    );
 }
 
 impl OwnCollider {
     #[inline]
     fn follow(&mut self, poses: &[RigBonePose]) {
-        self.obstacle.from = self.obstacle.to;
-        self.obstacle.to = poses.get(self.bone).map_or(self.local, |it| isometry(it) * self.local);
+        let now = poses.get(self.bone).map_or(self.local, |it| isometry(it) * self.local);
+        self.poses = Some([self.poses.map_or(now, |[_, last]| last), now]);
     }
 }

@@ -20,15 +20,17 @@ pub struct Targets {
 }
 
 impl Targets {
+    #[inline(always)]
     pub fn blend(&mut self, layout: &Layout, from: &[Vectors], to: &[Vectors], share: f32) {
         let rest = all(1.0 - share);
         self.points.clear();
         self.points.extend(from.iter().zip(to).map(|(&from, &to)| to + (from - to) * rest));
-        self.bones.clear();
+        self.bones.resize(layout.packets.len(), Default::default());
         let ends = layout.packets.iter().zip(&self.points[layout.anchor_packets..]);
-        self.bones.extend(ends.map(|(packet, &end)| {
-            (end - Vectors::gather(&self.points, &packet.parents)).split(|| Vectors::all(Vector::Y))
-        }));
+        for (bone, (packet, &end)) in self.bones.iter_mut().zip(ends) {
+            let offset = end - Vectors::gather(&self.points, &packet.parents);
+            *bone = offset.split(|| Vectors::all(Vector::Y));
+        }
     }
 }
 
@@ -80,6 +82,7 @@ impl Particles {
         constrain(layout, targets, around, &mut self.points, &self.earlier, |_, _| ());
     }
 
+    #[inline(always)]
     pub fn step(
         &mut self,
         layout: &Layout,
@@ -107,7 +110,7 @@ impl Particles {
                 let (earlier, normal) = (self.earlier[first + at], Vectors::default());
                 let mut bones = Bones { parent, end, length, earlier, normal };
                 around.resolve(packet, &mut bones);
-                momentum.finish(&bones, animated);
+                momentum.finish(packet, &bones, animated);
                 bones.end
             } else {
                 end
@@ -121,7 +124,7 @@ impl Particles {
                     .for_each(|it| it.keep_distance(&mut self.points, &targets.points));
             }
             constrain(layout, targets, around, &mut self.points, &self.earlier, |at, bones| {
-                self.momenta[at].finish(bones, targets.bones[at].1);
+                self.momenta[at].finish(&layout.packets[at], bones, targets.bones[at].1);
             });
         }
     }
@@ -153,11 +156,13 @@ impl Momentum {
 
     /// A push moves a particle but does not throw it, which is what keeps contacts quiet.
     #[inline(always)]
-    fn finish(&mut self, bones: &Bones, animated: Vectors) {
+    fn finish(&mut self, packet: &Packet, bones: &Bones, animated: Vectors) {
         let moved = bones.end - bones.earlier;
         let thrown = moved.dot(bones.normal).fast_max(f32x4::ZERO);
         self.velocity = moved - bones.normal * thrown - self.drift;
-        self.cosine = (bones.end - bones.parent).split(|| animated).1.dot(animated);
+        if packet.has_cone {
+            self.cosine = (bones.end - bones.parent).split(|| animated).1.dot(animated);
+        }
     }
 }
 

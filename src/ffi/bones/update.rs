@@ -1,6 +1,9 @@
 //! Updating rigs, each frame.
 
+use std::mem::swap;
+
 use super::view;
+use crate::bones::Scratch;
 use crate::error::{Error, Result, Status};
 use crate::ffi::args::{Array, array, records};
 use crate::ffi::guard::{call, shared};
@@ -53,13 +56,23 @@ impl Batch<'_> {
             let frame = self.frames.get(index)?;
             self.check(view, &frame).map_err(|error| self.frames.blame(index, error))?;
         }
+        // The first rig lends its scratch to all the others.
+        let (mut scratch, mut lender) = (Scratch::default(), None);
         for index in 0..self.frames.len() {
             let frame = self.frames.get(index)?;
-            let rig = RIGS.get(frame.rig)?;
-            let mut rig = rig.write();
+            let shared = RIGS.get(frame.rig)?;
+            let mut rig = shared.write();
+            match lender {
+                Some(_) => swap(&mut scratch, &mut rig.solver.scratch),
+                None => lender = Some(shared.clone()),
+            }
             let first = self.bones(&rig, &frame)?.start;
             rig.update(view, &frame, |bone| self.poses.get(first + bone).unwrap_or_default(), dt)?;
             rig.solver.read(|bone, pose| self.results.set(first + bone, pose));
+            swap(&mut scratch, &mut rig.solver.scratch);
+        }
+        if let Some(lender) = lender {
+            lender.write().solver.scratch = scratch;
         }
         Ok(())
     }
@@ -69,7 +82,8 @@ impl Batch<'_> {
         let rig = RIGS.get(frame.rig)?;
         let rig = rig.read();
         rig.check(view, frame)?;
-        self.bones(&rig, frame)?.try_for_each(|bone| {
+        let is_doubtful = |&bone: &usize| !self.poses.get(bone).unwrap_or_default().is_sound();
+        self.bones(&rig, frame)?.filter(is_doubtful).try_for_each(|bone| {
             self.poses.get(bone)?.validate().map_err(|error| self.poses.blame(bone, error))
         })
     }

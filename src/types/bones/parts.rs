@@ -108,13 +108,15 @@ fn bone_index(name: &str, value: u32, bones: usize) -> Result {
 }
 
 impl RigBonePose {
-    #[inline]
-    pub fn validate(&self) -> Result {
+    /// A quick test, which nearly all valid poses pass.
+    #[inline(always)]
+    pub fn is_sound(&self) -> bool {
         let (Vec3 { x, y, z }, q) = (self.position, self.rotation);
         let unit = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
-        if x.abs() + y.abs() + z.abs() <= MAX_RIG_SIZE && (unit - 1.0).abs() <= 0.1 {
-            return Ok(());
-        }
+        x.abs() + y.abs() + z.abs() <= MAX_RIG_SIZE && (unit - 1.0).abs() <= 0.1
+    }
+
+    pub fn validate(&self) -> Result {
         check::each("position", self.position, bounded)?;
         self.rotation.checked("rotation").map(drop)
     }

@@ -56,6 +56,42 @@ fn a_warm_update_allocates_nothing() {
 }
 
 #[test]
+fn a_batch_gives_what_single_calls_give_and_allocates_nothing() {
+    let make = || [Parts::hair(), Parts::skirt(), Parts::hair()].map(|parts| parts.build());
+    let (mut singles, batch) = (make(), make());
+    let poses: Vec<_> = batch.iter().flat_map(|puppet| puppet.poses.clone()).collect();
+    let (mut results, world) = (poses.clone(), WorldId::default());
+    for number in 0..20 {
+        let pose = at(0.002 * (number * number) as f32, 0.0, 0.0);
+        let frames = [(0, 0), (1, 11), (2, 59)].map(|(at, first_bone)| RigFrame {
+            first_bone,
+            pose,
+            ..batch[at].frame
+        });
+        let (given, out, before) = (poses.as_ptr(), results.as_mut_ptr(), ALLOCATIONS.get());
+        ok!(talus_rig_update(
+            world,
+            frames.as_ptr(),
+            3,
+            stride(&frames),
+            given,
+            70,
+            28,
+            out,
+            28,
+            DT
+        ));
+        assert!(number < 3 || ALLOCATIONS.get() == before);
+        for single in &mut singles {
+            single.frame.pose = pose;
+            single.update(DT);
+        }
+    }
+    assert!(singles[0].sway() > 0.01);
+    assert_eq!(results, singles.iter().flat_map(|it| it.results.clone()).collect::<Vec<_>>());
+}
+
+#[test]
 fn rigs_run_on_many_threads_during_a_step_and_leave_the_world_alone() {
     let sim = Sim::new();
     post(&sim, BodyDef::default());
