@@ -10,8 +10,19 @@ use crate::error::{Error, Result};
 pub type Fields = Map<String, Value>;
 
 /// Those that mean nothing outside the process: sizes, padding and handles.
-const UNSAVED: [&str; 9] =
-    ["size", "reserved", "shape", "rigid", "material", "preset", "gravity", "parent", "source"];
+const UNSAVED: [&str; 11] = [
+    "size",
+    "reserved",
+    "shape",
+    "rigid",
+    "material",
+    "preset",
+    "gravity",
+    "parent",
+    "source",
+    "body",
+    "other_body",
+];
 
 fn all(value: &impl Serialize) -> Fields {
     match serde_json::to_value(value) {

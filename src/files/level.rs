@@ -9,11 +9,11 @@ use super::settings::Draft;
 use super::{Source, as_bad_data};
 use crate::destruction::Destruction;
 use crate::error::{Error, Result};
-use crate::id::{Arena, BodyId, BodyKey, GravityKey, LevelId};
+use crate::id::{Arena, BodyId, BodyKey, GravityKey, JointKey, LevelId};
 use crate::log;
 use crate::scene::Scene;
 use crate::types::Handedness;
-use crate::types::files::{LevelBody, LevelDef};
+use crate::types::files::{LevelBody, LevelDef, LevelJoint};
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Member {
@@ -27,6 +27,8 @@ struct Member {
 struct Level {
     /// In the order of their nodes. The host may have destroyed any of them since.
     members: Vec<Member>,
+    /// Each with its node.
+    joints: Vec<(u32, JointKey)>,
     fields: Vec<GravityKey>,
     destructibles: Standing,
 }
@@ -75,6 +77,8 @@ impl Levels {
             .inspect_err(|_| destructibles.destroy(scene, destruction))
             .map_err(blame)?;
         draft.warnings.into_iter().for_each(|warning| log::warn(source.label(warning)));
+        let joints =
+            plan.joints.iter().map(|joint| joint.node as u32).zip(spawned.joints).collect();
         let members = plan.bodies.into_iter().zip(spawned.bodies).map(|(plan, body)| Member {
             node: plan.node as u32,
             name: plan.name,
@@ -83,6 +87,7 @@ impl Levels {
         });
         let key = self.0.insert(Level {
             members: members.collect(),
+            joints,
             fields: spawned.fields,
             destructibles,
         });
@@ -133,6 +138,17 @@ impl Levels {
             ..LevelBody::default()
         });
         Ok(entries.collect())
+    }
+
+    pub fn joints(&self, scene: &Scene, level: LevelId) -> Result<Vec<LevelJoint>> {
+        let living =
+            self.0[self.0.key(level)?].joints.iter().filter(|(_, key)| scene.joints.contains(*key));
+        let entry = |&(node, key): &_| LevelJoint {
+            node,
+            joint: scene.joints.handle(key),
+            ..LevelJoint::default()
+        };
+        Ok(living.map(entry).collect())
     }
 
     pub fn node_name(&self, level: LevelId, node: u32) -> Result<&str> {

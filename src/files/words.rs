@@ -49,10 +49,27 @@ pub const ROLES: Words = Words(&[
     ("complex", COLLIDER_ROLE_COMPLEX),
 ]);
 
+pub const MOTOR_MODES: Words =
+    Words(&[("force", MOTOR_MODE_FORCE), ("acceleration", MOTOR_MODE_ACCELERATION)]);
+
+pub const JOINT_KINDS: Words = Words(&[
+    ("fixed", JOINT_FIXED),
+    ("hinge", JOINT_HINGE),
+    ("slider", JOINT_SLIDER),
+    ("ball", JOINT_BALL),
+    ("distance", JOINT_DISTANCE),
+    ("spring", JOINT_SPRING),
+    ("six_dof", JOINT_SIX_DOF),
+]);
+
 /// The words for a field of one of the ABI's structs, if it holds an enumeration.
 pub fn for_field(field: &str) -> Option<Words> {
     Some(Words(match field {
         "friction_combine" | "restitution_combine" => COMBINES.0,
+        "motor_mode" => MOTOR_MODES.0,
+        "freedom" => {
+            &[("free", FREEDOM_FREE), ("limited", FREEDOM_LIMITED), ("locked", FREEDOM_LOCKED)]
+        }
         "mobility" => &[("static", MOBILITY_STATIC), ("movable", MOBILITY_MOVABLE)],
         "mass_mode" => &[
             ("default", MASS_MODE_DEFAULT),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bool, Pose, check, size};
 use crate::error::Result;
-use crate::id::BodyId;
+use crate::id::{BodyId, JointId};
 
 /// How a level is loaded.
 #[repr(C)]
@@ -55,6 +55,24 @@ pub struct LevelBody {
 }
 
 impl Default for LevelBody {
+    fn default() -> Self {
+        Self { size: size::<Self>(), ..Self::zeroed() }
+    }
+}
+
+/// A joint of a level, and the node that it was made from. One node may give several.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+pub struct LevelJoint {
+    /// The size of this struct in bytes.
+    pub size: u32,
+    /// The index of the node in the file.
+    pub node: u32,
+    /// The joint.
+    pub joint: JointId,
+}
+
+impl Default for LevelJoint {
     fn default() -> Self {
         Self { size: size::<Self>(), ..Self::zeroed() }
     }

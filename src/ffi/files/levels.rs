@@ -9,7 +9,7 @@ use crate::ffi::guard::{call, read, write};
 use crate::files::{Source, disk};
 use crate::id::{BodyId, LevelId, WorldId};
 use crate::types::WorldDef;
-use crate::types::files::{LevelBody, LevelDef};
+use crate::types::files::{LevelBody, LevelDef, LevelJoint};
 use crate::world::World;
 
 /// Fills in the size and the defaults.
@@ -81,6 +81,22 @@ pub unsafe extern "C" fn talus_level_bodies(
     read(world, |w| {
         let found = w.levels.bodies(&w.scene, level)?;
         records(bodies, capacity, stride, "bodies")?.fill(&found, out(count, "count")?)
+    })
+}
+
+/// Lists the joints of a level that still exist, in the order of their nodes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_level_joints(
+    world: WorldId,
+    level: LevelId,
+    joints: *mut LevelJoint,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> Status {
+    read(world, |w| {
+        let found = w.levels.joints(&w.scene, level)?;
+        records(joints, capacity, stride, "joints")?.fill(&found, out(count, "count")?)
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::plan::{BodyPlan, FieldPlan, Plan};
+use super::plan::{BodyPlan, FieldPlan, JointPlan, Plan};
 use super::schema::Rest;
 use crate::id::{BodyKey, GravityKey, Handle};
 use crate::log;
@@ -43,8 +43,16 @@ pub fn capture_world(scene: &Scene, names: &BTreeMap<BodyKey, &str>) -> Plan {
         }
         FieldPlan { def, source }
     };
+    let joints = scene.joints.iter().filter_map(|(key, joint)| {
+        let scene::JointSpec { ends, axes, drive, .. } = joint.spec;
+        let [first, second] =
+            ends.map(|end| end.body.map_or(Some(None), |body| node_of(body).map(Some)));
+        let (ends, def) = ([first?, second?], scene.joint_def(key));
+        Some(JointPlan { node: 0, ends, def, axes, drive, broken: joint.broken })
+    });
     Plan {
         bodies: bodies.collect(),
+        joints: joints.collect(),
         fields: fields.iter().map(field).collect(),
         gravity: Some(scene.gravity.default),
     }

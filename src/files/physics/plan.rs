@@ -1,6 +1,7 @@
 //! The contents of a file, belonging to no world.
 
 use super::schema::Rest;
+use crate::error::Result;
 use crate::math::{Isometry, Rotation, Vector, WorldVector};
 use crate::scene::{Rigid, Velocity};
 use crate::types::*;
@@ -10,6 +11,7 @@ use crate::types::*;
 pub struct Plan {
     /// In the order of their nodes.
     pub bodies: Vec<BodyPlan>,
+    pub joints: Vec<JointPlan>,
     pub fields: Vec<FieldPlan>,
     pub gravity: Option<Vector>,
 }
@@ -33,6 +35,18 @@ pub struct BodyPlan {
     pub ignores: Vec<usize>,
 }
 
+#[derive(Clone, Default)]
+pub struct JointPlan {
+    pub node: usize,
+    /// `None` is the world.
+    pub ends: [Option<usize>; 2],
+    /// Without its handles.
+    pub def: JointDef,
+    pub axes: [JointAxisDef; JOINT_AXIS_COUNT as usize],
+    pub drive: JointDrive,
+    pub broken: bool,
+}
+
 pub struct FieldPlan {
     pub def: GravityDef,
     pub source: Option<usize>,
@@ -42,6 +56,11 @@ const MIRROR: Vector = Vector::new(-1.0, 1.0, 1.0);
 
 fn mirrored(rotation: Rotation) -> Rotation {
     Rotation::from_xyzw(rotation.x, -rotation.y, -rotation.z, rotation.w)
+}
+
+pub fn mirror_pose(pose: &mut Pose) {
+    pose.position.x = -pose.position.x;
+    pose.rotation = mirrored(pose.rotation.into()).into();
 }
 
 impl Plan {
@@ -55,6 +74,7 @@ impl Plan {
         if handedness == HANDEDNESS_LEFT {
             self.gravity = self.gravity.map(|gravity| gravity * MIRROR);
             self.bodies.iter_mut().for_each(BodyPlan::mirror);
+            self.joints.iter_mut().for_each(JointPlan::mirror);
             self.fields.iter_mut().for_each(FieldPlan::mirror);
         }
         self
@@ -68,8 +88,11 @@ impl Plan {
             let Velocity { linear, angular } = body.velocity;
             body.velocity = Velocity { linear: rotation * linear, angular: rotation * angular };
         }
-        for field in self.fields.iter_mut().filter(|field| field.source.is_none()) {
-            let pose = &mut field.def.pose;
+        let fields = self.fields.iter_mut().map(|field| (field.source, &mut field.def.pose));
+        let frames = self.joints.iter_mut().flat_map(|JointPlan { ends, def, .. }| {
+            [(ends[0], &mut def.frame), (ends[1], &mut def.other_frame)]
+        });
+        for (_, pose) in fields.chain(frames).filter(|(carrier, _)| carrier.is_none()) {
             pose.position = moved(pose.position.into()).into();
             pose.rotation = (rotation * Rotation::from(pose.rotation)).into();
         }
@@ -105,11 +128,34 @@ impl BodyPlan {
     }
 }
 
+impl JointPlan {
+    pub fn validate(&self) -> Result {
+        self.def.validate()?;
+        self.drive.validate()?;
+        for (end, frame) in self.ends.iter().zip([self.def.frame, self.def.other_frame]) {
+            let (position, _) = frame.checked("frame")?;
+            end.map_or(Ok(()), |_| check::each("frame", position.as_vec3().into(), check::offset))?;
+        }
+        (0..).zip(&self.axes).try_for_each(|(axis, def)| def.validate(axis))
+    }
+
+    fn mirror(&mut self) {
+        mirror_pose(&mut self.def.frame);
+        mirror_pose(&mut self.def.other_frame);
+        self.drive.target = mirrored(self.drive.target.into()).into();
+        for axis in [JOINT_AXIS_MOVE_X, JOINT_AXIS_TURN_Y, JOINT_AXIS_TURN_Z] {
+            let def = &mut self.axes[axis as usize];
+            (def.lower, def.upper) = (-def.upper, -def.lower);
+            (def.target_position, def.target_velocity) =
+                (-def.target_position, -def.target_velocity);
+        }
+    }
+}
+
 impl FieldPlan {
     fn mirror(&mut self) {
         let GravityDef { pose, axis, .. } = &mut self.def;
-        pose.position.x = -pose.position.x;
-        pose.rotation = mirrored(pose.rotation.into()).into();
+        mirror_pose(pose);
         *axis = match *axis {
             AXIS_POSITIVE_X => AXIS_NEGATIVE_X,
             AXIS_NEGATIVE_X => AXIS_POSITIVE_X,

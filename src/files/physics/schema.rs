@@ -1,5 +1,7 @@
 //! The JSON of the physics extensions.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -13,6 +15,7 @@ pub const WORLD: &str = "TALUS_world";
 pub const BODY: &str = "TALUS_body";
 pub const COLLIDER: &str = "TALUS_collider";
 pub const SHAPE: &str = "TALUS_shape";
+pub const JOINT: &str = "TALUS_joint";
 pub const MATERIAL: &str = "TALUS_material";
 /// Of all our extensions above.
 pub const VERSION: u64 = 1;
@@ -47,6 +50,7 @@ pub fn versioned(record: &impl Serialize) -> Value {
 pub struct Library {
     pub physics_materials: Vec<PhysicsMaterial>,
     pub collision_filters: Vec<CollisionFilter>,
+    pub physics_joints: Vec<JointDescription>,
 }
 
 #[derive(Default, Deserialize)]
@@ -63,9 +67,9 @@ pub struct PhysicsMaterial {
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct CollisionFilter {
-    pub collision_systems: std::collections::BTreeSet<String>,
-    pub collide_with_systems: Option<std::collections::BTreeSet<String>>,
-    pub not_collide_with_systems: std::collections::BTreeSet<String>,
+    pub collision_systems: BTreeSet<String>,
+    pub collide_with_systems: Option<BTreeSet<String>>,
+    pub not_collide_with_systems: BTreeSet<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -107,7 +111,7 @@ pub struct NodePhysics {
     pub motion: Option<MotionRecord>,
     pub collider: Option<Volume>,
     pub trigger: Option<Volume>,
-    pub joint: Option<Value>,
+    pub joint: Option<NodeJoint>,
 }
 
 /// A mass or a moment of zero is infinite.
@@ -143,6 +147,58 @@ pub struct Geometry {
     /// Later drafts name a mesh in place of a node.
     pub mesh: Option<usize>,
     pub convex_hull: Option<bool>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NodeJoint {
+    pub connected_node: usize,
+    pub joint: usize,
+    #[serde(default)]
+    pub enable_collision: bool,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct JointDescription {
+    pub limits: Vec<Limit>,
+    pub drives: Vec<Drive>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Limit {
+    pub linear_axes: BTreeSet<usize>,
+    pub angular_axes: BTreeSet<usize>,
+    pub min: Option<f32>,
+    pub max: Option<f32>,
+    pub stiffness: Option<f32>,
+    pub damping: Option<f32>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Drive {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub mode: String,
+    pub axis: usize,
+    pub max_force: Option<f32>,
+    pub position_target: f32,
+    pub velocity_target: f32,
+    pub stiffness: f32,
+    pub damping: f32,
+}
+
+/// `TALUS_joint`, on a joint's node. It takes the place of the glTF frames, limits and drives.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct JointRecord {
+    pub kind: Option<String>,
+    pub settings: Fields,
+    pub axes: Vec<Fields>,
+    pub drive: Fields,
+    pub broken: bool,
 }
 
 /// `TALUS_world`, on the root.

@@ -1,17 +1,19 @@
 //! A plan into a scene, all or nothing.
 
-use super::plan::{BodyPlan, Plan};
+use super::plan::{BodyPlan, JointPlan, Plan};
 use super::schema::Rest;
 use crate::collision::Settings;
 use crate::error::Result;
-use crate::id::{BodyKey, GravityKey, Shared};
-use crate::scene::{BodySpec, RigidCollision, Scene, Velocity};
-use crate::types::GravityDef;
+use crate::id::{BodyKey, GravityKey, JointKey, Shared};
+use crate::math::{Isometry, WorldVector};
+use crate::scene::{BodySpec, JointEnd, JointSpec, RigidCollision, Scene, Velocity};
+use crate::types::{GravityDef, JointDrive, Pose};
 
 #[derive(Default)]
 pub struct Spawned {
     /// One for each of the plan's.
     pub bodies: Vec<BodyKey>,
+    pub joints: Vec<JointKey>,
     pub fields: Vec<GravityKey>,
 }
 
@@ -23,8 +25,11 @@ pub fn spawn(scene: &mut Scene, plan: &Plan, mut settings: Settings) -> Result<S
     for field in &plan.fields {
         scene.place(field.def.pose, "a gravity field")?;
     }
+    let joints: Vec<_> =
+        plan.joints.iter().map(|joint| joint_spec(scene, joint)).collect::<Result<_>>()?;
+    scene.joints.check_room(joints.len())?;
     scene.gravity.fields.check_room(plan.fields.len())?;
-    let specs = plan.bodies.iter().map(|body| spec(body, &settings)).collect();
+    let specs = plan.bodies.iter().map(|body| body_spec(body, &settings)).collect();
 
     // The bodies are checked against the new settings, but nothing follows those until they pass.
     std::mem::swap(&mut scene.collision, &mut settings);
@@ -33,8 +38,8 @@ pub fn spawn(scene: &mut Scene, plan: &Plan, mut settings: Settings) -> Result<S
     let batch = batch?;
     crate::files::settings::install(scene, settings)?;
 
-    let mut spawned = Spawned { bodies: scene.commit_bodies(batch), fields: Vec::new() };
-    if let Err(error) = connect(scene, plan, &mut spawned) {
+    let mut spawned = Spawned { bodies: scene.commit_bodies(batch), ..Spawned::default() };
+    if let Err(error) = connect(scene, plan, joints, &mut spawned) {
         spawned.fields.into_iter().for_each(|field| scene.destroy_field(field));
         spawned.bodies.into_iter().for_each(|body| scene.destroy_body(body));
         return Err(error);
@@ -43,7 +48,23 @@ pub fn spawn(scene: &mut Scene, plan: &Plan, mut settings: Settings) -> Result<S
     Ok(spawned)
 }
 
-fn spec(body: &BodyPlan, settings: &Settings) -> BodySpec {
+/// With its frames, but not yet its bodies.
+pub fn joint_spec(scene: &Scene, joint: &JointPlan) -> Result<JointSpec> {
+    let end = |holder: Option<usize>, pose: Pose| -> Result<JointEnd> {
+        let (position, rotation): (WorldVector, _) = pose.checked("a joint's frame")?;
+        let local = JointEnd::new(None, Isometry::from_parts(position.as_vec3(), rotation));
+        Ok(match holder {
+            Some(_) => local,
+            None => JointEnd { frame: scene.place(pose, "a joint's frame")?, ..local },
+        })
+    };
+    let JointPlan { ends, def, axes, drive, .. } = *joint;
+    let ends = [end(ends[0], def.frame)?, end(ends[1], def.other_frame)?];
+    let drive = JointDrive { target: drive.target.checked("target")?.into(), ..drive };
+    Ok(JointSpec { axes, drive, ..JointSpec::new(def, ends, 0.0) })
+}
+
+pub fn body_spec(body: &BodyPlan, settings: &Settings) -> BodySpec {
     let key = |own: &RigidCollision| settings.find_preset(own.preset.as_ref()?).ok();
     let named = |own: &RigidCollision| key(own).filter(|&key| key != settings.custom());
     let mut rigid = body.rigid.clone();
@@ -59,7 +80,8 @@ fn spec(body: &BodyPlan, settings: &Settings) -> BodySpec {
 }
 
 /// Makes what ties bodies to each other, and then sets them going.
-fn connect(scene: &mut Scene, plan: &Plan, Spawned { bodies, fields }: &mut Spawned) -> Result {
+fn connect(scene: &mut Scene, plan: &Plan, specs: Vec<JointSpec>, spawned: &mut Spawned) -> Result {
+    let Spawned { bodies, joints, fields } = spawned;
     let body_at = |node: usize| bodies[plan.find(node).expect("checked on reading")];
     for field in &plan.fields {
         let source = scene.bodies.handle_or_null(field.source.map(body_at));
@@ -73,6 +95,12 @@ fn connect(scene: &mut Scene, plan: &Plan, Spawned { bodies, fields }: &mut Spaw
         for &other in &body.ignores {
             scene.set_ignored(key, body_at(other), true)?;
         }
+    }
+    for (joint, mut spec) in plan.joints.iter().zip(specs) {
+        spec.ends.iter_mut().zip(joint.ends).for_each(|(end, node)| end.body = node.map(body_at));
+        let key = scene.create_joint(spec)?;
+        scene.set_broken(key, joint.broken);
+        joints.push(key);
     }
     for (body, &key) in plan.bodies.iter().zip(&*bodies) {
         let made = &scene.bodies[key];

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use base64::Engine;
 pub use serde_json::{Value, json};
 pub use talus::ffi::files::{collision_files::*, levels::*, material_files::*, rigid_files::*};
+pub use talus::ffi::joint::*;
 use talus::ffi::query::single::talus_query_ray;
 pub use talus::types::files::*;
 use talus::types::query::{Hit, QUERY_BY_OBJECT_TYPES, QueryFilter, Ray};

@@ -10,7 +10,7 @@ fn open(path: &Path, sim: &Sim) -> LevelId {
 }
 
 /// The world, and the bodies that have a motion.
-fn test_scene(group: &str, number: u32) -> Option<(Sim, Vec<BodyId>)> {
+pub fn test_scene(group: &str, number: u32) -> Option<(Sim, Vec<BodyId>)> {
     let name =
         format!("gltf-physics/tests/RigidBodies_{group}/RigidBodies_{group}_{number:02}.gltf");
     let (path, sim) = (corpus()?.join(name), Sim::new());
@@ -20,7 +20,7 @@ fn test_scene(group: &str, number: u32) -> Option<(Sim, Vec<BodyId>)> {
     Some((sim, moving))
 }
 
-fn sample(name: &str) -> Option<(Sim, LevelId)> {
+pub fn sample(name: &str) -> Option<(Sim, LevelId)> {
     let (path, sim) = (corpus()?.join("gltf-physics/samples").join(name), Sim::new());
     let level = open(&path, &sim);
     Some((sim, level))
@@ -174,7 +174,6 @@ fn every_sample_and_joint_scene_loads_and_runs() {
         count += 1;
     }
     assert_eq!(count, 8 + 11);
-    assert!(logged("JointTypes.glb: joints are not simulated"));
 }
 
 #[test]

@@ -304,12 +304,16 @@ fn a_level_can_be_placed_anywhere() {
 #[test]
 fn what_is_not_simulated_is_said() {
     let mut file = scene(
-        json!([{ "name": "Lift", "children": [1] }, floor(), node(json!({ "name": "Hinge" }), json!({ "joint": {} }))]),
+        json!([{ "name": "Lift", "children": [1] }, floor(), node(json!({ "name": "Hinge" }), json!({ "joint": { "connectedNode": 0, "joint": 0 } }))]),
     );
+    file["extensions"][PHYSICS]["physicsJoints"] = json!([{}]);
     file["animations"] =
         json!([{ "channels": [{ "target": { "node": 0, "path": "translation" } }] }]);
     file["extensionsRequired"] = json!(["KHR_lights_punctual", "ACME_magnets"]);
     assert_eq!(load(&Sim::new(), &file).len(), 1);
-    assert!(logged("the host must move node 0 (Lift)") && logged("the first on node 2 (Hinge)"));
+    assert!(
+        logged("the host must move node 0 (Lift)")
+            && logged("node 2 (Hinge): its joint does not join")
+    );
     assert!(logged("it requires ACME_magnets") && !logged("KHR_lights_punctual"));
 }

@@ -5,6 +5,7 @@ mod helpers;
 
 mod bad_files;
 mod gltf_layer;
+mod joints;
 mod khronos_scenes;
 mod levels;
 mod material_files;

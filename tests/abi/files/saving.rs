@@ -148,6 +148,36 @@ pub fn everything(handedness: Handedness) -> Sim {
         at(-18.0, 5.0, 9.0),
     );
 
+    let bob = sim.add(dynamic(sphere(0.2)), at(-36.0, 9.0, 0.0));
+    let tail =
+        sim.add(BodyDef { scale: v(2.0, 1.0, 1.0), ..dynamic(sphere(0.2)) }, at(-37.0, 9.0, 0.0));
+    let hinge = JointDef {
+        kind: JOINT_HINGE,
+        other_body: bob,
+        frame: at(-36.0, 9.0, 1.0),
+        match_frames: 1,
+        ..JointDef::default()
+    };
+    let hinge = get!(talus_joint_create(sim.id, &hinge));
+    let motor = JointAxisDef {
+        freedom: FREEDOM_LIMITED,
+        lower: -0.6,
+        upper: 0.2,
+        target_velocity: 1.0,
+        damping: 0.5,
+        ..JointAxisDef::default()
+    };
+    ok!(talus_joint_set_axis(sim.id, hinge, JOINT_AXIS_TURN_X, &motor));
+    let spring = JointDef {
+        kind: JOINT_SPRING,
+        body: bob,
+        other_body: tail,
+        other_frame: at(0.1, 0.0, 0.0),
+        break_force: 900.0,
+        ..JointDef::default()
+    };
+    let _: JointId = get!(talus_joint_create(sim.id, &spring));
+
     let planet = GravityDef {
         kind: GRAVITY_SPHERE,
         source: platform,

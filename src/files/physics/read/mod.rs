@@ -3,6 +3,8 @@
 mod frame;
 mod geometry;
 mod implicit;
+mod joints;
+mod links;
 pub(super) mod materials;
 pub(super) mod motion;
 mod notices;
@@ -14,6 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use frame::Frame;
 use geometry::Geometries;
 pub use geometry::model_mesh;
+use links::Anchor;
 use systems::Systems;
 
 use super::plan::{Plan, hoist_collision};
@@ -41,6 +44,7 @@ struct Parsed {
     physics: NodePhysics,
     body: Option<BodyRecord>,
     collider: Option<ColliderRecord>,
+    joint: Option<JointRecord>,
 }
 
 /// The body that takes a node's colliders, and where the node is in that body.
@@ -56,6 +60,8 @@ struct Visited {
     seat: Option<Seat>,
     /// In the static body of the nearest compound trigger above it.
     trigger_seat: Option<Seat>,
+    /// As in `Anchor`.
+    holder: Option<usize>,
 }
 
 struct Reader<'a> {
@@ -102,11 +108,25 @@ pub fn read(document: &Document, purpose: Purpose, draft: &mut Draft) -> Result<
         trigger_parts: triggers.flat_map(|trigger| trigger.nodes.iter().copied()).collect(),
         plan: Plan::default(),
     };
-    reader.walk(&parsed)?;
+    let anchors = reader.walk(&parsed)?;
     let mut plan = reader.plan;
     plan.bodies.sort_by_key(|body| body.node);
     for body in plan.bodies.iter_mut().filter(|body| parsed[&body.node].body.is_none()) {
         hoist_collision(&mut body.rigid);
+    }
+    for (&node, own) in &parsed {
+        let Some(json) = own.physics.joint.as_ref().map(|json| (json, own.joint.as_ref())) else {
+            continue;
+        };
+        let joints = links::joints_of(node, json, &library.physics_joints, &anchors, &plan)
+            .map_err(|error| error.at(document.describe(node)))?;
+        if joints.is_empty() {
+            let node = document.describe(node);
+            draft
+                .warnings
+                .push(format!("{node}: its joint does not join two bodies, and is skipped"));
+        }
+        plan.joints.extend(joints);
     }
     world::add_gravity(&ours, purpose, &mut plan).map_err(|error| error.at(WORLD))?;
     world::check_ties(&plan)?;
@@ -128,7 +148,10 @@ fn parse_nodes(document: &Document, library: &Library) -> Result<BTreeMap<usize,
                 item(&document.json.nodes, part, "the trigger's node")?;
             }
         }
-        Ok((!is_plain).then_some((node, Parsed { physics, body, collider })))
+        Ok((!is_plain).then_some((
+            node,
+            Parsed { physics, body, collider, joint: extensions.versioned(JOINT, VERSION)? },
+        )))
     };
     (document.scene().iter())
         .filter_map(|&node| {
@@ -138,9 +161,15 @@ fn parse_nodes(document: &Document, library: &Library) -> Result<BTreeMap<usize,
 }
 
 impl Reader<'_> {
-    fn walk(&mut self, parsed: &BTreeMap<usize, Parsed>) -> Result {
+    /// Makes the bodies, and returns the nodes that joints use.
+    fn walk(&mut self, parsed: &BTreeMap<usize, Parsed>) -> Result<BTreeMap<usize, Anchor>> {
+        let ends = parsed
+            .iter()
+            .filter_map(|(&node, own)| Some([node, own.physics.joint.as_ref()?.connected_node]));
+        let (ends, mut anchors) = (BTreeSet::from_iter(ends.flatten()), BTreeMap::new());
         let document = self.document;
-        let start = Visited { world: Frame::IDENTITY, seat: None, trigger_seat: None };
+        let start =
+            Visited { world: Frame::IDENTITY, seat: None, trigger_seat: None, holder: None };
         // The scene is in depth-first order, so only the current node's ancestors are kept.
         let mut ancestors: Vec<(usize, Visited)> = Vec::new();
         for &node in document.scene() {
@@ -152,10 +181,14 @@ impl Reader<'_> {
                 world: above.world.then(json),
                 seat: above.seat.map(descend),
                 trigger_seat: above.trigger_seat.map(descend),
+                holder: above.holder,
             };
             if let Some(parsed) = parsed.get(&node) {
                 self.visit(node, parsed, &mut here)
                     .map_err(|error| error.at(document.describe(node)))?;
+            }
+            if ends.contains(&node) {
+                anchors.insert(node, Anchor { world: here.world, holder: here.holder });
             }
             ancestors.push((node, here));
         }
@@ -167,10 +200,8 @@ impl Reader<'_> {
                 .into_iter()
                 .for_each(|up| carries_physics[up] |= carries_physics[node]);
         }
-        let joints = parsed.iter().filter(|(_, node)| node.physics.joint.is_some());
-        let joints: Vec<usize> = joints.map(|(&node, _)| node).collect();
-        self.draft.warnings.extend(notices::list(document, &joints, &carries_physics));
-        Ok(())
+        self.draft.warnings.extend(notices::list(document, &carries_physics));
+        Ok(anchors)
     }
 
     fn visit(&mut self, node: usize, parsed: &Parsed, here: &mut Visited) -> Result {
@@ -178,6 +209,11 @@ impl Reader<'_> {
         if motion.is_some() || parsed.body.is_some() {
             here.seat =
                 Some(self.add_body(node, &here.world, motion.as_ref(), parsed.body.as_ref())?);
+        }
+        if here.seat.is_some_and(|seat| self.plan.bodies[seat.body].node == node)
+            || (here.seat.is_none() && collider.is_some())
+        {
+            here.holder = Some(node);
         }
         // With no body above it, a node is a static body for its own volumes alone.
         let (mut own, world) = (here.seat, here.world);

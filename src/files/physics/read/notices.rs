@@ -45,7 +45,7 @@ pub fn check_dialect(document: &Document) -> Result {
 }
 
 /// `carries_physics` marks the nodes that have a body or collider on or below them.
-pub fn list(document: &Document, joints: &[usize], carries_physics: &[bool]) -> Vec<String> {
+pub fn list(document: &Document, carries_physics: &[bool]) -> Vec<String> {
     let json = &document.json;
     let is_known = |name: &str| {
         [RIGID_BODIES, IMPLICIT_SHAPES].contains(&name)
@@ -54,10 +54,6 @@ pub fn list(document: &Document, joints: &[usize], carries_physics: &[bool]) -> 
     let mut notices: Vec<String> = (json.extensions_required.iter().filter(|name| !is_known(name)))
         .map(|name| format!("it requires {name}, which is not read"))
         .collect();
-    if let Some(&first) = joints.first() {
-        let (count, first) = (joints.len(), document.describe(first));
-        notices.push(format!("joints are not simulated: it has {count}, the first on {first}"));
-    }
     let channels = json.animations.iter().flat_map(|animation| &animation.channels);
     let mut animated = channels
         .filter(|channel| channel.target.path != "weights")

@@ -1,11 +1,12 @@
 //! A plan into a GLB that other programs can simulate, and that we read back in full.
 
+mod joints;
 mod shapes;
 
 use serde_json::{Value, json};
 use shapes::{Shelf, Table};
 
-use super::plan::{BodyPlan, Plan};
+use super::plan::{BodyPlan, JointPlan, Plan};
 use super::read::motion::base_def;
 use super::schema::*;
 use crate::collision::{Filter, Settings};
@@ -23,31 +24,61 @@ struct Writer<'a> {
     file: Builder,
     shelf: Shelf,
     filters: Table,
+    joints: Table,
 }
 
 /// The plan's bodies must be numbered from 0, since those become their nodes.
 pub fn write(plan: &Plan, settings: &Settings) -> Result<Vec<u8>> {
-    let (file, shelf, filters) = Default::default();
-    let mut writer = Writer { settings, file, shelf, filters };
+    let mut file = Builder::default();
     for body in &plan.bodies {
-        let node = writer.body(body);
-        writer.file.push("nodes", node);
+        let mut node = node(body.position, body.rotation, body.def.scale.into());
+        if !body.name.is_empty() {
+            node["name"] = body.name.as_str().into();
+        }
+        file.push("nodes", node);
     }
-    for body in plan.bodies.iter().filter(|body| !body.rigid.colliders.is_empty()) {
-        let children =
-            body.rigid.colliders.iter().map(|spec| writer.collider(body, spec)).collect();
-        writer.file.entry("nodes", body.node)["children"] = children;
+    write_onto(file, Vec::from_iter(0..plan.bodies.len()), plan, settings)
+}
+
+/// Adds the physics to a file that already has each body's node, under `roots`.
+pub fn write_onto(
+    file: Builder,
+    mut roots: Vec<usize>,
+    plan: &Plan,
+    settings: &Settings,
+) -> Result<Vec<u8>> {
+    let (shelf, filters, joints) = Default::default();
+    let mut writer = Writer { settings, file, shelf, filters, joints };
+    for body in &plan.bodies {
+        writer.file.entry("nodes", body.node)["extensions"] = writer.body(body);
+        for spec in &body.rigid.colliders {
+            let child = writer.collider(body, spec);
+            adopt(&mut writer.file, body.node, child);
+        }
     }
-    let Writer { mut file, shelf, filters, .. } = writer;
-    file.push("scenes", compact(&json!({ "nodes": Vec::from_iter(0..plan.bodies.len()) })));
-    let library =
-        json!({ "physicsMaterials": shelf.materials.values, "collisionFilters": filters.values });
+    for joint in &plan.joints {
+        writer.joint(joint, plan, &mut roots);
+    }
+    let Writer { mut file, shelf, filters, joints, .. } = writer;
+    file.push("scenes", compact(&json!({ "nodes": roots })));
+    let library = json!({
+        "physicsMaterials": shelf.materials.values,
+        "collisionFilters": filters.values,
+        "physicsJoints": joints.values,
+    });
     file.extension(RIGID_BODIES, compact(&library));
     if !shelf.implicit.values.is_empty() {
         file.extension(IMPLICIT_SHAPES, json!({ "shapes": shelf.implicit.values }));
     }
     file.extension(WORLD, versioned(&world(plan, settings)));
     file.finish()
+}
+
+pub fn adopt(file: &mut Builder, parent: usize, child: usize) {
+    match &mut file.entry("nodes", parent)["children"] {
+        Value::Array(children) => children.push(child.into()),
+        none => *none = json!([child]),
+    }
 }
 
 fn world(plan: &Plan, settings: &Settings) -> WorldRecord {
@@ -67,7 +98,7 @@ fn world(plan: &Plan, settings: &Settings) -> WorldRecord {
     }
 }
 
-fn node(position: WorldVector, rotation: Rotation, scale: Vector) -> Value {
+pub fn node(position: WorldVector, rotation: Rotation, scale: Vector) -> Value {
     compact(&json!({
         "translation": (position != WorldVector::ZERO).then(|| position.to_array()),
         "rotation": (rotation != Rotation::IDENTITY).then(|| rotation.to_array().map(|part| part.clamp(-1.0, 1.0))),
@@ -76,11 +107,32 @@ fn node(position: WorldVector, rotation: Rotation, scale: Vector) -> Value {
 }
 
 impl Writer<'_> {
+    fn joint(&mut self, joint: &JointPlan, plan: &Plan, roots: &mut Vec<usize>) {
+        let frames = [joint.def.frame, joint.def.other_frame];
+        let [own, connected_node] = [0, 1].map(|end| {
+            let holder =
+                joint.ends[end].and_then(|node| plan.find(node)).map(|at| &plan.bodies[at]);
+            let scale = holder.map_or(Vector::ONE, |body| body.def.scale.into());
+            let position = WorldVector::from(frames[end].position) / scale.as_dvec3();
+            let index =
+                self.file.push("nodes", node(position, frames[end].rotation.into(), Vector::ONE));
+            match holder {
+                Some(body) => adopt(&mut self.file, body.node, index),
+                None => roots.push(index),
+            }
+            index
+        });
+        let json = NodeJoint {
+            connected_node,
+            joint: self.joints.place(compact(&joints::description(joint))),
+            enable_collision: joint.def.collide == 1 || joint.broken,
+        };
+        self.file.entry("nodes", own)["extensions"] = json!({ RIGID_BODIES: { "joint": compact(&json) }, JOINT: versioned(&joints::record(joint)) });
+    }
+
+    /// The extensions of its node.
     fn body(&self, body: &BodyPlan) -> Value {
-        let mut node = node(body.position, body.rotation, body.def.scale.into());
-        if !body.name.is_empty() {
-            node["name"] = body.name.as_str().into();
-        }
+        let mut extensions = json!({});
         let motion = motion(body);
         let base = BodyDef {
             scale: body.def.scale,
@@ -99,12 +151,12 @@ impl Writer<'_> {
         };
         let MassSpec { mass, by_density, center, inertia } = body.rigid.mass;
         if body.has_motion {
-            node["extensions"][RIGID_BODIES] = json!({ "motion": compact(&motion) });
+            extensions[RIGID_BODIES] = json!({ "motion": compact(&motion) });
         } else if by_density || mass.is_some() || center.is_some() || inertia.is_some() {
             ours.motion = Some(motion);
         }
-        node["extensions"][BODY] = versioned(&ours);
-        node
+        extensions[BODY] = versioned(&ours);
+        extensions
     }
 
     fn own_collision(

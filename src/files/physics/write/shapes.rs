@@ -13,7 +13,7 @@ use crate::files::gltf::{Builder, Primitive, Use};
 use crate::files::words::COMBINES;
 use crate::material::Material;
 use crate::shape::{self, HeightGrid, Shape};
-use crate::types::{COMBINE_AVERAGE, Combine, MaterialDef, SHAPE_HULL, SHAPE_PLANE};
+use crate::types::{COMBINE_AVERAGE, Combine, MaterialDef, SHAPE_PLANE};
 
 /// A list in which equal values share a place.
 #[derive(Default)]
@@ -95,7 +95,7 @@ impl Shelf {
         if compact(&ours) != json!({}) {
             node["extensions"][SHAPE] = versioned(&ours);
         }
-        let convex_hull = (shape.kind() == SHAPE_HULL).then_some(true);
+        let convex_hull = shape.geometry.as_convex_polyhedron().map(|_| true);
         let node = Some(file.push("nodes", node));
         Written { geometry: Geometry { node, convex_hull, ..Geometry::default() }, mesh }
     }
