@@ -9,6 +9,7 @@ pub mod material;
 pub mod mesh;
 mod physics;
 mod place;
+pub mod ragdoll;
 pub mod rig;
 pub mod rigid;
 pub mod settings;

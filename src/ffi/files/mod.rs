@@ -11,6 +11,14 @@ use std::path::Path;
 use super::args::text;
 use crate::error::{Error, Result};
 
+/// Null is `None`. The path may be empty.
+pub(super) unsafe fn optional_path<'a>(
+    pointer: *const c_char,
+    name: &str,
+) -> Result<Option<&'a Path>> {
+    (!pointer.is_null()).then(|| text(pointer, name).map(Path::new)).transpose()
+}
+
 pub(super) unsafe fn file_path<'a>(pointer: *const c_char, name: &str) -> Result<&'a Path> {
     match text(pointer, name)? {
         "" => Err(Error::invalid(format!("{name} is empty"))),

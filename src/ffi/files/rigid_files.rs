@@ -1,9 +1,8 @@
 //! Rigid files: the colliders, mass, collision settings and notify values of one body.
 
 use std::ffi::c_char;
-use std::path::Path;
 
-use super::{file_path, glb_path};
+use super::{file_path, glb_path, optional_path};
 use crate::error::{Result, Status};
 use crate::ffi::args::{self, *};
 use crate::ffi::guard::{call, read, write};
@@ -26,14 +25,18 @@ unsafe fn checked(def: *const RigidDef) -> Result<RigidDef> {
     def.validate().map(|()| def)
 }
 
+pub(crate) unsafe fn loader(world: &mut World, def: *const RigidDef) -> Result<Loader<'_>> {
+    Ok(Loader { handedness: world.def().handedness, scene: &mut world.scene, def: checked(def)? })
+}
+
 unsafe fn load(
     world: &mut World,
     def: *const RigidDef,
     rigid: *mut RigidId,
     work: impl FnOnce(&mut Loader) -> Result<Rigid>,
 ) -> Result {
-    let (def, rigid, handedness) = (checked(def)?, out(rigid, "rigid")?, world.def().handedness);
-    rigid.put(RIGIDS.publish(work(&mut Loader { scene: &mut world.scene, handedness, def })?)?)
+    let rigid = out(rigid, "rigid")?;
+    rigid.put(RIGIDS.publish(work(&mut loader(world, def)?)?)?)
 }
 
 /// Loads a `.gltf` or `.glb` for the `rigid` field of `BodyDef`. The world gives the handedness and
@@ -79,8 +82,7 @@ pub unsafe extern "C" fn talus_rigid_load_for_model(
 ) -> Status {
     write(world, |w| {
         let model = file_path(model_path, "model_path")?;
-        let overriding = (!override_path.is_null()).then(|| text(override_path, "override_path"));
-        let overriding = overriding.transpose()?.map(Path::new);
+        let overriding = optional_path(override_path, "override_path")?;
         load(w, def, rigid, |loader| loader.find(model, overriding))
     })
 }

@@ -1,1 +1,4 @@
-//! Ragdolls.
+//! Ragdoll files, and the ragdolls made from them.
+
+pub mod ragdolls;
+pub mod skeletons;

@@ -33,6 +33,29 @@ impl Document {
         self.deformed(mesh, json.weights.as_deref(), bones.as_deref())
     }
 
+    /// Each vertex of a skinned node in the scene, with the node of the joint that moves it most.
+    pub fn skinned_points(&self, node: usize) -> Result<Vec<(usize, Vector)>> {
+        let (own, mut points) = (&self.json.nodes[node], Vec::new());
+        let Some((mesh, skin)) = own.mesh.zip(own.skin) else { return Ok(points) };
+        for (json, primitive) in
+            self.json.meshes[mesh].primitives.iter().zip(self.primitives(node)?)
+        {
+            let Some(&joints) = json.attributes.get("JOINTS_0") else { continue };
+            let weights = json.attributes.get("WEIGHTS_0").copied();
+            let weights = self.per_vertex::<4>(weights, primitive.positions.len())?;
+            let influences = self.integers::<4>(joints)?.into_iter().zip(weights);
+            for (position, (joints, weights)) in primitive.positions.into_iter().zip(influences) {
+                let joint = joints[glam::Vec4::from(weights).max_position()] as usize;
+                let position = self.world(node).transform_point3(Vector::from(position).as_dvec3());
+                points.push((
+                    *item(&self.json.skins[skin].joints, joint, "joint")?,
+                    position.as_vec3(),
+                ));
+            }
+        }
+        Ok(points)
+    }
+
     /// A mesh with its own morph weights applied.
     pub fn mesh(&self, mesh: usize) -> Result<Vec<Primitive>> {
         self.deformed(mesh, None, None)

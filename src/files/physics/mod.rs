@@ -11,7 +11,7 @@ mod spawn;
 mod write;
 
 pub use capture::{capture_body, capture_world};
-pub use plan::{BodyPlan, Plan, hoist_collision};
+pub use plan::{BodyPlan, JointPlan, Plan, hoist_collision, mirrored_isometry};
 pub use read::{Purpose, has_physics, model_mesh, read};
-pub use spawn::spawn;
-pub use write::write;
+pub use spawn::{joint_spec, spawn};
+pub use write::{adopt, node, write, write_onto};

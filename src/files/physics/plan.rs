@@ -58,7 +58,11 @@ fn mirrored(rotation: Rotation) -> Rotation {
     Rotation::from_xyzw(rotation.x, -rotation.y, -rotation.z, rotation.w)
 }
 
-pub fn mirror_pose(pose: &mut Pose) {
+pub fn mirrored_isometry(pose: &Isometry) -> Isometry {
+    Isometry::from_parts(pose.translation * MIRROR, mirrored(pose.rotation))
+}
+
+fn mirror_pose(pose: &mut Pose) {
     pose.position.x = -pose.position.x;
     pose.rotation = mirrored(pose.rotation.into()).into();
 }
@@ -119,8 +123,7 @@ impl BodyPlan {
         mass.center = mass.center.map(|center| center * MIRROR);
         mass.inertia = mass.inertia.map(|(moments, axes)| (moments, mirrored(axes)));
         for collider in colliders.iter_mut().chain(simulating_colliders.iter_mut().flatten()) {
-            let Isometry { translation, rotation, .. } = collider.offset;
-            collider.offset = Isometry::from_parts(translation * MIRROR, mirrored(rotation));
+            collider.offset = mirrored_isometry(&collider.offset);
             if collider.shape.kind() > SHAPE_CYLINDER {
                 collider.scale *= MIRROR;
             }

@@ -1,7 +1,7 @@
 //! Levels, rigid files, material files and collision settings.
 
 #[macro_use]
-mod helpers;
+pub mod helpers;
 
 mod bad_files;
 mod gltf_layer;

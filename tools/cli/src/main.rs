@@ -7,6 +7,7 @@ mod fracture;
 mod inspect;
 mod picture;
 mod progress;
+mod ragdoll;
 mod render;
 mod run;
 mod stress;
@@ -28,6 +29,8 @@ enum Command {
     Fracture(Box<fracture::Args>),
     /// Describe any file that Talus reads
     Inspect(inspect::Args),
+    /// Make a first ragdoll file from a skinned model
+    Ragdoll(ragdoll::Args),
     /// Draw a replay, or any glTF, as a PNG or GIF
     Render(picture::Args),
     /// Work out what a destructible's bonds carry under its own weight
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Command::Collision(args) => collision::run(args),
         Command::Fracture(args) => fracture::run(*args),
         Command::Inspect(args) => inspect::run(args),
+        Command::Ragdoll(args) => ragdoll::run(args),
         Command::Render(args) => picture::run(args),
         Command::Stress(args) => stress::run(args),
     };

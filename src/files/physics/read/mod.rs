@@ -30,6 +30,9 @@ use crate::files::words::ROLES;
 use crate::scene::{ColliderSpec, RigidCollision};
 use crate::types::*;
 
+/// With the default of 4, a body that falls against a limit passes it by several centimetres.
+const JOINTED_SUBSTEPS: u32 = 32;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     /// A level whose gravity, channels and presets become the world's.
@@ -125,6 +128,11 @@ pub fn read(document: &Document, purpose: Purpose, draft: &mut Draft) -> Result<
             draft
                 .warnings
                 .push(format!("{node}: its joint does not join two bodies, and is skipped"));
+        }
+        let ends = joints.iter().flat_map(|joint| joint.ends).flatten();
+        let foreign = ends.filter(|end| purpose != Purpose::Rigid && parsed[end].body.is_none());
+        for at in Vec::from_iter(foreign.filter_map(|end| plan.find(end))) {
+            plan.bodies[at].def.position_iterations = JOINTED_SUBSTEPS;
         }
         plan.joints.extend(joints);
     }

@@ -1,0 +1,106 @@
+//! Skeletons: ragdoll files, shared between ragdolls.
+
+use std::ffi::c_char;
+
+use crate::error::{Result, Status};
+use crate::ffi::args::{self, *};
+use crate::ffi::files::{file_path, optional_path, rigid_files};
+use crate::ffi::guard::{call, write};
+use crate::files::rigid::Loader;
+use crate::files::{Source, ragdoll};
+use crate::id::{SkeletonId, WorldId};
+use crate::ragdoll::{Bone, SKELETONS, Skeleton};
+use crate::types::ragdoll::SkeletonBone;
+use crate::world::World;
+
+unsafe fn load(
+    world: &mut World,
+    skeleton: *mut SkeletonId,
+    work: impl FnOnce(&mut Loader) -> Result<Skeleton>,
+) -> Result {
+    let skeleton = out(skeleton, "skeleton")?;
+    skeleton.put(SKELETONS.publish(work(&mut rigid_files::loader(world, std::ptr::null())?)?)?)
+}
+
+/// Loads a ragdoll file: a glTF whose first skin has motions and joints on its bones. The world
+/// gives the handedness and gains any channels that the file needs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_skeleton_load(
+    world: WorldId,
+    path: *const c_char,
+    skeleton: *mut SkeletonId,
+) -> Status {
+    write(world, |w| {
+        load(w, skeleton, |loader| ragdoll::load(loader, Source::path(file_path(path, "path")?)))
+    })
+}
+
+/// As `talus_skeleton_load`, from a file in memory that holds its own buffers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_skeleton_load_bytes(
+    world: WorldId,
+    bytes: *const u8,
+    length: u64,
+    skeleton: *mut SkeletonId,
+) -> Status {
+    write(world, |w| {
+        let source = Source::Bytes(args::bytes(bytes, length, "bytes")?);
+        load(w, skeleton, |loader| ragdoll::load(loader, source))
+    })
+}
+
+/// Loads the ragdoll file of a model. With a null `override_path` that is `NAME.ragdoll.glb` or
+/// `NAME.ragdoll.gltf` beside it, or else the model's own physics. If the file is missing, empty or
+/// broken, one is generated from the model's skinned mesh, and the log says why.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_skeleton_load_for_model(
+    world: WorldId,
+    model_path: *const c_char,
+    override_path: *const c_char,
+    skeleton: *mut SkeletonId,
+) -> Status {
+    write(world, |w| {
+        let model = file_path(model_path, "model_path")?;
+        let overriding = optional_path(override_path, "override_path")?;
+        load(w, skeleton, |loader| ragdoll::find(loader, model, overriding))
+    })
+}
+
+/// Lists a skeleton's bones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_skeleton_bones(
+    skeleton: SkeletonId,
+    bones: *mut SkeletonBone,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> Status {
+    call(|| {
+        let all = Vec::from_iter(SKELETONS.get(skeleton)?.bones.iter().map(Bone::info));
+        records(bones, capacity, stride, "bones")?.fill(&all, out(count, "count")?)
+    })
+}
+
+/// Reads a bone's name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_skeleton_bone_name(
+    skeleton: SkeletonId,
+    bone: u32,
+    buffer: *mut c_char,
+    capacity: u32,
+    length: *mut u32,
+) -> Status {
+    call(|| put_text(&SKELETONS.get(skeleton)?.bone(bone)?.name, buffer, capacity, length))
+}
+
+/// Adds a reference.
+#[unsafe(no_mangle)]
+pub extern "C" fn talus_skeleton_retain(skeleton: SkeletonId) -> Status {
+    call(|| SKELETONS.retain(skeleton))
+}
+
+/// Drops a reference. Ragdolls that use the skeleton keep it.
+#[unsafe(no_mangle)]
+pub extern "C" fn talus_skeleton_release(skeleton: SkeletonId) -> Status {
+    call(|| SKELETONS.release(skeleton))
+}

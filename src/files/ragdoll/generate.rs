@@ -1,0 +1,176 @@
+//! A first ragdoll from a skinned mesh: a capsule around the vertices of each large bone.
+
+use serde_json::json;
+
+use crate::collision::Settings;
+use crate::error::{Error, Result};
+use crate::files::gltf::{Builder, Document};
+use crate::files::physics::{self, BodyPlan, JointPlan, Plan};
+use crate::files::{Source, as_bad_data};
+use crate::id::Shared;
+use crate::math::{Aabb, Isometry, Matrix, Rotation, Vector};
+use crate::ragdoll::{Skeleton, as_pose};
+use crate::scene::ColliderSpec;
+use crate::shape::{Shape, principal_axes};
+use crate::types::*;
+
+/// A bone whose vertices span less than this share of the model gives them to its parent.
+const LEAST_SHARE: f32 = 0.09;
+/// No body is lighter than this share of the heaviest, since joints hold like masses best.
+const LEAST_MASS_SHARE: f32 = 0.1;
+
+const KNEES: [&str; 4] = ["calf", "shin", "lowerleg", "knee"];
+const ELBOWS: [&str; 3] = ["forearm", "lowerarm", "elbow"];
+const TRUNK: [&str; 5] = ["spine", "chest", "neck", "head", "torso"];
+
+/// A capsule in the model's space.
+struct Fit {
+    center: Vector,
+    axis: Vector,
+    shape: Shape,
+}
+
+/// A ragdoll file, as a GLB.
+pub fn generate(model: Source) -> Result<Vec<u8>> {
+    let document = Document::load(model)?;
+    from_document(&document).map_err(|error| model.blame(as_bad_data(error)))
+}
+
+fn from_document(document: &Document) -> Result<Vec<u8>> {
+    let (skeleton, nodes) = super::bones(document)?;
+    let mut points = vec![Vec::new(); skeleton.bones.len()];
+    for &node in document.scene() {
+        for (joint, point) in document.skinned_points(node)? {
+            nodes.get(&joint).into_iter().for_each(|&bone| points[bone].push(point));
+        }
+    }
+    let span = |points: &mut dyn Iterator<Item = &Vector>| {
+        let bounds = points.fold(Aabb::new_invalid(), |mut bounds, &point| {
+            bounds.take_point(point);
+            bounds
+        });
+        (bounds.maxs - bounds.mins).max_element()
+    };
+    let least = LEAST_SHARE * span(&mut points.iter().flatten());
+    if least <= 0.0 {
+        return Err(Error::bad_data("its scene has no mesh that its first skin moves"));
+    }
+    let mut fits: Vec<Option<Fit>> = Vec::from_iter(points.iter().map(|_| None));
+    for &bone in skeleton.order.iter().rev() {
+        let own = std::mem::take(&mut points[bone]);
+        // A small bone between limbs, such as the hips, must stay to join them.
+        let limbs = (0..fits.len())
+            .filter(|&other| fits[other].is_some() && holder(&skeleton, &fits, other).is_none());
+        let is_hub =
+            limbs.filter(|&other| skeleton.lineage(other).any(|up| up == bone)).count() > 1;
+        if is_hub || span(&mut own.iter()) >= least {
+            fits[bone] = Some(fit(&own, skeleton.bones[bone].rest.translation, least / 5.0)?);
+        } else if let Some(parent) = skeleton.bones[bone].parent {
+            points[parent].extend(own);
+        }
+    }
+    write(&skeleton, &plan(&skeleton, fits))
+}
+
+/// The nearest bone above that has a body.
+fn holder(skeleton: &Skeleton, fits: &[Option<Fit>], bone: usize) -> Option<usize> {
+    skeleton.lineage(bone).skip(1).find(|&above| fits[above].is_some())
+}
+
+fn fit(points: &[Vector], origin: Vector, least_radius: f32) -> Result<Fit> {
+    let points = if points.is_empty() { &[origin] } else { points };
+    let mean = points.iter().sum::<Vector>() / points.len() as f32;
+    let outer = |arm: Vector| Matrix::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
+    let (spreads, axes) = principal_axes(&points.iter().map(|&point| outer(point - mean)).sum());
+    let axis = axes * Vector::AXES[spreads.max_position()];
+    let along = || points.iter().map(|&point| (point - mean).dot(axis));
+    let (low, high) = (along().fold(0.0, f32::min), along().fold(0.0, f32::max));
+    let across = points.iter().map(|&point| (point - mean).reject_from_normalized(axis).length());
+    let radius = (across.sum::<f32>() / points.len() as f32).max(least_radius);
+    let shape = Shape::capsule(radius, ((high - low) / 2.0 - radius).max(radius / 10.0))?;
+    Ok(Fit { center: mean + axis * low.midpoint(high), axis, shape })
+}
+
+fn plan(skeleton: &Skeleton, fits: Vec<Option<Fit>>) -> Plan {
+    let mut plan = Plan::default();
+    for (bone, fit) in fits.iter().enumerate() {
+        let joined = fit.as_ref().zip(holder(skeleton, &fits, bone));
+        plan.joints.extend(joined.map(|(fit, above)| joint(skeleton, [above, bone], fit.center)));
+    }
+    let weigh = |fit: &Fit| fit.shape.unit_mass().mass * MaterialDef::default().density;
+    let least = LEAST_MASS_SHARE * fits.iter().flatten().map(weigh).fold(0.0, f32::max);
+    for (node, fit) in fits.into_iter().enumerate().filter_map(|(node, fit)| Some((node, fit?))) {
+        let def = BodyDef {
+            mobility: MOBILITY_MOVABLE,
+            simulate: 1,
+            angular_damping: 1.0,
+            position_iterations: 8,
+            ..BodyDef::default()
+        };
+        let mut body = BodyPlan { node, has_motion: true, def, ..BodyPlan::default() };
+        body.rigid.mass.mass = Some(weigh(&fit).max(least));
+        let pose =
+            Isometry::from_parts(fit.center, Rotation::from_rotation_arc(Vector::Y, fit.axis));
+        let offset = skeleton.bones[node].rest.inv_mul(&pose);
+        body.rigid
+            .colliders
+            .push(ColliderSpec { offset, ..ColliderSpec::new(Shared::new(fit.shape)) });
+        plan.bodies.push(body);
+    }
+    plan
+}
+
+/// Knees and elbows are known by name, and bend as on a figure that faces +Z, as glTF's do.
+fn joint(skeleton: &Skeleton, bones: [usize; 2], toward: Vector) -> JointPlan {
+    let [above, own] = bones.map(|bone| &skeleton.bones[bone]);
+    let letters =
+        |name: &str| name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
+    let is = |words: &[&str]| words.iter().any(|word| letters(&own.name).contains(word));
+    let along = (toward - own.rest.translation).normalize_or(Vector::Y);
+    let is_knee = is(&KNEES) || (is(&["leg"]) && letters(&above.name).contains("upleg"));
+    let bend = if is_knee {
+        Some((-Vector::Z, 120.0f32))
+    } else {
+        is(&ELBOWS).then_some((Vector::Z, 140.0))
+    };
+    let hinge = bend.and_then(|(way, most)| Some((along.cross(way).try_normalize()?, most)));
+
+    let mut axes = [JointAxisDef::default(); JOINT_AXIS_COUNT as usize];
+    let locked = JointAxisDef { freedom: FREEDOM_LOCKED, ..axes[0] };
+    let limit = |lower: f32, upper: f32| JointAxisDef {
+        freedom: FREEDOM_LIMITED,
+        lower: lower.to_radians(),
+        upper: upper.to_radians(),
+        ..locked
+    };
+    axes[..if hinge.is_some() { 6 } else { 3 }].fill(locked);
+    axes[JOINT_AXIS_TURN_X as usize] =
+        hinge.map_or(limit(-25.0, 25.0), |(_, most)| limit(0.0, most));
+    if hinge.is_none() {
+        axes[JOINT_AXIS_SWING as usize] = limit(0.0, if is(&TRUNK) { 25.0 } else { 60.0 });
+    }
+    let turn = Rotation::from_rotation_arc(Vector::X, hinge.map_or(along, |(axis, _)| axis));
+    let pivot = Isometry::from_parts(own.rest.translation, turn);
+    let [frame, other_frame] = [above, own].map(|bone| as_pose(&bone.rest.inv_mul(&pivot)));
+    let kind = if hinge.is_some() { JOINT_HINGE } else { JOINT_BALL };
+    let def = JointDef { kind, frame, other_frame, ..JointDef::default() };
+    JointPlan { ends: bones.map(Some), def, axes, ..JointPlan::default() }
+}
+
+/// Each bone's node has the bone's number.
+fn write(skeleton: &Skeleton, plan: &Plan) -> Result<Vec<u8>> {
+    let mut file = Builder::default();
+    for bone in &skeleton.bones {
+        let local = bone.parent.map_or(bone.rest, |up| skeleton.bones[up].rest.inv_mul(&bone.rest));
+        let mut node =
+            physics::node(local.translation.as_dvec3(), local.rotation.normalize(), Vector::ONE);
+        node["name"] = bone.name.as_str().into();
+        file.push("nodes", node);
+    }
+    let root = file.push("nodes", json!({ "name": "Ragdoll" }));
+    for (node, bone) in skeleton.bones.iter().enumerate() {
+        physics::adopt(&mut file, bone.parent.unwrap_or(root), node);
+    }
+    file.push("skins", json!({ "joints": Vec::from_iter(0..root) }));
+    physics::write_onto(file, vec![root], plan, &Settings::default())
+}

@@ -1,0 +1,28 @@
+//! `talus ragdoll`: a first ragdoll file from a skinned model.
+
+use std::path::PathBuf;
+
+use talus::files::{Source, disk, ragdoll};
+
+use crate::arguments::glb_path;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  talus ragdoll hero.glb --out hero.ragdoll.glb")]
+pub struct Args {
+    /// A glTF or GLB with a skinned mesh
+    model: PathBuf,
+    /// Where to save it. MODEL.ragdoll.glb is found by its name
+    #[arg(long, value_name = "FILE.glb", value_parser = glb_path)]
+    out: PathBuf,
+}
+
+pub fn run(Args { model, out }: Args) -> anyhow::Result<()> {
+    let bytes = ragdoll::generate(Source::path(&model))?;
+    anyhow::ensure!(
+        out.canonicalize().ok() != model.canonicalize().ok(),
+        "--out is the model itself"
+    );
+    disk::write(&out, &bytes)?;
+    println!("wrote {}", out.display());
+    Ok(())
+}
