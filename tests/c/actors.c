@@ -1,4 +1,4 @@
-// Joints, characters and bone chains.
+// Joints, characters, ragdolls and bone chains.
 
 #include "harness.h"
 
@@ -30,6 +30,26 @@ static void characters(Stage stage) {
     OK(character_destroy, stage.world, walker);
 }
 
+static void ragdolls(Stage stage) {
+    const char file[] =
+        "{\"asset\":{\"version\":\"2.0\"},\"skins\":[{\"joints\":[0]}],\"nodes\":[{\"extensions\":"
+        "{\"KHR_physics_rigid_bodies\":{\"motion\":{},\"collider\":{\"geometry\":{\"shape\":0}}}}}]"
+        ","
+        "\"extensions\":{\"KHR_implicit_shapes\":{\"shapes\":[{\"type\":\"sphere\",\"sphere\":{}}]}"
+        "}}";
+    DEFAULTS(TalusRagdollDef, ragdoll_def, def);
+    TalusRagdollId ragdoll;
+    TalusPose poses[1];
+    def.pose = at(0, 50, 0);
+    OK(skeleton_load_bytes, stage.world, (const uint8_t*)file, strlen(file), &def.skeleton);
+    OK(ragdoll_create, stage.world, &def, &ragdoll);
+    OK(skeleton_release, def.skeleton);
+    run_steps(stage, 30);
+    OK(ragdoll_update, stage.world, ragdoll, def.pose, NULL, ARRAY(poses));
+    NEAR(poses[0].position.y, -4.9 / 4, 0.03);
+    OK(ragdoll_destroy, stage.world, ragdoll);
+}
+
 // A limp bone that the animation holds out level comes to hang from its root.
 static void bone_chains(Stage stage) {
     DEFAULTS(TalusRigDef, rig_def, def);
@@ -52,8 +72,7 @@ static void bone_chains(Stage stage) {
 }
 
 const Test ACTOR_TESTS[] = {
-    {"joints", joints},
-    {"characters", characters},
-    {"bone chains", bone_chains},
+    {"joints", joints},     {"characters", characters},
+    {"ragdolls", ragdolls}, {"bone chains", bone_chains},
     {NULL, NULL},
 };
