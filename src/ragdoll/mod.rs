@@ -101,6 +101,12 @@ impl Ragdolls {
         Ok(&mut self.0[key])
     }
 
+    /// Whether this is the body that the rest of some ragdoll is attached to.
+    pub fn is_top(&self, body: BodyKey) -> bool {
+        let top = |it: &Ragdoll| it.skeleton.order.iter().find_map(|&bone| it.bodies[bone]);
+        self.0.iter().any(|(_, ragdoll)| top(ragdoll) == Some(body))
+    }
+
     /// Runs before the solver of every step.
     pub fn prepare(&mut self, _scene: &mut Scene, _dt: f32) {}
 

@@ -5,6 +5,7 @@ use crate::character::Characters;
 use crate::error::{Result, STATUS_STALE_HANDLE};
 use crate::id::{BodyId, BodyKey};
 use crate::math::{Vector, WorldVector};
+use crate::ragdoll::Ragdolls;
 use crate::scene::{Collider, Scene};
 use crate::spatial::{Impact, Select, Solid};
 use crate::types::bones::GatherDef;
@@ -15,6 +16,7 @@ pub struct View<'a> {
     pub scene: &'a Scene,
     pub board: &'a Board,
     pub characters: &'a Characters,
+    pub ragdolls: &'a Ragdolls,
 }
 
 /// A character that looks around it.
@@ -35,9 +37,14 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The top body of the skeletal mesh that a body is part of.
+    /// The top body of the ragdoll or marked skeletal mesh that a body is part of.
     pub fn skeleton_of(&self, body: BodyKey) -> Option<BodyKey> {
-        self.board.skeleton_of(self.scene, body)
+        let is_ragdoll = |&key: &BodyKey| {
+            !self.scene.bodies[key].children.is_empty() && self.ragdolls.is_top(key)
+        };
+        self.board
+            .skeleton_of(self.scene, body)
+            .or_else(|| self.scene.ancestry(body).find(is_ragdoll))
     }
 
     pub fn onlooker(self, owner: Option<BodyKey>, def: &GatherDef) -> Onlooker<'a> {

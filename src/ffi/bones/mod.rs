@@ -10,6 +10,6 @@ use crate::rigs::View;
 use crate::world::World;
 
 fn view(world: &World) -> View<'_> {
-    let World { scene, board, characters, .. } = world;
-    View { scene, board, characters }
+    let World { scene, board, characters, ragdolls, .. } = world;
+    View { scene, board, characters, ragdolls }
 }

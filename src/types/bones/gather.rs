@@ -21,7 +21,7 @@ pub const GATHER_CONVEX_SPHERE: GatherConvex = 2;
 /// Nothing. Other shapes are still gathered.
 pub const GATHER_CONVEX_NONE: GatherConvex = 3;
 
-/// What stands for another skeletal mesh: see `talus_body_mark_skeletal`.
+/// What stands for a ragdoll, or for bodies marked by `talus_body_mark_skeletal`.
 pub type GatherSkeletal = u32;
 /// Nothing.
 pub const GATHER_SKELETAL_NONE: GatherSkeletal = 0;

@@ -195,6 +195,39 @@ fn hair_stays_outside_a_wall_a_ramp_a_height_field_and_a_skeletal_mesh() {
 }
 
 #[test]
+fn hair_stays_outside_a_ragdoll_or_its_box_when_asked_to() {
+    use talus::ffi::query::single::talus_query_closest;
+    use talus::types::query::{Hit, Probe, QueryFilter};
+
+    let sim = Sim::weightless();
+    let lying = pose(vec3(0.0, -0.45, -1.25), Rotation::from_rotation_x(FRAC_PI_2));
+    let doll = crate::ragdoll::Doll::new(&sim, talus::types::ragdoll::RAGDOLL_SIMULATED, lying);
+    let hair = |skeletal, owner| {
+        let parts = Parts::hair().with(|def| (def.override_gravity, def.owner) = (1, owner));
+        parts.enter(&sim).gathering(|def| {
+            (def.skeletal, def.object_types) = (skeletal, 1 << CHANNEL_PHYSICS_BODY);
+            // The Ragdoll preset ignores Pawn.
+            (def.override_object_type, def.object_type) = (1, CHANNEL_WORLD_DYNAMIC);
+        })
+    };
+    let gap = |point: Vector| {
+        let probe =
+            Probe { radius: 1e-3, pose: pose(point, Rotation::IDENTITY), ..Probe::default() };
+        let (probe, mut hit) = (Probe { distance: 9.0, ..probe }, Hit::default());
+        let (filter, none) = (QueryFilter { channel: 1, ..Default::default() }, std::ptr::null());
+        ok!(talus_query_closest(
+            sim.id, &probe, &filter, none, 0, 0, &mut hit, 1, hit.size, &mut 0
+        ));
+        hit.distance + probe.radius
+    };
+    let nobody = BodyId::default();
+    assert!(least_clearance(hair(GATHER_SKELETAL_NONE, nobody), 0.0, gap) < 0.01);
+    assert_near!(least_clearance(hair(GATHER_SKELETAL_SHAPES, nobody), 0.0, gap), RADIUS, 2e-3);
+    assert_eq!(hair(GATHER_SKELETAL_BOX, nobody).run(DT).stats().shapes, 1);
+    assert_eq!(hair(GATHER_SKELETAL_SHAPES, doll.bodies[2]).run(DT).stats().shapes, 0);
+}
+
+#[test]
 fn hair_hangs_free_when_the_wall_breaks() {
     let sim = Sim::new();
     let asset = shattered(vec3(0.2, 0.2, 0.5), 12, 0, 3);

@@ -15,15 +15,15 @@ fn generated() -> Vec<u8> {
     talus::files::ragdoll::generate(Source::Bytes(model().to_string().as_bytes())).unwrap()
 }
 
-struct Doll<'a> {
+pub struct Doll<'a> {
     sim: &'a Sim,
     id: RagdollId,
-    bodies: Vec<BodyId>,
+    pub bodies: Vec<BodyId>,
     rest: Vec<Pose>,
 }
 
 impl<'a> Doll<'a> {
-    fn new(sim: &'a Sim, mode: RagdollMode, pose: Pose) -> Self {
+    pub fn new(sim: &'a Sim, mode: RagdollMode, pose: Pose) -> Self {
         let file = generated();
         let skeleton = get!(talus_skeleton_load_bytes(sim.id, file.as_ptr(), file.len() as u64));
         let id = get!(talus_ragdoll_create(
