@@ -112,7 +112,7 @@ impl Destruction {
         self.instances.iter_mut().for_each(|(_, instance)| instance.home += shift);
     }
 
-    pub fn hash(&self, hasher: &mut Xxh3) {
+    pub fn hash_into(&self, hasher: &mut Xxh3) {
         for (key, Instance { structure, .. }) in self.instances.iter() {
             hasher.update(bytemuck::bytes_of(&key.stable_id()));
             hasher.update(bytemuck::cast_slice(&structure.bond_health));

@@ -106,8 +106,7 @@ impl Overlaps {
         self.pairs.values_mut().for_each(|pair| pair.refresh(scene));
     }
 
-    #[allow(clippy::should_implement_trait)]
-    pub fn hash(&self, hasher: &mut Xxh3) {
+    pub fn hash_into(&self, hasher: &mut Xxh3) {
         self.pairs().flatten().for_each(|body| hasher.update(&body.stable_id().to_le_bytes()));
     }
 

@@ -136,9 +136,9 @@ impl World {
             hasher.update(bytes_of(&[key.stable_id(), joint.broken.into()]));
             hasher.update(bytes_of(&joint.spec.axes));
         }
-        self.overlaps.hash(&mut hasher);
+        self.overlaps.hash_into(&mut hasher);
         self.characters.hash_into(&mut hasher);
-        self.destruction.hash(&mut hasher);
+        self.destruction.hash_into(&mut hasher);
         hasher.digest()
     }
 }

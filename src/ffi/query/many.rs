@@ -20,20 +20,8 @@ const LEAST_SORTED: usize = 2048;
 /// Asks for one element of a list to be brought into the cache.
 #[inline(always)]
 fn prefetch<T>((start, _, stride): List<T>, index: usize) {
-    let element = start.cast::<i8>().wrapping_add(index * stride as usize);
-    for offset in (0..size_of::<T>()).step_by(64).chain([size_of::<T>() - 1]) {
-        let _address = element.wrapping_add(offset);
-        // SAFETY: a prefetch is only a hint, and is harmless at any address.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(_address, std::arch::x86_64::_MM_HINT_T0);
-        }
-        // SAFETY: as above.
-        #[cfg(target_arch = "aarch64")]
-        unsafe {
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
-        }
-    }
+    let element = start.cast::<u8>().wrapping_add(index * stride as usize);
+    crate::prefetch::prefetch(element, size_of::<T>());
 }
 
 /// Runs many searches. `hits` has the number of places for each in place of a count.
