@@ -107,15 +107,6 @@ impl Ragdolls {
         self.0.iter().any(|(_, ragdoll)| top(ragdoll) == Some(body))
     }
 
-    /// Runs before the solver of every step.
-    pub fn prepare(&mut self, _scene: &mut Scene, _dt: f32) {}
-
-    /// Runs at the end of every call that writes.
-    pub fn notice(&mut self, _scene: &mut Scene, _stepped: bool) {}
-
-    /// After recentring. A ragdoll keeps no position around the origin.
-    pub fn shift(&mut self, _shift: crate::math::WorldVector) {}
-
     /// Takes the place of `replaced` after a restore.
     pub fn succeed(&mut self, replaced: &Self, same_world: bool) {
         self.0.succeed(&replaced.0, same_world);

@@ -1,18 +1,19 @@
-//! Parry's choice of contact algorithm, with the pairs that it misses: a mesh against terrain.
+//! Parry's choice of contact algorithm, mended.
+//!
+//! Parry misses a mesh against terrain, and hands the parts of a composite shape to its own
+//! dispatcher rather than to ours. So the pairs with triangles are routed here.
 
-use parry3d::query::details::{
-    NormalConstraints, contact_manifolds_heightfield_composite_shape as field_against_composite,
-    contact_manifolds_voxels_composite_shape_shapes as voxels_against_composite,
-};
+use parry3d::query::details::{self, NormalConstraints, contact_manifold_pfm_pfm};
 use parry3d::query::{
     ClosestPoints, Contact, ContactManifoldsWorkspace, DefaultQueryDispatcher as Parry,
     NonlinearRigidMotion as Motion, PersistentQueryDispatcher, QueryDispatcher, ShapeCastHit,
     ShapeCastOptions, ShapeDistance, ShapeIntersection, Unsupported,
 };
-use parry3d::shape::{Shape, TypedShape};
+use parry3d::shape::{PolygonalFeatureMap, Shape, ShapeType, TypedShape};
 use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 
 use super::false_depths::drop_false_depths;
+use super::wide_faces::WideFaces;
 use crate::math::{Isometry, Vector};
 
 type Answer<T> = Result<T, Unsupported>;
@@ -52,32 +53,62 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         manifolds: &mut Vec<ContactManifold>,
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> Answer<()> {
-        let flipped = a.as_trimesh().is_some();
-        let (other, mesh) = if flipped { (b, a) } else { (a, b) };
-        match (mesh.as_trimesh(), other.as_typed_shape()) {
-            (Some(_), TypedShape::Voxels(_)) => {
-                voxels_against_composite(self, pose, a, b, reach, manifolds, workspace);
-            }
-            (Some(mesh), TypedShape::HeightField(field)) => {
-                let (to, from) =
-                    if flipped { (pose.inverse(), *pose) } else { (*pose, pose.inverse()) };
-                field_against_composite(
-                    self, &to, &from, field, mesh, reach, manifolds, workspace, flipped,
+        use ShapeType::{HeightField, TriMesh, Voxels};
+        let composites = (a.as_composite_shape(), b.as_composite_shape());
+        let flipped = b.shape_type() == HeightField;
+        let (field, other) = if flipped { (b, composites.0) } else { (a, composites.1) };
+        match (a.shape_type(), b.shape_type(), composites, field.as_heightfield().zip(other)) {
+            (TriMesh, Voxels, ..) | (Voxels, TriMesh, ..) => {
+                details::contact_manifolds_voxels_composite_shape_shapes(
+                    self, pose, a, b, reach, manifolds, workspace,
                 );
             }
-            _ => {
-                Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace)?;
-                manifolds.iter_mut().for_each(|manifold| drop_false_depths(pose, [a, b], manifold));
+            (.., Some((field, other))) => {
+                let (to, from) =
+                    if flipped { (pose.inverse(), *pose) } else { (*pose, pose.inverse()) };
+                details::contact_manifolds_heightfield_composite_shape(
+                    self, &to, &from, field, other, reach, manifolds, workspace, flipped,
+                );
             }
+            (TriMesh, _, (Some(a), Some(b)), _) | (_, TriMesh, (Some(a), Some(b)), _) => {
+                details::contact_manifolds_composite_shape_composite_shape(
+                    self, pose, a, b, reach, manifolds, workspace,
+                );
+            }
+            (TriMesh, ..) | (_, TriMesh, ..) => {
+                details::contact_manifolds_trimesh_shape_shapes(
+                    self, pose, a, b, reach, manifolds, workspace,
+                );
+            }
+            (HeightField, ..) | (_, HeightField, ..) => {
+                details::contact_manifolds_heightfield_shape_shapes(
+                    self, pose, a, b, reach, manifolds, workspace,
+                );
+            }
+            _ => Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace)?,
         }
+        manifolds.iter_mut().for_each(|manifold| drop_false_depths(pose, [a, b], manifold));
         Ok(())
     }
 
-    as_parry! {
-        fn contact_manifold_convex_convex(
-            pose: &Isometry, a: &dyn Shape, b: &dyn Shape,
-            first: Option<&dyn NormalConstraints>, second: Option<&dyn NormalConstraints>,
-            reach: f32, manifold: &mut ContactManifold
-        ) -> ();
+    fn contact_manifold_convex_convex(
+        &self,
+        pose: &Isometry,
+        a: &dyn Shape,
+        b: &dyn Shape,
+        first: Option<&dyn NormalConstraints>,
+        second: Option<&dyn NormalConstraints>,
+        reach: f32,
+        manifold: &mut ContactManifold,
+    ) -> Answer<()> {
+        let mut clip = |a: &dyn PolygonalFeatureMap, b: &dyn PolygonalFeatureMap| {
+            contact_manifold_pfm_pfm(pose, a, 0.0, first, b, 0.0, second, reach, manifold);
+            Ok(())
+        };
+        match (a.as_typed_shape(), b.as_typed_shape()) {
+            (TypedShape::Triangle(a), TypedShape::ConvexPolyhedron(b)) => clip(a, &WideFaces(b)),
+            (TypedShape::ConvexPolyhedron(a), TypedShape::Triangle(b)) => clip(&WideFaces(a), b),
+            _ => Parry.contact_manifold_convex_convex(pose, a, b, first, second, reach, manifold),
+        }
     }
 }

@@ -27,6 +27,7 @@ mod sleep;
 mod solver;
 mod tunnelling;
 mod weld;
+mod wide_faces;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

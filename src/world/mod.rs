@@ -112,7 +112,6 @@ impl World {
         self.destruction.notice(&mut self.scene);
         chunk_joints::follow(&mut self.scene, &self.destruction);
         self.characters.notice(&mut self.scene, stepped);
-        self.ragdolls.notice(&mut self.scene, stepped);
         self.scene.settle();
         self.overlaps.update(&self.scene, &mut self.events, stepped);
         self.scene.changes.clear();
@@ -138,7 +137,6 @@ impl World {
     pub fn recenter(&mut self, origin: Position) -> Result {
         let shift = self.scene.recenter(origin)?;
         self.destruction.shift(shift);
-        self.ragdolls.shift(shift);
         self.characters.shift(shift);
         Ok(())
     }

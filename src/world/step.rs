@@ -109,7 +109,6 @@ impl World {
     fn drive(&mut self, dt: f32) {
         self.characters.prepare(&mut self.scene, dt);
         self.characters.load_structures(&self.scene, &mut self.destruction);
-        self.ragdolls.prepare(&mut self.scene, dt);
         self.scene.settle();
     }
 

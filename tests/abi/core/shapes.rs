@@ -198,3 +198,36 @@ fn swapping_the_shape_of_a_body_in_contact_is_safe() {
     sim.run(4.0);
     assert_near!(sim.position(body).y, 0.25, 0.01);
 }
+
+#[test]
+fn a_hull_with_many_corners_to_a_face_rests_on_fine_terrain() {
+    let corner = |i: u32| {
+        let angle = (i / 2) as f32 * PI / 8.0;
+        v(angle.cos(), (i % 2) as f32 - 0.5, angle.sin())
+    };
+    let drum =
+        get!(talus_shape_create_hull((0..32).map(corner).collect::<Vec<_>>().as_ptr(), 32, 12));
+    let vertices: Vec<Vec3> = (0..441)
+        .map(|i| v((i / 21) as f32 * 0.2 - 2.0, 0.0, (i % 21) as f32 * 0.2 - 2.0))
+        .collect();
+    let cells = (0..420).filter(|i| i % 21 < 20);
+    let faces: Vec<_> = cells.flat_map(|i| [[i, i + 1, i + 21], [i + 1, i + 22, i + 21]]).collect();
+    let field = get!(talus_shape_create_height_field(
+        21,
+        21,
+        v(0.2, 1.0, 0.2),
+        [0.0; 441].as_ptr(),
+        441,
+        4,
+        null(),
+        0,
+        0
+    ));
+    for ground in [mesh(&vertices, &faces), field] {
+        let sim = Sim::new();
+        sim.add(fixed(ground), Pose::default());
+        let body = sim.add(dynamic(drum), at(0.03, 0.7, 0.07));
+        sim.run(2.0);
+        assert_near!(sim.position(body).y, 0.5, 0.01);
+    }
+}

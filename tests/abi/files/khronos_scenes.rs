@@ -209,3 +209,12 @@ fn in_the_trigger_sample_the_cube_falls_through_and_is_noticed() {
     assert!(sim.position(cube).y < 0.5, "{}", sim.position(cube));
     assert!(events.iter().any(|event| event.other_body == cube), "{events:?}");
 }
+
+#[test]
+fn in_the_shapes_sample_hulls_with_wide_faces_stay_on_the_terrain() {
+    let Some((sim, level)) = sample("ShapeTypes.glb") else { return };
+    sim.run(4.0);
+    for name in ["DynamicCone", "DynamicConvex", "DynamicTaperedCapsule"] {
+        assert!(sim.position(named(&sim, level, name)).y > 0.0, "{name}");
+    }
+}
