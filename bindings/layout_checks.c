@@ -66,6 +66,21 @@ AT(TalusSolidId, bits, 0);
 SIZE(TalusJointId, 8);
 AT(TalusJointId, bits, 0);
 
+SIZE(TalusRagdollId, 8);
+AT(TalusRagdollId, bits, 0);
+
+SIZE(TalusSkeletonId, 8);
+AT(TalusSkeletonId, bits, 0);
+
+SIZE(TalusCharacterId, 8);
+AT(TalusCharacterId, bits, 0);
+
+SIZE(TalusRigId, 8);
+AT(TalusRigId, bits, 0);
+
+SIZE(TalusGathererId, 8);
+AT(TalusGathererId, bits, 0);
+
 SIZE(TalusWorldDef, 96);
 AT(TalusWorldDef, size, 0);
 AT(TalusWorldDef, threads, 4);
@@ -420,6 +435,203 @@ AT(TalusJointState, radius, 40);
 AT(TalusJointState, force, 44);
 AT(TalusJointState, torque, 56);
 
+SIZE(TalusCharacterDef, 52);
+AT(TalusCharacterDef, size, 0);
+AT(TalusCharacterDef, radius, 4);
+AT(TalusCharacterDef, height, 8);
+AT(TalusCharacterDef, crouch_height, 12);
+AT(TalusCharacterDef, max_slope, 16);
+AT(TalusCharacterDef, step_height, 20);
+AT(TalusCharacterDef, snap_distance, 24);
+AT(TalusCharacterDef, mass, 28);
+AT(TalusCharacterDef, push_force, 32);
+AT(TalusCharacterDef, braking, 36);
+AT(TalusCharacterDef, up, 40);
+
+SIZE(TalusCharacterInput, 40);
+AT(TalusCharacterInput, size, 0);
+AT(TalusCharacterInput, dt, 4);
+AT(TalusCharacterInput, velocity, 8);
+AT(TalusCharacterInput, launch, 20);
+AT(TalusCharacterInput, crouch, 32);
+AT(TalusCharacterInput, replay, 36);
+
+SIZE(TalusCharacterState, 120);
+AT(TalusCharacterState, size, 0);
+AT(TalusCharacterState, grounded, 4);
+AT(TalusCharacterState, pose, 8);
+AT(TalusCharacterState, floor_point, 48);
+AT(TalusCharacterState, floor_body, 72);
+AT(TalusCharacterState, body, 80);
+AT(TalusCharacterState, momentum, 88);
+AT(TalusCharacterState, velocity, 100);
+AT(TalusCharacterState, crouched, 112);
+AT(TalusCharacterState, blocked, 116);
+
+SIZE(TalusSkeletonBone, 56);
+AT(TalusSkeletonBone, size, 0);
+AT(TalusSkeletonBone, parent, 4);
+AT(TalusSkeletonBone, rest_pose, 8);
+AT(TalusSkeletonBone, has_body, 48);
+AT(TalusSkeletonBone, reserved, 52);
+
+SIZE(TalusRagdollDef, 80);
+AT(TalusRagdollDef, size, 0);
+AT(TalusRagdollDef, mode, 4);
+AT(TalusRagdollDef, skeleton, 8);
+AT(TalusRagdollDef, pose, 16);
+AT(TalusRagdollDef, preset, 56);
+AT(TalusRagdollDef, owner, 64);
+AT(TalusRagdollDef, user_data, 72);
+
+SIZE(TalusRagdollBoneDef, 24);
+AT(TalusRagdollBoneDef, size, 0);
+AT(TalusRagdollBoneDef, mode, 4);
+AT(TalusRagdollBoneDef, blend, 8);
+AT(TalusRagdollBoneDef, stiffness, 12);
+AT(TalusRagdollBoneDef, damping, 16);
+AT(TalusRagdollBoneDef, max_torque, 20);
+
+SIZE(TalusGatherDef, 56);
+AT(TalusGatherDef, size, 0);
+AT(TalusGatherDef, interval, 4);
+AT(TalusGatherDef, object_types, 8);
+AT(TalusGatherDef, override_radius, 16);
+AT(TalusGatherDef, radius, 20);
+AT(TalusGatherDef, override_object_type, 24);
+AT(TalusGatherDef, object_type, 28);
+AT(TalusGatherDef, convex, 32);
+AT(TalusGatherDef, max_convex_planes, 36);
+AT(TalusGatherDef, ground, 40);
+AT(TalusGatherDef, skeletal, 44);
+AT(TalusGatherDef, max_shapes, 48);
+AT(TalusGatherDef, fade_time, 52);
+
+SIZE(TalusGroundReport, 56);
+AT(TalusGroundReport, size, 0);
+AT(TalusGroundReport, answer, 4);
+AT(TalusGroundReport, point, 8);
+AT(TalusGroundReport, body, 32);
+AT(TalusGroundReport, normal, 40);
+AT(TalusGroundReport, reserved, 52);
+
+SIZE(TalusGatherStats, 40);
+AT(TalusGatherStats, size, 0);
+AT(TalusGatherStats, shapes, 4);
+AT(TalusGatherStats, gathers, 8);
+AT(TalusGatherStats, ground_traces, 16);
+AT(TalusGatherStats, ground, 24);
+AT(TalusGatherStats, shared, 28);
+AT(TalusGatherStats, radius, 32);
+AT(TalusGatherStats, reserved, 36);
+
+SIZE(TalusHullPlane, 16);
+AT(TalusHullPlane, normal, 0);
+AT(TalusHullPlane, distance, 12);
+
+SIZE(TalusGatheredShape, 88);
+AT(TalusGatheredShape, size, 0);
+AT(TalusGatheredShape, kind, 4);
+AT(TalusGatheredShape, body, 8);
+AT(TalusGatheredShape, pose, 16);
+AT(TalusGatheredShape, half_extents, 56);
+AT(TalusGatheredShape, radius, 68);
+AT(TalusGatheredShape, half_height, 72);
+AT(TalusGatheredShape, first_plane, 76);
+AT(TalusGatheredShape, plane_count, 80);
+AT(TalusGatheredShape, weight, 84);
+
+SIZE(TalusRigBonePose, 28);
+AT(TalusRigBonePose, position, 0);
+AT(TalusRigBonePose, rotation, 12);
+
+SIZE(TalusRigBone, 112);
+AT(TalusRigBone, size, 0);
+AT(TalusRigBone, parent, 4);
+AT(TalusRigBone, collides_with, 8);
+AT(TalusRigBone, simulated, 16);
+AT(TalusRigBone, node, 20);
+AT(TalusRigBone, rest, 24);
+AT(TalusRigBone, tip, 52);
+AT(TalusRigBone, damping, 64);
+AT(TalusRigBone, stiffness, 68);
+AT(TalusRigBone, ignored_motion, 72);
+AT(TalusRigBone, radius, 76);
+AT(TalusRigBone, cone_limit, 80);
+AT(TalusRigBone, gravity_scale, 84);
+AT(TalusRigBone, wind_scale, 88);
+AT(TalusRigBone, acceleration, 92);
+AT(TalusRigBone, ripple_damping, 104);
+AT(TalusRigBone, reserved, 108);
+
+SIZE(TalusRigCurve, 20);
+AT(TalusRigCurve, root, 0);
+AT(TalusRigCurve, quarter, 4);
+AT(TalusRigCurve, half, 8);
+AT(TalusRigCurve, three_quarters, 12);
+AT(TalusRigCurve, tip, 16);
+
+SIZE(TalusRigChain, 112);
+AT(TalusRigChain, size, 0);
+AT(TalusRigChain, root, 4);
+AT(TalusRigChain, tip_length, 8);
+AT(TalusRigChain, damping, 12);
+AT(TalusRigChain, stiffness, 32);
+AT(TalusRigChain, ignored_motion, 52);
+AT(TalusRigChain, radius, 72);
+AT(TalusRigChain, cone_limit, 92);
+
+SIZE(TalusRigLink, 24);
+AT(TalusRigLink, size, 0);
+AT(TalusRigLink, first, 4);
+AT(TalusRigLink, second, 8);
+AT(TalusRigLink, shortest, 12);
+AT(TalusRigLink, longest, 16);
+AT(TalusRigLink, collides, 20);
+
+SIZE(TalusRigCollider, 80);
+AT(TalusRigCollider, size, 0);
+AT(TalusRigCollider, kind, 4);
+AT(TalusRigCollider, groups, 8);
+AT(TalusRigCollider, bone, 16);
+AT(TalusRigCollider, inside, 20);
+AT(TalusRigCollider, offset, 24);
+AT(TalusRigCollider, rotation, 36);
+AT(TalusRigCollider, radius, 52);
+AT(TalusRigCollider, top_radius, 56);
+AT(TalusRigCollider, half_height, 60);
+AT(TalusRigCollider, half_extents, 64);
+AT(TalusRigCollider, reserved, 76);
+
+SIZE(TalusRigDef, 88);
+AT(TalusRigDef, size, 0);
+AT(TalusRigDef, simple_world_collision, 4);
+AT(TalusRigDef, owner, 8);
+AT(TalusRigDef, tag, 16);
+AT(TalusRigDef, wind_seed, 24);
+AT(TalusRigDef, source, 32);
+AT(TalusRigDef, swept_world_collision, 36);
+AT(TalusRigDef, override_gravity, 40);
+AT(TalusRigDef, gravity, 44);
+AT(TalusRigDef, gust_strength, 56);
+AT(TalusRigDef, gust_frequency, 60);
+AT(TalusRigDef, substep_rate, 64);
+AT(TalusRigDef, max_substeps, 68);
+AT(TalusRigDef, teleport_speed, 72);
+AT(TalusRigDef, teleport_turn_speed, 76);
+AT(TalusRigDef, warm_up, 80);
+AT(TalusRigDef, reserved, 84);
+
+SIZE(TalusRigFrame, 80);
+AT(TalusRigFrame, size, 0);
+AT(TalusRigFrame, first_bone, 4);
+AT(TalusRigFrame, rig, 8);
+AT(TalusRigFrame, pose, 16);
+AT(TalusRigFrame, scale, 56);
+AT(TalusRigFrame, teleported, 60);
+AT(TalusRigFrame, wind, 64);
+AT(TalusRigFrame, reserved, 76);
+
 SIZE(TalusChunkDef, 16);
 AT(TalusChunkDef, size, 0);
 AT(TalusChunkDef, parent, 4);
@@ -473,6 +685,11 @@ AT(TalusAnchorDef, box_min, 24);
 AT(TalusAnchorDef, box_max, 36);
 AT(TalusAnchorDef, substance, 48);
 AT(TalusAnchorDef, unbreakable, 52);
+
+SIZE(TalusAssetFileDef, 12);
+AT(TalusAssetFileDef, size, 0);
+AT(TalusAssetFileDef, handedness, 4);
+AT(TalusAssetFileDef, allow_outside_folder, 8);
 
 SIZE(TalusAssetInfo, 52);
 AT(TalusAssetInfo, size, 0);
@@ -721,6 +938,11 @@ AT(TalusLevelBody, node, 4);
 AT(TalusLevelBody, body, 8);
 AT(TalusLevelBody, has_motion, 16);
 AT(TalusLevelBody, reserved, 20);
+
+SIZE(TalusLevelJoint, 16);
+AT(TalusLevelJoint, size, 0);
+AT(TalusLevelJoint, node, 4);
+AT(TalusLevelJoint, joint, 8);
 
 SIZE(TalusRigidDef, 12);
 AT(TalusRigidDef, size, 0);

@@ -194,6 +194,36 @@ typedef struct TalusJointId {
     uint64_t bits;
 } TalusJointId;
 
+/// One ragdoll in one world.
+typedef struct TalusRagdollId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusRagdollId;
+
+/// A ragdoll file's bones, bodies and joints: immutable, counted and shared between worlds.
+typedef struct TalusSkeletonId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusSkeletonId;
+
+/// A character controller in one world.
+typedef struct TalusCharacterId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusCharacterId;
+
+/// One character's bone chains.
+typedef struct TalusRigId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusRigId;
+
+/// Gathers the shapes around a character, for a family of rigs or for a host's own bone solver.
+typedef struct TalusGathererId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusGathererId;
+
 // -------------------------------------------------------------------------------------------------
 // The library
 // -------------------------------------------------------------------------------------------------
@@ -1684,7 +1714,7 @@ typedef struct TalusHit {
     TalusResponse response;
     /// The collider's place among its body's.
     uint32_t shape_index;
-    /// The chunk, or `TALUS_NO_INDEX`.
+    /// The chunk or bone, or `TALUS_NO_INDEX`.
     uint32_t item;
     /// The triangle of a mesh or height field, or `TALUS_NO_INDEX`.
     uint32_t face;
@@ -2078,6 +2108,855 @@ TALUS_API TalusStatus talus_body_joints(
     uint32_t* count);
 
 // -------------------------------------------------------------------------------------------------
+// Characters
+// -------------------------------------------------------------------------------------------------
+
+/// A character's capsule, and what it can walk on.
+typedef struct TalusCharacterDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// m, from 0.05 to 100. Default: 0.3.
+    float radius;
+    /// m from end to end when standing. Default: 1.8.
+    float height;
+    /// m when crouching, from twice the radius to `height`. Default: 1.2.
+    float crouch_height;
+    /// rad, the steepest floor, up to 1.5. Default: 45°.
+    float max_slope;
+    /// m, the highest step that it walks up. Default: 0.35.
+    float step_height;
+    /// m, the deepest drop that it walks down without leaving the ground. Default: 0.35.
+    float snap_distance;
+    /// kg. It weighs on its floor, and resists what hits it. Default: 80.
+    float mass;
+    /// N, the most with which it pushes dynamic bodies. Default: 500.
+    float push_force;
+    /// m/s² at which it loses momentum on the ground. Default: 10.
+    float braking;
+    /// Which way its head points. Default: zero, against the gravity where it is.
+    TalusVec3 up;
+} TalusCharacterDef;
+
+TALUS_API TalusStatus talus_character_def_init(TalusCharacterDef* value, uint32_t size);
+static inline TalusCharacterDef talus_character_def(void) {
+    TalusCharacterDef def;
+    talus_character_def_init(&def, sizeof def);
+    return def;
+}
+
+/// What a character is to do in one move.
+typedef struct TalusCharacterInput {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// s that the move lasts, from 0 to 1. Default: 1/60.
+    float dt;
+    /// m/s at which it walks, or steers in the air. The part along its up is dropped. Default: 0.
+    TalusVec3 velocity;
+    /// m/s added to its momentum at once: a jump or a knock. Default: 0.
+    TalusVec3 launch;
+    /// With 0 it stands up as soon as it fits. Default: 0.
+    TalusBool crouch;
+    /// For a move that is being made again, after a correction: it pushes nothing. Default: 0.
+    TalusBool replay;
+} TalusCharacterInput;
+
+TALUS_API TalusStatus talus_character_input_init(TalusCharacterInput* value, uint32_t size);
+static inline TalusCharacterInput talus_character_input_def(void) {
+    TalusCharacterInput def;
+    talus_character_input_init(&def, sizeof def);
+    return def;
+}
+
+/// Where a character is and how it moves. The same state and input give the same move.
+typedef struct TalusCharacterState {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Whether it has a floor. `talus_character_get_floor` says more.
+    TalusBool grounded;
+    /// Of its feet, with Y as its up.
+    TalusPose pose;
+    /// Where it touches its floor, if it has one.
+    TalusPosition floor_point;
+    /// Its floor, or null.
+    TalusBodyId floor_body;
+    /// Its own body. Setting a state does not read this.
+    TalusBodyId body;
+    /// m/s that it has from gravity, launches and knocks. On a floor, relative to that floor.
+    TalusVec3 momentum;
+    /// m/s that its last move really made, without that of its floor.
+    TalusVec3 velocity;
+    /// Whether it is at its crouching height.
+    TalusBool crouched;
+    /// Whether a wall or ceiling cut its last move short.
+    TalusBool blocked;
+} TalusCharacterState;
+
+TALUS_API TalusStatus talus_character_state_init(TalusCharacterState* value, uint32_t size);
+static inline TalusCharacterState talus_character_state_def(void) {
+    TalusCharacterState def;
+    talus_character_state_init(&def, sizeof def);
+    return def;
+}
+
+/// Creates a character with its feet at `pose`, on a kinematic body of its own. `body` gives that
+/// body's preset (Pawn if null), gravity, owner, user data and events. Either def may be null.
+TALUS_API TalusStatus talus_character_create(
+    TalusWorldId world, const TalusCharacterDef* def, const TalusBodyDef* body, TalusPose pose,
+    TalusCharacterId* character);
+
+/// Destroys a character and its body. Destroying the body does the same.
+TALUS_API TalusStatus talus_character_destroy(TalusWorldId world, TalusCharacterId character);
+
+/// Lists a world's characters.
+TALUS_API TalusStatus talus_world_characters(
+    TalusWorldId world, TalusCharacterId* characters, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Reads a character's settings.
+TALUS_API TalusStatus talus_character_get_def(
+    TalusWorldId world, TalusCharacterId character, TalusCharacterDef* def);
+
+/// Changes a character's settings. If it grows into something, its next move or step frees it.
+TALUS_API TalusStatus talus_character_set_def(
+    TalusWorldId world, TalusCharacterId character, const TalusCharacterDef* def);
+
+/// Moves a character at once, and writes its new state. Call it every frame: gravity acts only
+/// here. It needs no step, so a client may call it many times to catch up with its own input.
+TALUS_API TalusStatus talus_character_move(
+    TalusWorldId world, TalusCharacterId character, const TalusCharacterInput* input,
+    TalusCharacterState* state);
+
+/// Reads a character's state. A step changes it if its floor moves or something pushes it.
+TALUS_API TalusStatus talus_character_get_state(
+    TalusWorldId world, TalusCharacterId character, TalusCharacterState* state);
+
+/// Puts a character in a state that it, or its twin on a server, had. `floor_body` may be null.
+TALUS_API TalusStatus talus_character_set_state(
+    TalusWorldId world, TalusCharacterId character, const TalusCharacterState* state);
+
+/// Describes what a character stands on, with `found` 0 in the air. On an edge, the normal is that
+/// of the face on top.
+TALUS_API TalusStatus talus_character_get_floor(
+    TalusWorldId world, TalusCharacterId character, TalusHit* floor);
+
+// -------------------------------------------------------------------------------------------------
+// Ragdolls
+// -------------------------------------------------------------------------------------------------
+
+/// The most bones in a skeleton.
+#define TALUS_MAX_SKELETON_BONES 1024u
+
+/// One bone of a skeleton. Bones are numbered as the joints of the file's skin.
+typedef struct TalusSkeletonBone {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Its parent, or `TALUS_NO_INDEX`.
+    uint32_t parent;
+    /// Where the file has it, in the model's space.
+    TalusPose rest_pose;
+    /// Whether it has a body. A bone without one follows its parent.
+    TalusBool has_body;
+    /// Zero.
+    uint32_t reserved;
+} TalusSkeletonBone;
+
+/// What moves a ragdoll's bone.
+typedef uint32_t TalusRagdollMode;
+/// Physics alone.
+#define TALUS_RAGDOLL_SIMULATED 0u
+/// The animation. Its body is kinematic.
+#define TALUS_RAGDOLL_ANIMATED 1u
+/// Physics, while its joint turns it toward the animation.
+#define TALUS_RAGDOLL_POWERED 2u
+
+/// A new ragdoll, which starts in its rest pose.
+typedef struct TalusRagdollDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Of every bone. Default: simulated.
+    TalusRagdollMode mode;
+    /// Required.
+    TalusSkeletonId skeleton;
+    /// Where the model's space is in the world.
+    TalusPose pose;
+    /// Of every body. Null takes the file's collision settings, or else Ragdoll.
+    TalusPresetId preset;
+    /// Of every body: the host's actor, for ignore lists.
+    uint64_t owner;
+    /// Of every body.
+    uint64_t user_data;
+} TalusRagdollDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_ragdoll_def_init(TalusRagdollDef* value, uint32_t size);
+static inline TalusRagdollDef talus_ragdoll_def(void) {
+    TalusRagdollDef def;
+    talus_ragdoll_def_init(&def, sizeof def);
+    return def;
+}
+
+/// How one bone of a ragdoll moves.
+typedef struct TalusRagdollBoneDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: simulated.
+    TalusRagdollMode mode;
+    /// The pose read back is the animation's at 0, and the body's at 1. Default: 1.
+    float blend;
+    /// 1/s², when powered. Default: 1,000.
+    float stiffness;
+    /// 1/s, when powered. Default: 100.
+    float damping;
+    /// N·m, when powered. Default: 0, no limit.
+    float max_torque;
+} TalusRagdollBoneDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_ragdoll_bone_def_init(TalusRagdollBoneDef* value, uint32_t size);
+static inline TalusRagdollBoneDef talus_ragdoll_bone_def(void) {
+    TalusRagdollBoneDef def;
+    talus_ragdoll_bone_def_init(&def, sizeof def);
+    return def;
+}
+
+/// Creates a skeleton's bodies and joints. The bodies are one family.
+TALUS_API TalusStatus talus_ragdoll_create(
+    TalusWorldId world, const TalusRagdollDef* def, TalusRagdollId* ragdoll);
+
+/// Destroys a ragdoll with its bodies and joints.
+TALUS_API TalusStatus talus_ragdoll_destroy(TalusWorldId world, TalusRagdollId ragdoll);
+
+/// Lists the body of each bone. A bone with none has a null handle.
+TALUS_API TalusStatus talus_ragdoll_bodies(
+    TalusWorldId world, TalusRagdollId ragdoll, TalusBodyId* bodies, uint32_t capacity,
+    uint32_t stride, uint32_t* count);
+
+/// Reads how a bone moves.
+TALUS_API TalusStatus talus_ragdoll_get_bone(
+    TalusWorldId world, TalusRagdollId ragdoll, uint32_t bone, TalusRagdollBoneDef* def);
+
+/// Sets how a bone moves, and with `and_below` all under it too. A bone that stops being animated
+/// keeps the velocity that it had in the last step.
+TALUS_API TalusStatus talus_ragdoll_set_bone(
+    TalusWorldId world, TalusRagdollId ragdoll, uint32_t bone, TalusBool and_below,
+    const TalusRagdollBoneDef* def);
+
+/// Takes the animation's pose of every bone, for the next step, and writes the poses to draw. Both
+/// are in the model's space, which `root` places in the world. They may be one array. A null
+/// `animation` keeps the last one.
+TALUS_API TalusStatus talus_ragdoll_update(
+    TalusWorldId world, TalusRagdollId ragdoll, TalusPose root, const TalusPose* animation,
+    TalusPose* poses, uint32_t count, uint32_t stride);
+
+/// Loads a ragdoll file: a glTF whose first skin has motions and joints on its bones. The world
+/// gives the handedness and gains any channels that the file needs.
+TALUS_API TalusStatus talus_skeleton_load(
+    TalusWorldId world, const char* path, TalusSkeletonId* skeleton);
+
+/// As `talus_skeleton_load`, from a file in memory that holds its own buffers.
+TALUS_API TalusStatus talus_skeleton_load_bytes(
+    TalusWorldId world, const uint8_t* bytes, uint64_t length, TalusSkeletonId* skeleton);
+
+/// Loads the ragdoll file of a model. With a null `override_path` that is `NAME.ragdoll.glb` or
+/// `NAME.ragdoll.gltf` beside it, or else the model's own physics. If the file is missing, empty or
+/// broken, one is generated from the model's skinned mesh, and the log says why.
+TALUS_API TalusStatus talus_skeleton_load_for_model(
+    TalusWorldId world, const char* model_path, const char* override_path,
+    TalusSkeletonId* skeleton);
+
+/// Lists a skeleton's bones.
+TALUS_API TalusStatus talus_skeleton_bones(
+    TalusSkeletonId skeleton, TalusSkeletonBone* bones, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Reads a bone's name.
+TALUS_API TalusStatus talus_skeleton_bone_name(
+    TalusSkeletonId skeleton, uint32_t bone, char* buffer, uint32_t capacity, uint32_t* length);
+
+/// Adds a reference.
+TALUS_API TalusStatus talus_skeleton_retain(TalusSkeletonId skeleton);
+
+/// Drops a reference. Ragdolls that use the skeleton keep it.
+TALUS_API TalusStatus talus_skeleton_release(TalusSkeletonId skeleton);
+
+// -------------------------------------------------------------------------------------------------
+// Bone chains
+// -------------------------------------------------------------------------------------------------
+
+/// What stands for a convex hull.
+typedef uint32_t TalusGatherConvex;
+/// Its planes.
+#define TALUS_GATHER_CONVEX_HULL 0u
+/// The box around it, in its own axes.
+#define TALUS_GATHER_CONVEX_BOX 1u
+/// A sphere around it.
+#define TALUS_GATHER_CONVEX_SPHERE 2u
+/// Nothing. Other shapes are still gathered.
+#define TALUS_GATHER_CONVEX_NONE 3u
+
+/// What stands for a ragdoll, or for bodies marked by `talus_body_mark_skeletal`.
+typedef uint32_t TalusGatherSkeletal;
+/// Nothing.
+#define TALUS_GATHER_SKELETAL_NONE 0u
+/// One box around all of it, in the world's axes.
+#define TALUS_GATHER_SKELETAL_BOX 1u
+/// The shapes of its bodies.
+#define TALUS_GATHER_SKELETAL_SHAPES 2u
+
+/// Which shapes are gathered, and how often.
+typedef struct TalusGatherDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// s between searches. 0 searches in every update. Poses are read in every update either way.
+    /// Default: 0.2.
+    float interval;
+    /// The object types to gather. Default: none, which means WorldStatic and WorldDynamic.
+    uint64_t object_types;
+    /// Whether `radius` holds, rather than the reach of the bones. Default: no.
+    TalusBool override_radius;
+    /// m. Default: 2.
+    float radius;
+    /// Whether `object_type` holds, rather than the owner's, or Pawn with no owner. Default: no.
+    TalusBool override_object_type;
+    /// Only what blocks this is gathered or swept against. Default: Pawn.
+    TalusChannel object_type;
+    /// Default: the hull.
+    TalusGatherConvex convex;
+    /// A hull with more planes than this becomes its box. Default: 64.
+    uint32_t max_convex_planes;
+    /// Whether the ground is added, as a box 0.2 m thick. Default: yes.
+    TalusBool ground;
+    /// Default: none.
+    TalusGatherSkeletal skeletal;
+    /// How many of the nearest shapes are kept. Default: 64.
+    uint32_t max_shapes;
+    /// s that a newly found shape takes to push in full. Default: 0.2.
+    float fade_time;
+} TalusGatherDef;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_gather_def_init(TalusGatherDef* def, uint32_t size);
+static inline TalusGatherDef talus_gather_def(void) {
+    TalusGatherDef def;
+    talus_gather_def_init(&def, sizeof def);
+    return def;
+}
+
+/// What a host knows of the ground under a body.
+typedef uint32_t TalusGroundAnswer;
+/// Nothing: the character controller's floor is tried, and then a trace.
+#define TALUS_GROUND_ANSWER_UNKNOWN 0u
+/// It is at the given point.
+#define TALUS_GROUND_ANSWER_HIT 1u
+/// There is none, as in a jump. Nothing else is tried.
+#define TALUS_GROUND_ANSWER_NONE 2u
+
+/// The floor that a host's own movement code has found.
+typedef struct TalusGroundReport {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: unknown.
+    TalusGroundAnswer answer;
+    /// On the floor.
+    TalusPosition point;
+    /// The floor's body, which the point and normal then move with. Default: none.
+    TalusBodyId body;
+    /// Out of the floor. Default: (0, 1, 0).
+    TalusVec3 normal;
+    /// Zero.
+    uint32_t reserved;
+} TalusGroundReport;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_ground_report_init(TalusGroundReport* report, uint32_t size);
+static inline TalusGroundReport talus_ground_report_def(void) {
+    TalusGroundReport def;
+    talus_ground_report_init(&def, sizeof def);
+    return def;
+}
+
+/// Where the ground came from.
+typedef uint32_t TalusGroundSource;
+/// There is none.
+#define TALUS_GROUND_SOURCE_NONE 0u
+/// `talus_body_report_ground`.
+#define TALUS_GROUND_SOURCE_REPORT 1u
+/// A character controller's floor.
+#define TALUS_GROUND_SOURCE_CHARACTER 2u
+/// A trace along gravity.
+#define TALUS_GROUND_SOURCE_TRACE 3u
+
+/// What a rig or gatherer has found, and the work that it has done.
+typedef struct TalusGatherStats {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// How many shapes the last update used, without the ground.
+    uint32_t shapes;
+    /// Its own searches so far.
+    uint64_t gathers;
+    /// Its own traces for the ground so far.
+    uint64_t ground_traces;
+    /// Of the last update.
+    TalusGroundSource ground;
+    /// Whether a rig's last update took a publisher's shapes.
+    TalusBool shared;
+    /// m, of the last search, with its padding for speed.
+    float radius;
+    /// Zero.
+    uint32_t reserved;
+} TalusGatherStats;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_gather_stats_init(TalusGatherStats* stats, uint32_t size);
+static inline TalusGatherStats talus_gather_stats_def(void) {
+    TalusGatherStats def;
+    talus_gather_stats_init(&def, sizeof def);
+    return def;
+}
+
+/// A face of a hull, in the hull's frame. Behind it, `dot(normal, point) < distance`. Frozen.
+typedef struct TalusHullPlane {
+    TalusVec3 normal;
+    float distance;
+} TalusHullPlane;
+
+/// The shapes that bones meet.
+typedef uint32_t TalusRigShapeKind;
+/// A sphere.
+#define TALUS_RIG_SHAPE_SPHERE 0u
+/// A capsule along Y.
+#define TALUS_RIG_SHAPE_CAPSULE 1u
+/// A capsule along Y with a radius for each end.
+#define TALUS_RIG_SHAPE_TAPERED_CAPSULE 2u
+/// A box.
+#define TALUS_RIG_SHAPE_BOX 3u
+/// All the space below a plane whose normal is Y.
+#define TALUS_RIG_SHAPE_PLANE 4u
+/// A cylinder along Y. Only gathered.
+#define TALUS_RIG_SHAPE_CYLINDER 5u
+/// The space behind all of a set of planes. Only gathered.
+#define TALUS_RIG_SHAPE_HULL 6u
+
+/// One shape near a character.
+typedef struct TalusGatheredShape {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Its kind.
+    TalusRigShapeKind kind;
+    /// Its body. Null for the ground.
+    TalusBodyId body;
+    /// Of its centre.
+    TalusPose pose;
+    /// m, of the box around it. Zero for a plane.
+    TalusVec3 half_extents;
+    /// m, of a sphere, capsule or cylinder.
+    float radius;
+    /// m, from the centre to a cylinder's end or the centre of a capsule's cap.
+    float half_height;
+    /// Where a hull's planes start among those of `talus_gatherer_get_planes`.
+    uint32_t first_plane;
+    /// How many it has.
+    uint32_t plane_count;
+    /// The share of a push that it gives, which rises to 1 as it fades in.
+    float weight;
+} TalusGatheredShape;
+
+/// The most bones in one rig, and the most links.
+#define TALUS_MAX_RIG_BONES 16384u
+
+/// The most colliders of a rig's own, and the most shapes that one gathering keeps.
+#define TALUS_MAX_RIG_SHAPES 1024u
+
+/// In metres: how far a bone or collider may be from its character, and how large.
+#define TALUS_MAX_RIG_SIZE 100000.0f
+
+/// Where a bone is in its character's space, which Unreal calls component space. Frozen.
+typedef struct TalusRigBonePose {
+    TalusVec3 position;
+    TalusQuat rotation;
+} TalusRigBonePose;
+
+/// One bone. Lengths are in the character's space, before its scale.
+typedef struct TalusRigBone {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// An earlier bone. Default: none.
+    uint32_t parent;
+    /// The groups of the rig's own colliders that it meets. Default: all.
+    uint64_t collides_with;
+    /// Whether it swings about its parent, which turns to point at it if it has no other such
+    /// child. If not, it follows the animation. Default: no.
+    TalusBool simulated;
+    /// The host's number for it. In a loaded rig, its glTF node. Default: none.
+    uint32_t node;
+    /// Its bind pose, for files and for `talus_rig_chain_apply`. Default: at the origin.
+    TalusRigBonePose rest;
+    /// m, in its own frame. If not zero, a tip swings there with this bone's settings, so that the
+    /// last bone of a chain turns too. Default: 0.
+    TalusVec3 tip;
+    /// The share of its speed lost in 1/60 s. Default: 0.1.
+    float damping;
+    /// The share of the way back to its animated direction that it is pulled in 1/60 s. Default:
+    /// 0.05.
+    float stiffness;
+    /// The share of the character's own travel and turning that it does not feel. Default: 0.8.
+    float ignored_motion;
+    /// m. Default: 0.03.
+    float radius;
+    /// rad, the most that it swings from its animated direction. Default: pi, which is no limit.
+    float cone_limit;
+    /// Multiplies gravity. Default: 1.
+    float gravity_scale;
+    /// Multiplies the wind. Default: 1.
+    float wind_scale;
+    /// m/s², a steady pull in the world's axes, besides gravity. Default: 0.
+    TalusVec3 acceleration;
+    /// The share of its speed against a simulated parent that it loses in 1/60 s. Without it a
+    /// ripple grows along a chain until the tip whips. Default: 0.4.
+    float ripple_damping;
+    /// Zero.
+    uint32_t reserved;
+} TalusRigBone;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_rig_bone_init(TalusRigBone* bone, uint32_t size);
+static inline TalusRigBone talus_rig_bone_def(void) {
+    TalusRigBone def;
+    talus_rig_bone_init(&def, sizeof def);
+    return def;
+}
+
+/// A setting at five even steps along a chain, joined by straight lines. Frozen.
+typedef struct TalusRigCurve {
+    float root;
+    float quarter;
+    float half;
+    float three_quarters;
+    float tip;
+} TalusRigCurve;
+
+/// Settings for all the bones below a root, as curves. The defaults are those of `TalusRigBone`.
+typedef struct TalusRigChain {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// The bone that they hang from. Default: 0.
+    uint32_t root;
+    /// m, how far past each last bone its tip is. Default: 0, for no tips.
+    float tip_length;
+    /// From 0 to 1.
+    TalusRigCurve damping;
+    /// From 0 to 1.
+    TalusRigCurve stiffness;
+    /// From 0 to 1.
+    TalusRigCurve ignored_motion;
+    /// m.
+    TalusRigCurve radius;
+    /// rad.
+    TalusRigCurve cone_limit;
+} TalusRigChain;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_rig_chain_init(TalusRigChain* chain, uint32_t size);
+static inline TalusRigChain talus_rig_chain_def(void) {
+    TalusRigChain def;
+    talus_rig_chain_init(&def, sizeof def);
+    return def;
+}
+
+/// Holds two bones together, as across the chains of a skirt.
+typedef struct TalusRigLink {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// A bone.
+    uint32_t first;
+    /// Another.
+    uint32_t second;
+    /// Their least distance, as a share of their animated distance. Default: 0.5.
+    float shortest;
+    /// Their greatest, likewise. Default: 1.
+    float longest;
+    /// Whether the line between them meets the rig's own spheres and capsules, which keeps a leg
+    /// from passing between two chains. Default: yes.
+    TalusBool collides;
+} TalusRigLink;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_rig_link_init(TalusRigLink* link, uint32_t size);
+static inline TalusRigLink talus_rig_link_def(void) {
+    TalusRigLink def;
+    talus_rig_link_init(&def, sizeof def);
+    return def;
+}
+
+/// A shape of the character's own, which follows the animation.
+typedef struct TalusRigCollider {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: a sphere.
+    TalusRigShapeKind kind;
+    /// It meets the bones whose `collides_with` shares a bit with this. Default: 1.
+    uint64_t groups;
+    /// The bone that it is on. Default: none, for the character itself.
+    uint32_t bone;
+    /// Whether a sphere or capsule keeps bones in, rather than out. Default: no.
+    TalusBool inside;
+    /// m, of its centre in that bone's frame. Default: 0.
+    TalusVec3 offset;
+    /// In that bone's frame. Default: none.
+    TalusQuat rotation;
+    /// m. Of a tapered capsule, at its lower end. Default: 0.1.
+    float radius;
+    /// m, at the upper end of a tapered capsule. Default: 0.1.
+    float top_radius;
+    /// m, from a capsule's centre to the centre of a cap. Default: 0.1.
+    float half_height;
+    /// m, of a box. Default: 0.1.
+    TalusVec3 half_extents;
+    /// Zero.
+    uint32_t reserved;
+} TalusRigCollider;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_rig_collider_init(TalusRigCollider* collider, uint32_t size);
+static inline TalusRigCollider talus_rig_collider_def(void) {
+    TalusRigCollider def;
+    talus_rig_collider_init(&def, sizeof def);
+    return def;
+}
+
+/// Where a rig gets the shapes around it.
+typedef uint32_t TalusGatherSource;
+/// It gathers them itself.
+#define TALUS_GATHER_SOURCE_LOCAL 0u
+/// From the publisher of its tag in its owner's family. Without one it has none.
+#define TALUS_GATHER_SOURCE_SHARED 1u
+/// Shared while there is a publisher, and local while there is not.
+#define TALUS_GATHER_SOURCE_AUTO 2u
+
+/// The settings of a whole rig.
+typedef struct TalusRigDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Whether bones are pushed out of the simple shapes around them. Default: no.
+    TalusBool simple_world_collision;
+    /// The character's body. It gives the rig its gravity, object type, ground and family, and the
+    /// rig never meets that family. A destroyed one counts as none. Default: none.
+    TalusBodyId owner;
+    /// The tag of the publisher to share. Default: 0.
+    uint64_t tag;
+    /// The same seed gives the same gusts. Default: 0.
+    uint64_t wind_seed;
+    /// Default: local.
+    TalusGatherSource source;
+    /// Whether each bone's path is swept against all that blocks the rig's object type, meshes and
+    /// height fields included. It costs a query for each bone. Default: no.
+    TalusBool swept_world_collision;
+    /// Whether `gravity` holds in a world too, in place of the local gravity. Default: no.
+    TalusBool override_gravity;
+    /// m/s², when there is no world. Default: (0, -9.8, 0).
+    TalusVec3 gravity;
+    /// How much the wind varies, as a share of its speed. Default: 0.5.
+    float gust_strength;
+    /// Hz, how often it varies. Default: 1.
+    float gust_frequency;
+    /// Hz, of the fixed substeps, from 15 to 1000. Default: 60.
+    float substep_rate;
+    /// The most substeps in one update. Time beyond them is dropped. Default: 8.
+    uint32_t max_substeps;
+    /// m/s, times the character's scale. Faster travel is a teleport. Default: 50.
+    float teleport_speed;
+    /// rad/s. Faster turning is a teleport. Default: 60.
+    float teleport_turn_speed;
+    /// s, up to 10, simulated at once in the first update and after a reset. Default: 0.
+    float warm_up;
+    /// Zero.
+    uint32_t reserved;
+} TalusRigDef;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_rig_def_init(TalusRigDef* def, uint32_t size);
+static inline TalusRigDef talus_rig_def(void) {
+    TalusRigDef def;
+    talus_rig_def_init(&def, sizeof def);
+    return def;
+}
+
+/// One rig's part in an update.
+typedef struct TalusRigFrame {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Where the rig's bones start in the arrays of poses and results. Default: 0.
+    uint32_t first_bone;
+    /// Required.
+    TalusRigId rig;
+    /// Where the character is. Default: at the origin.
+    TalusPose pose;
+    /// The character's scale, from 0.001 to 1000. Default: 1.
+    float scale;
+    /// Whether it got here by a jump, which its bones should not feel. Default: no.
+    TalusBool teleported;
+    /// m/s, in the world's axes. It drags each bone by that bone's damping. Default: 0.
+    TalusVec3 wind;
+    /// Zero.
+    uint32_t reserved;
+} TalusRigFrame;
+
+/// Fills in the defaults.
+TALUS_API TalusStatus talus_rig_frame_init(TalusRigFrame* frame, uint32_t size);
+static inline TalusRigFrame talus_rig_frame_def(void) {
+    TalusRigFrame def;
+    talus_rig_frame_init(&def, sizeof def);
+    return def;
+}
+
+/// Makes a rig from a glTF that Talus saved, or from the spring bones of a VRM 1.0. Match its bones
+/// to the host's by name or by node.
+TALUS_API TalusStatus talus_rig_load(const char* path, TalusHandedness handedness, TalusRigId* rig);
+
+/// The same from memory.
+TALUS_API TalusStatus talus_rig_load_bytes(
+    const uint8_t* data, uint64_t length, TalusHandedness handedness, TalusRigId* rig);
+
+/// Saves a rig's bones, links, colliders and settings as a `.glb`, without its owner.
+TALUS_API TalusStatus talus_rig_save(TalusRigId rig, TalusHandedness handedness, const char* path);
+
+/// The same into a buffer. The length needed is always written.
+TALUS_API TalusStatus talus_rig_save_bytes(
+    TalusRigId rig, TalusHandedness handedness, uint8_t* buffer, uint64_t capacity,
+    uint64_t* length);
+
+/// Makes a gatherer for the character whose body is `owner`, which may be null. So may `def`.
+TALUS_API TalusStatus talus_gatherer_create(
+    const TalusGatherDef* def, TalusBodyId owner, TalusGathererId* gatherer);
+
+/// Destroys a gatherer. Rigs that shared it find no publisher at their next update.
+TALUS_API TalusStatus talus_gatherer_destroy(TalusGathererId gatherer);
+
+/// Gets a gatherer's settings.
+TALUS_API TalusStatus talus_gatherer_get_def(TalusGathererId gatherer, TalusGatherDef* def);
+
+/// Changes a gatherer's settings. Its next update searches again.
+TALUS_API TalusStatus talus_gatherer_set_def(TalusGathererId gatherer, const TalusGatherDef* def);
+
+/// Makes a gatherer the publisher of a tag in its owner's family. Of two, the first wins, and a
+/// warning is logged.
+TALUS_API TalusStatus talus_gatherer_publish(
+    TalusWorldId world, TalusGathererId gatherer, uint64_t tag);
+
+/// Stops it publishing, if it does.
+TALUS_API TalusStatus talus_gatherer_unpublish(TalusWorldId world, TalusGathererId gatherer);
+
+/// Call it once a frame, before the rigs that share it. `center` and `radius` bound the character's
+/// mesh. It searches when its interval is up or the character has teleported, and reads poses and
+/// the ground every time.
+TALUS_API TalusStatus talus_gatherer_update(
+    TalusWorldId world, TalusGathererId gatherer, TalusPosition center, float radius,
+    TalusBool teleported, float dt);
+
+/// Lists the shapes of its last update, farthest first, and then the ground.
+TALUS_API TalusStatus talus_gatherer_get_shapes(
+    TalusGathererId gatherer, TalusGatheredShape* shapes, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Lists the planes of its hulls.
+TALUS_API TalusStatus talus_gatherer_get_planes(
+    TalusGathererId gatherer, TalusHullPlane* planes, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Moves balls out of the shapes of its last update, in place. Radii are in metres.
+TALUS_API TalusStatus talus_gatherer_push_out(
+    TalusGathererId gatherer, TalusPosition* centers, uint32_t count, uint32_t center_stride,
+    const float* radii, uint32_t radius_stride);
+
+/// Gets what its last update found.
+TALUS_API TalusStatus talus_gatherer_get_stats(TalusGathererId gatherer, TalusGatherStats* stats);
+
+/// Says what floor a body stands on, for the rigs and gatherers of that body and of those attached
+/// up to eight levels below it. It holds until the next report, and null takes it back. It is no
+/// part of the simulation, and is allowed during a background step.
+TALUS_API TalusStatus talus_body_report_ground(
+    TalusWorldId world, TalusBodyId body, const TalusGroundReport* report);
+
+/// Says whether a body and all that is attached below it are one skeletal mesh, such as another
+/// character's hit boxes. `TalusGatherDef.skeletal` chooses how those are gathered. It is no part
+/// of the simulation.
+TALUS_API TalusStatus talus_body_mark_skeletal(
+    TalusWorldId world, TalusBodyId body, TalusBool skeletal);
+
+/// Makes every bone below a root simulated, and sets it from the curves by its length along the
+/// chain in the rest pose. Call it for each chain before `talus_rig_create`.
+TALUS_API TalusStatus talus_rig_chain_apply(
+    const TalusRigChain* chain, TalusRigBone* bones, uint32_t count, uint32_t stride);
+
+/// Makes a rig. It needs only the bones that swing, their roots, and those that carry colliders.
+/// `def` may be null.
+TALUS_API TalusStatus talus_rig_create(
+    const TalusRigDef* def, const TalusRigBone* bones, uint32_t bone_count, uint32_t bone_stride,
+    const TalusRigLink* links, uint32_t link_count, uint32_t link_stride,
+    const TalusRigCollider* colliders, uint32_t collider_count, uint32_t collider_stride,
+    TalusRigId* rig);
+
+/// Makes a rig with the parts, names and settings of another, at rest and with no owner.
+TALUS_API TalusStatus talus_rig_copy(TalusRigId source, TalusRigId* rig);
+
+/// Destroys a rig.
+TALUS_API TalusStatus talus_rig_destroy(TalusRigId rig);
+
+/// Makes the next update start from its animated pose, at rest, and warm up.
+TALUS_API TalusStatus talus_rig_reset(TalusRigId rig);
+
+/// Replaces a rig's parts. Its motion goes on if the same bones swing from the same parents.
+TALUS_API TalusStatus talus_rig_set_parts(
+    TalusRigId rig, const TalusRigBone* bones, uint32_t bone_count, uint32_t bone_stride,
+    const TalusRigLink* links, uint32_t link_count, uint32_t link_stride,
+    const TalusRigCollider* colliders, uint32_t collider_count, uint32_t collider_stride);
+
+/// Lists a rig's bones.
+TALUS_API TalusStatus talus_rig_get_bones(
+    TalusRigId rig, TalusRigBone* bones, uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Lists a rig's links.
+TALUS_API TalusStatus talus_rig_get_links(
+    TalusRigId rig, TalusRigLink* links, uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Lists a rig's own colliders.
+TALUS_API TalusStatus talus_rig_get_colliders(
+    TalusRigId rig, TalusRigCollider* colliders, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Names a bone, for files.
+TALUS_API TalusStatus talus_rig_set_bone_name(TalusRigId rig, uint32_t bone, const char* name);
+
+/// Gets a bone's name, which is empty if it has none.
+TALUS_API TalusStatus talus_rig_get_bone_name(
+    TalusRigId rig, uint32_t bone, char* buffer, uint32_t capacity, uint32_t* length);
+
+/// Gets a rig's settings.
+TALUS_API TalusStatus talus_rig_get_def(TalusRigId rig, TalusRigDef* def);
+
+/// Changes a rig's settings. A new `substep_rate` resets it.
+TALUS_API TalusStatus talus_rig_set_def(TalusRigId rig, const TalusRigDef* def);
+
+/// Gets how a rig gathers for itself.
+TALUS_API TalusStatus talus_rig_get_gather_def(TalusRigId rig, TalusGatherDef* def);
+
+/// Sets how a rig gathers for itself. While it shares, the publisher's settings hold instead.
+TALUS_API TalusStatus talus_rig_set_gather_def(TalusRigId rig, const TalusGatherDef* def);
+
+/// Gets what a rig's last update found around it.
+TALUS_API TalusStatus talus_rig_get_stats(TalusRigId rig, TalusGatherStats* stats);
+
+/// Advances rigs by `dt` seconds, from their animated `poses` to the `results` to draw. Both arrays
+/// hold `bone_count` bones in each character's own space, and they may be the same array.
+///
+/// `world` may be null, and is only read, so threads may update different rigs side by side, also
+/// during a background step. Input that is not finite is refused before any rig is changed.
+TALUS_API TalusStatus talus_rig_update(
+    TalusWorldId world, const TalusRigFrame* frames, uint32_t frame_count, uint32_t frame_stride,
+    const TalusRigBonePose* poses, uint32_t bone_count, uint32_t pose_stride,
+    TalusRigBonePose* results, uint32_t result_stride, float dt);
+
+// -------------------------------------------------------------------------------------------------
 // Destruction
 // -------------------------------------------------------------------------------------------------
 
@@ -2248,6 +3127,24 @@ TALUS_API TalusStatus talus_anchor_def_init(TalusAnchorDef* value, uint32_t size
 static inline TalusAnchorDef talus_anchor_def(void) {
     TalusAnchorDef def;
     talus_anchor_def_init(&def, sizeof def);
+    return def;
+}
+
+/// How an asset is loaded or saved.
+typedef struct TalusAssetFileDef {
+    uint32_t size;
+    /// That of the worlds that use the asset. Files are right-handed, so left mirrors X. Default
+    /// right.
+    TalusHandedness handedness;
+    /// Lets a `.gltf` read files outside its own folder. Only for files you trust. Default no.
+    TalusBool allow_outside_folder;
+} TalusAssetFileDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_asset_file_def_init(TalusAssetFileDef* value, uint32_t size);
+static inline TalusAssetFileDef talus_asset_file_def(void) {
+    TalusAssetFileDef def;
+    talus_asset_file_def_init(&def, sizeof def);
     return def;
 }
 
@@ -2744,20 +3641,10 @@ TALUS_API TalusStatus talus_asset_create_voronoi(
 TALUS_API TalusStatus talus_asset_create_anchored(
     TalusAssetId source, const TalusAnchorDef* def, TalusAssetId* asset);
 
-/// Loads a destructible file. From any other glTF, each mesh node becomes a chunk, bonded where it
-/// touches others.
-TALUS_API TalusStatus talus_asset_load(const char* path, TalusAssetId* asset);
-
-/// The same from the file's bytes.
-TALUS_API TalusStatus talus_asset_load_bytes(
-    const uint8_t* bytes, uint64_t length, TalusAssetId* asset);
-
-/// Saves an asset as a `.glb`, whose scene has a mesh node for each leaf chunk.
-TALUS_API TalusStatus talus_asset_save(TalusAssetId asset, const char* path);
-
-/// The same into a buffer. The length needed is always written.
-TALUS_API TalusStatus talus_asset_save_bytes(
-    TalusAssetId asset, uint8_t* buffer, uint64_t capacity, uint64_t* length);
+/// Makes a copy of a destructible's asset, as it was given, whose default settings are that
+/// destructible's. Saved, it holds them.
+TALUS_API TalusStatus talus_asset_create_from_destructible(
+    TalusWorldId world, TalusDestructibleId destructible, TalusAssetId* asset);
 
 /// Adds a reference to an asset.
 TALUS_API TalusStatus talus_asset_retain(TalusAssetId asset);
@@ -2776,6 +3663,41 @@ TALUS_API TalusStatus talus_asset_get_chunks(
 /// Lists an asset's bonds, by index.
 TALUS_API TalusStatus talus_asset_get_bonds(
     TalusAssetId asset, TalusBondDef* bonds, uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Loads a destructible file. From any other glTF, each mesh node becomes a chunk, bonded where it
+/// touches others.
+TALUS_API TalusStatus talus_asset_load(
+    const char* path, const TalusAssetFileDef* def, TalusAssetId* asset);
+
+/// As `talus_asset_load`, from a file in memory that holds its own buffers.
+TALUS_API TalusStatus talus_asset_load_bytes(
+    const uint8_t* bytes, uint64_t length, const TalusAssetFileDef* def, TalusAssetId* asset);
+
+/// Loads the destructible file of a model. With a null `override_path` that is
+/// `NAME.destructible.glb` or `NAME.destructible.gltf` beside it, or else the model's own chunks.
+/// If the file is missing, empty or broken, the model's mesh nodes become chunks, and the log says
+/// why.
+TALUS_API TalusStatus talus_asset_load_for_model(
+    const char* model_path, const char* override_path, const TalusAssetFileDef* def,
+    TalusAssetId* asset);
+
+/// Saves an asset as a `.glb`, whose scene has a mesh node for each leaf chunk.
+TALUS_API TalusStatus talus_asset_save(
+    TalusAssetId asset, const TalusAssetFileDef* def, const char* path);
+
+/// As `talus_asset_save`, into a buffer.
+TALUS_API TalusStatus talus_asset_save_bytes(
+    TalusAssetId asset, const TalusAssetFileDef* def, uint8_t* buffer, uint64_t capacity,
+    uint64_t* length);
+
+/// Lists the destructibles of a level that still exist, in the order of its scene.
+TALUS_API TalusStatus talus_level_destructibles(
+    TalusWorldId world, TalusLevelId level, TalusDestructibleId* destructibles, uint32_t capacity,
+    uint32_t stride, uint32_t* count);
+
+/// Finds the first destructible of a level whose node has a name.
+TALUS_API TalusStatus talus_level_find_destructible(
+    TalusWorldId world, TalusLevelId level, const char* name, TalusDestructibleId* destructible);
 
 /// Damages one destructible or, with a null handle, all that have collision. Health falls at once,
 /// and the next step makes the pieces.
@@ -3248,6 +4170,16 @@ typedef struct TalusLevelBody {
     uint32_t reserved;
 } TalusLevelBody;
 
+/// A joint of a level, and the node that it was made from. One node may give several.
+typedef struct TalusLevelJoint {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// The index of the node in the file.
+    uint32_t node;
+    /// The joint.
+    TalusJointId joint;
+} TalusLevelJoint;
+
 /// How a rigid file is loaded.
 typedef struct TalusRigidDef {
     /// The size of this struct in bytes.
@@ -3298,12 +4230,18 @@ TALUS_API TalusStatus talus_level_load_bytes(
     TalusWorldId world, const uint8_t* bytes, uint64_t length, const TalusLevelDef* def,
     TalusLevelId* level);
 
-/// Destroys what is left of a level's bodies and gravity fields. Channels and presets stay.
+/// Destroys what is left of a level's bodies, destructibles and gravity fields. Channels and
+/// presets stay.
 TALUS_API TalusStatus talus_level_unload(TalusWorldId world, TalusLevelId level);
 
 /// Lists the bodies of a level that still exist, in the order of their nodes.
 TALUS_API TalusStatus talus_level_bodies(
     TalusWorldId world, TalusLevelId level, TalusLevelBody* bodies, uint32_t capacity,
+    uint32_t stride, uint32_t* count);
+
+/// Lists the joints of a level that still exist, in the order of their nodes.
+TALUS_API TalusStatus talus_level_joints(
+    TalusWorldId world, TalusLevelId level, TalusLevelJoint* joints, uint32_t capacity,
     uint32_t stride, uint32_t* count);
 
 /// Reads the name of a node that became a body. It is empty if the node has none.

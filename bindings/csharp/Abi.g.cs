@@ -181,6 +181,48 @@ namespace Talus.Native
         public ulong Bits;
     }
 
+    /// <summary>One ragdoll in one world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RagdollId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
+    /// <summary>A ragdoll file's bones, bodies and joints: immutable, counted and shared between
+    /// worlds.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SkeletonId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
+    /// <summary>A character controller in one world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct CharacterId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
+    /// <summary>One character's bone chains.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
+    /// <summary>Gathers the shapes around a character, for a family of rigs or for a host's own
+    /// bone solver.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GathererId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
     /// <summary>The host's convention. The maths is the same in both.</summary>
     public enum Handedness : uint
     {
@@ -1383,7 +1425,7 @@ namespace Talus.Native
         public Response Response;
         /// <summary>The collider's place among its body's.</summary>
         public uint ShapeIndex;
-        /// <summary>The chunk, or `TALUS_NO_INDEX`.</summary>
+        /// <summary>The chunk or bone, or `TALUS_NO_INDEX`.</summary>
         public uint Item;
         /// <summary>The triangle of a mesh or height field, or `TALUS_NO_INDEX`.</summary>
         public uint Face;
@@ -1669,6 +1711,676 @@ namespace Talus.Native
         }
     }
 
+    /// <summary>A character's capsule, and what it can walk on.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct CharacterDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>m, from 0.05 to 100. Default: 0.3.</summary>
+        public float Radius;
+        /// <summary>m from end to end when standing. Default: 1.8.</summary>
+        public float Height;
+        /// <summary>m when crouching, from twice the radius to `height`. Default: 1.2.</summary>
+        public float CrouchHeight;
+        /// <summary>rad, the steepest floor, up to 1.5. Default: 45°.</summary>
+        public float MaxSlope;
+        /// <summary>m, the highest step that it walks up. Default: 0.35.</summary>
+        public float StepHeight;
+        /// <summary>m, the deepest drop that it walks down without leaving the ground. Default:
+        /// 0.35.</summary>
+        public float SnapDistance;
+        /// <summary>kg. It weighs on its floor, and resists what hits it. Default: 80.</summary>
+        public float Mass;
+        /// <summary>N, the most with which it pushes dynamic bodies. Default: 500.</summary>
+        public float PushForce;
+        /// <summary>m/s² at which it loses momentum on the ground. Default: 10.</summary>
+        public float Braking;
+        /// <summary>Which way its head points. Default: zero, against the gravity where it
+        /// is.</summary>
+        public Vec3 Up;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static CharacterDef Defaults()
+        {
+            CharacterDef def;
+            Abi.talus_character_def_init(&def, (uint)sizeof(CharacterDef));
+            return def;
+        }
+    }
+
+    /// <summary>What a character is to do in one move.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct CharacterInput
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>s that the move lasts, from 0 to 1. Default: 1/60.</summary>
+        public float Dt;
+        /// <summary>m/s at which it walks, or steers in the air. The part along its up is dropped.
+        /// Default: 0.</summary>
+        public Vec3 Velocity;
+        /// <summary>m/s added to its momentum at once: a jump or a knock. Default: 0.</summary>
+        public Vec3 Launch;
+        /// <summary>With 0 it stands up as soon as it fits. Default: 0.</summary>
+        public uint Crouch;
+        /// <summary>For a move that is being made again, after a correction: it pushes nothing.
+        /// Default: 0.</summary>
+        public uint Replay;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static CharacterInput Defaults()
+        {
+            CharacterInput def;
+            Abi.talus_character_input_init(&def, (uint)sizeof(CharacterInput));
+            return def;
+        }
+    }
+
+    /// <summary>Where a character is and how it moves. The same state and input give the same
+    /// move.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct CharacterState
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Whether it has a floor. `talus_character_get_floor` says more.</summary>
+        public uint Grounded;
+        /// <summary>Of its feet, with Y as its up.</summary>
+        public Pose Pose;
+        /// <summary>Where it touches its floor, if it has one.</summary>
+        public Position FloorPoint;
+        /// <summary>Its floor, or null.</summary>
+        public BodyId FloorBody;
+        /// <summary>Its own body. Setting a state does not read this.</summary>
+        public BodyId Body;
+        /// <summary>m/s that it has from gravity, launches and knocks. On a floor, relative to that
+        /// floor.</summary>
+        public Vec3 Momentum;
+        /// <summary>m/s that its last move really made, without that of its floor.</summary>
+        public Vec3 Velocity;
+        /// <summary>Whether it is at its crouching height.</summary>
+        public uint Crouched;
+        /// <summary>Whether a wall or ceiling cut its last move short.</summary>
+        public uint Blocked;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static CharacterState Defaults()
+        {
+            CharacterState def;
+            Abi.talus_character_state_init(&def, (uint)sizeof(CharacterState));
+            return def;
+        }
+    }
+
+    /// <summary>One bone of a skeleton. Bones are numbered as the joints of the file's
+    /// skin.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SkeletonBone
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Its parent, or `TALUS_NO_INDEX`.</summary>
+        public uint Parent;
+        /// <summary>Where the file has it, in the model's space.</summary>
+        public Pose RestPose;
+        /// <summary>Whether it has a body. A bone without one follows its parent.</summary>
+        public uint HasBody;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+    }
+
+    /// <summary>What moves a ragdoll's bone.</summary>
+    public enum RagdollMode : uint
+    {
+        /// <summary>Physics alone.</summary>
+        Simulated = 0,
+        /// <summary>The animation. Its body is kinematic.</summary>
+        Animated = 1,
+        /// <summary>Physics, while its joint turns it toward the animation.</summary>
+        Powered = 2,
+    }
+
+    /// <summary>A new ragdoll, which starts in its rest pose.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RagdollDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Of every bone. Default: simulated.</summary>
+        public RagdollMode Mode;
+        /// <summary>Required.</summary>
+        public SkeletonId Skeleton;
+        /// <summary>Where the model's space is in the world.</summary>
+        public Pose Pose;
+        /// <summary>Of every body. Null takes the file's collision settings, or else
+        /// Ragdoll.</summary>
+        public PresetId Preset;
+        /// <summary>Of every body: the host's actor, for ignore lists.</summary>
+        public ulong Owner;
+        /// <summary>Of every body.</summary>
+        public ulong UserData;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static RagdollDef Defaults()
+        {
+            RagdollDef def;
+            Abi.talus_ragdoll_def_init(&def, (uint)sizeof(RagdollDef));
+            return def;
+        }
+    }
+
+    /// <summary>How one bone of a ragdoll moves.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RagdollBoneDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: simulated.</summary>
+        public RagdollMode Mode;
+        /// <summary>The pose read back is the animation's at 0, and the body's at 1. Default:
+        /// 1.</summary>
+        public float Blend;
+        /// <summary>1/s², when powered. Default: 1,000.</summary>
+        public float Stiffness;
+        /// <summary>1/s, when powered. Default: 100.</summary>
+        public float Damping;
+        /// <summary>N·m, when powered. Default: 0, no limit.</summary>
+        public float MaxTorque;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static RagdollBoneDef Defaults()
+        {
+            RagdollBoneDef def;
+            Abi.talus_ragdoll_bone_def_init(&def, (uint)sizeof(RagdollBoneDef));
+            return def;
+        }
+    }
+
+    /// <summary>What stands for a convex hull.</summary>
+    public enum GatherConvex : uint
+    {
+        /// <summary>Its planes.</summary>
+        Hull = 0,
+        /// <summary>The box around it, in its own axes.</summary>
+        Box = 1,
+        /// <summary>A sphere around it.</summary>
+        Sphere = 2,
+        /// <summary>Nothing. Other shapes are still gathered.</summary>
+        None = 3,
+    }
+
+    /// <summary>What stands for a ragdoll, or for bodies marked by
+    /// `talus_body_mark_skeletal`.</summary>
+    public enum GatherSkeletal : uint
+    {
+        /// <summary>Nothing.</summary>
+        None = 0,
+        /// <summary>One box around all of it, in the world's axes.</summary>
+        Box = 1,
+        /// <summary>The shapes of its bodies.</summary>
+        Shapes = 2,
+    }
+
+    /// <summary>Which shapes are gathered, and how often.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GatherDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>s between searches. 0 searches in every update. Poses are read in every update
+        /// either way. Default: 0.2.</summary>
+        public float Interval;
+        /// <summary>The object types to gather. Default: none, which means WorldStatic and
+        /// WorldDynamic.</summary>
+        public ulong ObjectTypes;
+        /// <summary>Whether `radius` holds, rather than the reach of the bones. Default:
+        /// no.</summary>
+        public uint OverrideRadius;
+        /// <summary>m. Default: 2.</summary>
+        public float Radius;
+        /// <summary>Whether `object_type` holds, rather than the owner's, or Pawn with no owner.
+        /// Default: no.</summary>
+        public uint OverrideObjectType;
+        /// <summary>Only what blocks this is gathered or swept against. Default: Pawn.</summary>
+        public Channel ObjectType;
+        /// <summary>Default: the hull.</summary>
+        public GatherConvex Convex;
+        /// <summary>A hull with more planes than this becomes its box. Default: 64.</summary>
+        public uint MaxConvexPlanes;
+        /// <summary>Whether the ground is added, as a box 0.2 m thick. Default: yes.</summary>
+        public uint Ground;
+        /// <summary>Default: none.</summary>
+        public GatherSkeletal Skeletal;
+        /// <summary>How many of the nearest shapes are kept. Default: 64.</summary>
+        public uint MaxShapes;
+        /// <summary>s that a newly found shape takes to push in full. Default: 0.2.</summary>
+        public float FadeTime;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static GatherDef Defaults()
+        {
+            GatherDef def;
+            Abi.talus_gather_def_init(&def, (uint)sizeof(GatherDef));
+            return def;
+        }
+    }
+
+    /// <summary>What a host knows of the ground under a body.</summary>
+    public enum GroundAnswer : uint
+    {
+        /// <summary>Nothing: the character controller's floor is tried, and then a trace.</summary>
+        Unknown = 0,
+        /// <summary>It is at the given point.</summary>
+        Hit = 1,
+        /// <summary>There is none, as in a jump. Nothing else is tried.</summary>
+        None = 2,
+    }
+
+    /// <summary>The floor that a host's own movement code has found.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GroundReport
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: unknown.</summary>
+        public GroundAnswer Answer;
+        /// <summary>On the floor.</summary>
+        public Position Point;
+        /// <summary>The floor's body, which the point and normal then move with. Default:
+        /// none.</summary>
+        public BodyId Body;
+        /// <summary>Out of the floor. Default: (0, 1, 0).</summary>
+        public Vec3 Normal;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static GroundReport Defaults()
+        {
+            GroundReport def;
+            Abi.talus_ground_report_init(&def, (uint)sizeof(GroundReport));
+            return def;
+        }
+    }
+
+    /// <summary>Where the ground came from.</summary>
+    public enum GroundSource : uint
+    {
+        /// <summary>There is none.</summary>
+        None = 0,
+        /// <summary>`talus_body_report_ground`.</summary>
+        Report = 1,
+        /// <summary>A character controller's floor.</summary>
+        Character = 2,
+        /// <summary>A trace along gravity.</summary>
+        Trace = 3,
+    }
+
+    /// <summary>What a rig or gatherer has found, and the work that it has done.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GatherStats
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>How many shapes the last update used, without the ground.</summary>
+        public uint Shapes;
+        /// <summary>Its own searches so far.</summary>
+        public ulong Gathers;
+        /// <summary>Its own traces for the ground so far.</summary>
+        public ulong GroundTraces;
+        /// <summary>Of the last update.</summary>
+        public GroundSource Ground;
+        /// <summary>Whether a rig's last update took a publisher's shapes.</summary>
+        public uint Shared;
+        /// <summary>m, of the last search, with its padding for speed.</summary>
+        public float Radius;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static GatherStats Defaults()
+        {
+            GatherStats def;
+            Abi.talus_gather_stats_init(&def, (uint)sizeof(GatherStats));
+            return def;
+        }
+    }
+
+    /// <summary>A face of a hull, in the hull's frame. Behind it, `dot(normal, point) &lt;
+    /// distance`. Frozen.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct HullPlane
+    {
+        public Vec3 Normal;
+        public float Distance;
+    }
+
+    /// <summary>The shapes that bones meet.</summary>
+    public enum RigShapeKind : uint
+    {
+        /// <summary>A sphere.</summary>
+        Sphere = 0,
+        /// <summary>A capsule along Y.</summary>
+        Capsule = 1,
+        /// <summary>A capsule along Y with a radius for each end.</summary>
+        TaperedCapsule = 2,
+        /// <summary>A box.</summary>
+        Box = 3,
+        /// <summary>All the space below a plane whose normal is Y.</summary>
+        Plane = 4,
+        /// <summary>A cylinder along Y. Only gathered.</summary>
+        Cylinder = 5,
+        /// <summary>The space behind all of a set of planes. Only gathered.</summary>
+        Hull = 6,
+    }
+
+    /// <summary>One shape near a character.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GatheredShape
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Its kind.</summary>
+        public RigShapeKind Kind;
+        /// <summary>Its body. Null for the ground.</summary>
+        public BodyId Body;
+        /// <summary>Of its centre.</summary>
+        public Pose Pose;
+        /// <summary>m, of the box around it. Zero for a plane.</summary>
+        public Vec3 HalfExtents;
+        /// <summary>m, of a sphere, capsule or cylinder.</summary>
+        public float Radius;
+        /// <summary>m, from the centre to a cylinder's end or the centre of a capsule's
+        /// cap.</summary>
+        public float HalfHeight;
+        /// <summary>Where a hull's planes start among those of
+        /// `talus_gatherer_get_planes`.</summary>
+        public uint FirstPlane;
+        /// <summary>How many it has.</summary>
+        public uint PlaneCount;
+        /// <summary>The share of a push that it gives, which rises to 1 as it fades in.</summary>
+        public float Weight;
+    }
+
+    /// <summary>Where a bone is in its character's space, which Unreal calls component space.
+    /// Frozen.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigBonePose
+    {
+        public Vec3 Position;
+        public Quat Rotation;
+    }
+
+    /// <summary>One bone. Lengths are in the character's space, before its scale.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigBone
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>An earlier bone. Default: none.</summary>
+        public uint Parent;
+        /// <summary>The groups of the rig's own colliders that it meets. Default: all.</summary>
+        public ulong CollidesWith;
+        /// <summary>Whether it swings about its parent, which turns to point at it if it has no
+        /// other such child. If not, it follows the animation. Default: no.</summary>
+        public uint Simulated;
+        /// <summary>The host's number for it. In a loaded rig, its glTF node. Default:
+        /// none.</summary>
+        public uint Node;
+        /// <summary>Its bind pose, for files and for `talus_rig_chain_apply`. Default: at the
+        /// origin.</summary>
+        public RigBonePose Rest;
+        /// <summary>m, in its own frame. If not zero, a tip swings there with this bone's settings,
+        /// so that the last bone of a chain turns too. Default: 0.</summary>
+        public Vec3 Tip;
+        /// <summary>The share of its speed lost in 1/60 s. Default: 0.1.</summary>
+        public float Damping;
+        /// <summary>The share of the way back to its animated direction that it is pulled in 1/60
+        /// s. Default: 0.05.</summary>
+        public float Stiffness;
+        /// <summary>The share of the character's own travel and turning that it does not feel.
+        /// Default: 0.8.</summary>
+        public float IgnoredMotion;
+        /// <summary>m. Default: 0.03.</summary>
+        public float Radius;
+        /// <summary>rad, the most that it swings from its animated direction. Default: pi, which is
+        /// no limit.</summary>
+        public float ConeLimit;
+        /// <summary>Multiplies gravity. Default: 1.</summary>
+        public float GravityScale;
+        /// <summary>Multiplies the wind. Default: 1.</summary>
+        public float WindScale;
+        /// <summary>m/s², a steady pull in the world's axes, besides gravity. Default: 0.</summary>
+        public Vec3 Acceleration;
+        /// <summary>The share of its speed against a simulated parent that it loses in 1/60 s.
+        /// Without it a ripple grows along a chain until the tip whips. Default: 0.4.</summary>
+        public float RippleDamping;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static RigBone Defaults()
+        {
+            RigBone def;
+            Abi.talus_rig_bone_init(&def, (uint)sizeof(RigBone));
+            return def;
+        }
+    }
+
+    /// <summary>A setting at five even steps along a chain, joined by straight lines.
+    /// Frozen.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigCurve
+    {
+        public float Root;
+        public float Quarter;
+        public float Half;
+        public float ThreeQuarters;
+        public float Tip;
+    }
+
+    /// <summary>Settings for all the bones below a root, as curves. The defaults are those of
+    /// `TalusRigBone`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigChain
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>The bone that they hang from. Default: 0.</summary>
+        public uint Root;
+        /// <summary>m, how far past each last bone its tip is. Default: 0, for no tips.</summary>
+        public float TipLength;
+        /// <summary>From 0 to 1.</summary>
+        public RigCurve Damping;
+        /// <summary>From 0 to 1.</summary>
+        public RigCurve Stiffness;
+        /// <summary>From 0 to 1.</summary>
+        public RigCurve IgnoredMotion;
+        /// <summary>m.</summary>
+        public RigCurve Radius;
+        /// <summary>rad.</summary>
+        public RigCurve ConeLimit;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static RigChain Defaults()
+        {
+            RigChain def;
+            Abi.talus_rig_chain_init(&def, (uint)sizeof(RigChain));
+            return def;
+        }
+    }
+
+    /// <summary>Holds two bones together, as across the chains of a skirt.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigLink
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>A bone.</summary>
+        public uint First;
+        /// <summary>Another.</summary>
+        public uint Second;
+        /// <summary>Their least distance, as a share of their animated distance. Default:
+        /// 0.5.</summary>
+        public float Shortest;
+        /// <summary>Their greatest, likewise. Default: 1.</summary>
+        public float Longest;
+        /// <summary>Whether the line between them meets the rig's own spheres and capsules, which
+        /// keeps a leg from passing between two chains. Default: yes.</summary>
+        public uint Collides;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static RigLink Defaults()
+        {
+            RigLink def;
+            Abi.talus_rig_link_init(&def, (uint)sizeof(RigLink));
+            return def;
+        }
+    }
+
+    /// <summary>A shape of the character's own, which follows the animation.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigCollider
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: a sphere.</summary>
+        public RigShapeKind Kind;
+        /// <summary>It meets the bones whose `collides_with` shares a bit with this. Default:
+        /// 1.</summary>
+        public ulong Groups;
+        /// <summary>The bone that it is on. Default: none, for the character itself.</summary>
+        public uint Bone;
+        /// <summary>Whether a sphere or capsule keeps bones in, rather than out. Default:
+        /// no.</summary>
+        public uint Inside;
+        /// <summary>m, of its centre in that bone's frame. Default: 0.</summary>
+        public Vec3 Offset;
+        /// <summary>In that bone's frame. Default: none.</summary>
+        public Quat Rotation;
+        /// <summary>m. Of a tapered capsule, at its lower end. Default: 0.1.</summary>
+        public float Radius;
+        /// <summary>m, at the upper end of a tapered capsule. Default: 0.1.</summary>
+        public float TopRadius;
+        /// <summary>m, from a capsule's centre to the centre of a cap. Default: 0.1.</summary>
+        public float HalfHeight;
+        /// <summary>m, of a box. Default: 0.1.</summary>
+        public Vec3 HalfExtents;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static RigCollider Defaults()
+        {
+            RigCollider def;
+            Abi.talus_rig_collider_init(&def, (uint)sizeof(RigCollider));
+            return def;
+        }
+    }
+
+    /// <summary>Where a rig gets the shapes around it.</summary>
+    public enum GatherSource : uint
+    {
+        /// <summary>It gathers them itself.</summary>
+        Local = 0,
+        /// <summary>From the publisher of its tag in its owner's family. Without one it has
+        /// none.</summary>
+        Shared = 1,
+        /// <summary>Shared while there is a publisher, and local while there is not.</summary>
+        Auto = 2,
+    }
+
+    /// <summary>The settings of a whole rig.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Whether bones are pushed out of the simple shapes around them. Default:
+        /// no.</summary>
+        public uint SimpleWorldCollision;
+        /// <summary>The character's body. It gives the rig its gravity, object type, ground and
+        /// family, and the rig never meets that family. A destroyed one counts as none. Default:
+        /// none.</summary>
+        public BodyId Owner;
+        /// <summary>The tag of the publisher to share. Default: 0.</summary>
+        public ulong Tag;
+        /// <summary>The same seed gives the same gusts. Default: 0.</summary>
+        public ulong WindSeed;
+        /// <summary>Default: local.</summary>
+        public GatherSource Source;
+        /// <summary>Whether each bone's path is swept against all that blocks the rig's object
+        /// type, meshes and height fields included. It costs a query for each bone. Default:
+        /// no.</summary>
+        public uint SweptWorldCollision;
+        /// <summary>Whether `gravity` holds in a world too, in place of the local gravity. Default:
+        /// no.</summary>
+        public uint OverrideGravity;
+        /// <summary>m/s², when there is no world. Default: (0, -9.8, 0).</summary>
+        public Vec3 Gravity;
+        /// <summary>How much the wind varies, as a share of its speed. Default: 0.5.</summary>
+        public float GustStrength;
+        /// <summary>Hz, how often it varies. Default: 1.</summary>
+        public float GustFrequency;
+        /// <summary>Hz, of the fixed substeps, from 15 to 1000. Default: 60.</summary>
+        public float SubstepRate;
+        /// <summary>The most substeps in one update. Time beyond them is dropped. Default:
+        /// 8.</summary>
+        public uint MaxSubsteps;
+        /// <summary>m/s, times the character's scale. Faster travel is a teleport. Default:
+        /// 50.</summary>
+        public float TeleportSpeed;
+        /// <summary>rad/s. Faster turning is a teleport. Default: 60.</summary>
+        public float TeleportTurnSpeed;
+        /// <summary>s, up to 10, simulated at once in the first update and after a reset. Default:
+        /// 0.</summary>
+        public float WarmUp;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static RigDef Defaults()
+        {
+            RigDef def;
+            Abi.talus_rig_def_init(&def, (uint)sizeof(RigDef));
+            return def;
+        }
+    }
+
+    /// <summary>One rig's part in an update.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigFrame
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Where the rig's bones start in the arrays of poses and results. Default:
+        /// 0.</summary>
+        public uint FirstBone;
+        /// <summary>Required.</summary>
+        public RigId Rig;
+        /// <summary>Where the character is. Default: at the origin.</summary>
+        public Pose Pose;
+        /// <summary>The character's scale, from 0.001 to 1000. Default: 1.</summary>
+        public float Scale;
+        /// <summary>Whether it got here by a jump, which its bones should not feel. Default:
+        /// no.</summary>
+        public uint Teleported;
+        /// <summary>m/s, in the world's axes. It drags each bone by that bone's damping. Default:
+        /// 0.</summary>
+        public Vec3 Wind;
+        /// <summary>Zero.</summary>
+        public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static RigFrame Defaults()
+        {
+            RigFrame def;
+            Abi.talus_rig_frame_init(&def, (uint)sizeof(RigFrame));
+            return def;
+        }
+    }
+
     /// <summary>One chunk of an asset. Its index is its place in the array.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ChunkDef
@@ -1847,6 +2559,27 @@ namespace Talus.Native
         {
             AnchorDef def;
             Abi.talus_anchor_def_init(&def, (uint)sizeof(AnchorDef));
+            return def;
+        }
+    }
+
+    /// <summary>How an asset is loaded or saved.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AssetFileDef
+    {
+        public uint Size;
+        /// <summary>That of the worlds that use the asset. Files are right-handed, so left mirrors
+        /// X. Default right.</summary>
+        public Handedness Handedness;
+        /// <summary>Lets a `.gltf` read files outside its own folder. Only for files you trust.
+        /// Default no.</summary>
+        public uint AllowOutsideFolder;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static AssetFileDef Defaults()
+        {
+            AssetFileDef def;
+            Abi.talus_asset_file_def_init(&def, (uint)sizeof(AssetFileDef));
             return def;
         }
     }
@@ -2685,6 +3418,19 @@ namespace Talus.Native
         public uint HasMotion;
         /// <summary>Zero.</summary>
         public uint Reserved;
+    }
+
+    /// <summary>A joint of a level, and the node that it was made from. One node may give
+    /// several.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct LevelJoint
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>The index of the node in the file.</summary>
+        public uint Node;
+        /// <summary>The joint.</summary>
+        public JointId Joint;
     }
 
     /// <summary>How a rigid file is loaded.</summary>
@@ -3535,6 +4281,385 @@ namespace Talus.Native
         public static extern Status talus_body_joints(
             WorldId world, BodyId body, JointId* joints, uint capacity, uint stride, uint* count);
 
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_def_init(CharacterDef* value, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_input_init(CharacterInput* value, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_state_init(CharacterState* value, uint size);
+
+        /// <summary>Creates a character with its feet at `pose`, on a kinematic body of its own.
+        /// `body` gives that body's preset (Pawn if null), gravity, owner, user data and events.
+        /// Either def may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_create(
+            WorldId world, CharacterDef* def, BodyDef* body, Pose pose, CharacterId* character);
+
+        /// <summary>Destroys a character and its body. Destroying the body does the same.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_destroy(WorldId world, CharacterId character);
+
+        /// <summary>Lists a world's characters.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_world_characters(
+            WorldId world, CharacterId* characters, uint capacity, uint stride, uint* count);
+
+        /// <summary>Reads a character's settings.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_get_def(
+            WorldId world, CharacterId character, CharacterDef* def);
+
+        /// <summary>Changes a character's settings. If it grows into something, its next move or
+        /// step frees it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_set_def(
+            WorldId world, CharacterId character, CharacterDef* def);
+
+        /// <summary>Moves a character at once, and writes its new state. Call it every frame:
+        /// gravity acts only here. It needs no step, so a client may call it many times to catch up
+        /// with its own input.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_move(
+            WorldId world, CharacterId character, CharacterInput* input, CharacterState* state);
+
+        /// <summary>Reads a character's state. A step changes it if its floor moves or something
+        /// pushes it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_get_state(
+            WorldId world, CharacterId character, CharacterState* state);
+
+        /// <summary>Puts a character in a state that it, or its twin on a server, had. `floor_body`
+        /// may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_set_state(
+            WorldId world, CharacterId character, CharacterState* state);
+
+        /// <summary>Describes what a character stands on, with `found` 0 in the air. On an edge,
+        /// the normal is that of the face on top.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_character_get_floor(
+            WorldId world, CharacterId character, Hit* floor);
+
+        /// <summary>The most bones in a skeleton.</summary>
+        public const uint MaxSkeletonBones = 1024;
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_def_init(RagdollDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_bone_def_init(RagdollBoneDef* value, uint size);
+
+        /// <summary>Creates a skeleton's bodies and joints. The bodies are one family.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_create(
+            WorldId world, RagdollDef* def, RagdollId* ragdoll);
+
+        /// <summary>Destroys a ragdoll with its bodies and joints.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_destroy(WorldId world, RagdollId ragdoll);
+
+        /// <summary>Lists the body of each bone. A bone with none has a null handle.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_bodies(
+            WorldId world, RagdollId ragdoll, BodyId* bodies, uint capacity, uint stride,
+            uint* count);
+
+        /// <summary>Reads how a bone moves.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_get_bone(
+            WorldId world, RagdollId ragdoll, uint bone, RagdollBoneDef* def);
+
+        /// <summary>Sets how a bone moves, and with `and_below` all under it too. A bone that stops
+        /// being animated keeps the velocity that it had in the last step.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_set_bone(
+            WorldId world, RagdollId ragdoll, uint bone, uint andBelow, RagdollBoneDef* def);
+
+        /// <summary>Takes the animation's pose of every bone, for the next step, and writes the
+        /// poses to draw. Both are in the model's space, which `root` places in the world. They may
+        /// be one array. A null `animation` keeps the last one.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_update(
+            WorldId world, RagdollId ragdoll, Pose root, Pose* animation, Pose* poses, uint count,
+            uint stride);
+
+        /// <summary>Loads a ragdoll file: a glTF whose first skin has motions and joints on its
+        /// bones. The world gives the handedness and gains any channels that the file
+        /// needs.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_load(
+            WorldId world, byte* path, SkeletonId* skeleton);
+
+        /// <summary>As `talus_skeleton_load`, from a file in memory that holds its own
+        /// buffers.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_load_bytes(
+            WorldId world, byte* bytes, ulong length, SkeletonId* skeleton);
+
+        /// <summary>Loads the ragdoll file of a model. With a null `override_path` that is
+        /// `NAME.ragdoll.glb` or `NAME.ragdoll.gltf` beside it, or else the model's own physics. If
+        /// the file is missing, empty or broken, one is generated from the model's skinned mesh,
+        /// and the log says why.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_load_for_model(
+            WorldId world, byte* modelPath, byte* overridePath, SkeletonId* skeleton);
+
+        /// <summary>Lists a skeleton's bones.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_bones(
+            SkeletonId skeleton, SkeletonBone* bones, uint capacity, uint stride, uint* count);
+
+        /// <summary>Reads a bone's name.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_bone_name(
+            SkeletonId skeleton, uint bone, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>Adds a reference.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_retain(SkeletonId skeleton);
+
+        /// <summary>Drops a reference. Ragdolls that use the skeleton keep it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_release(SkeletonId skeleton);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gather_def_init(GatherDef* def, uint size);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ground_report_init(GroundReport* report, uint size);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gather_stats_init(GatherStats* stats, uint size);
+
+        /// <summary>The most bones in one rig, and the most links.</summary>
+        public const uint MaxRigBones = 16384;
+
+        /// <summary>The most colliders of a rig's own, and the most shapes that one gathering
+        /// keeps.</summary>
+        public const uint MaxRigShapes = 1024;
+
+        /// <summary>In metres: how far a bone or collider may be from its character, and how
+        /// large.</summary>
+        public const float MaxRigSize = 100000.0f;
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_bone_init(RigBone* bone, uint size);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_chain_init(RigChain* chain, uint size);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_link_init(RigLink* link, uint size);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_collider_init(RigCollider* collider, uint size);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_def_init(RigDef* def, uint size);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_frame_init(RigFrame* frame, uint size);
+
+        /// <summary>Makes a rig from a glTF that Talus saved, or from the spring bones of a VRM
+        /// 1.0. Match its bones to the host's by name or by node.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_load(byte* path, Handedness handedness, RigId* rig);
+
+        /// <summary>The same from memory.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_load_bytes(
+            byte* data, ulong length, Handedness handedness, RigId* rig);
+
+        /// <summary>Saves a rig's bones, links, colliders and settings as a `.glb`, without its
+        /// owner.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_save(RigId rig, Handedness handedness, byte* path);
+
+        /// <summary>The same into a buffer. The length needed is always written.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_save_bytes(
+            RigId rig, Handedness handedness, byte* buffer, ulong capacity, ulong* length);
+
+        /// <summary>Makes a gatherer for the character whose body is `owner`, which may be null. So
+        /// may `def`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_create(
+            GatherDef* def, BodyId owner, GathererId* gatherer);
+
+        /// <summary>Destroys a gatherer. Rigs that shared it find no publisher at their next
+        /// update.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_destroy(GathererId gatherer);
+
+        /// <summary>Gets a gatherer's settings.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_get_def(GathererId gatherer, GatherDef* def);
+
+        /// <summary>Changes a gatherer's settings. Its next update searches again.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_set_def(GathererId gatherer, GatherDef* def);
+
+        /// <summary>Makes a gatherer the publisher of a tag in its owner's family. Of two, the
+        /// first wins, and a warning is logged.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_publish(
+            WorldId world, GathererId gatherer, ulong tag);
+
+        /// <summary>Stops it publishing, if it does.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_unpublish(WorldId world, GathererId gatherer);
+
+        /// <summary>Call it once a frame, before the rigs that share it. `center` and `radius`
+        /// bound the character's mesh. It searches when its interval is up or the character has
+        /// teleported, and reads poses and the ground every time.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_update(
+            WorldId world, GathererId gatherer, Position center, float radius, uint teleported,
+            float dt);
+
+        /// <summary>Lists the shapes of its last update, farthest first, and then the
+        /// ground.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_get_shapes(
+            GathererId gatherer, GatheredShape* shapes, uint capacity, uint stride, uint* count);
+
+        /// <summary>Lists the planes of its hulls.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_get_planes(
+            GathererId gatherer, HullPlane* planes, uint capacity, uint stride, uint* count);
+
+        /// <summary>Moves balls out of the shapes of its last update, in place. Radii are in
+        /// metres.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_push_out(
+            GathererId gatherer, Position* centers, uint count, uint centerStride, float* radii,
+            uint radiusStride);
+
+        /// <summary>Gets what its last update found.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_get_stats(
+            GathererId gatherer, GatherStats* stats);
+
+        /// <summary>Says what floor a body stands on, for the rigs and gatherers of that body and
+        /// of those attached up to eight levels below it. It holds until the next report, and null
+        /// takes it back. It is no part of the simulation, and is allowed during a background
+        /// step.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_report_ground(
+            WorldId world, BodyId body, GroundReport* report);
+
+        /// <summary>Says whether a body and all that is attached below it are one skeletal mesh,
+        /// such as another character's hit boxes. `TalusGatherDef.skeletal` chooses how those are
+        /// gathered. It is no part of the simulation.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_mark_skeletal(
+            WorldId world, BodyId body, uint skeletal);
+
+        /// <summary>Makes every bone below a root simulated, and sets it from the curves by its
+        /// length along the chain in the rest pose. Call it for each chain before
+        /// `talus_rig_create`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_chain_apply(
+            RigChain* chain, RigBone* bones, uint count, uint stride);
+
+        /// <summary>Makes a rig. It needs only the bones that swing, their roots, and those that
+        /// carry colliders. `def` may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_create(
+            RigDef* def, RigBone* bones, uint boneCount, uint boneStride, RigLink* links,
+            uint linkCount, uint linkStride, RigCollider* colliders, uint colliderCount,
+            uint colliderStride, RigId* rig);
+
+        /// <summary>Makes a rig with the parts, names and settings of another, at rest and with no
+        /// owner.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_copy(RigId source, RigId* rig);
+
+        /// <summary>Destroys a rig.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_destroy(RigId rig);
+
+        /// <summary>Makes the next update start from its animated pose, at rest, and warm
+        /// up.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_reset(RigId rig);
+
+        /// <summary>Replaces a rig's parts. Its motion goes on if the same bones swing from the
+        /// same parents.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_set_parts(
+            RigId rig, RigBone* bones, uint boneCount, uint boneStride, RigLink* links,
+            uint linkCount, uint linkStride, RigCollider* colliders, uint colliderCount,
+            uint colliderStride);
+
+        /// <summary>Lists a rig's bones.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_get_bones(
+            RigId rig, RigBone* bones, uint capacity, uint stride, uint* count);
+
+        /// <summary>Lists a rig's links.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_get_links(
+            RigId rig, RigLink* links, uint capacity, uint stride, uint* count);
+
+        /// <summary>Lists a rig's own colliders.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_get_colliders(
+            RigId rig, RigCollider* colliders, uint capacity, uint stride, uint* count);
+
+        /// <summary>Names a bone, for files.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_set_bone_name(RigId rig, uint bone, byte* name);
+
+        /// <summary>Gets a bone's name, which is empty if it has none.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_get_bone_name(
+            RigId rig, uint bone, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>Gets a rig's settings.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_get_def(RigId rig, RigDef* def);
+
+        /// <summary>Changes a rig's settings. A new `substep_rate` resets it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_set_def(RigId rig, RigDef* def);
+
+        /// <summary>Gets how a rig gathers for itself.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_get_gather_def(RigId rig, GatherDef* def);
+
+        /// <summary>Sets how a rig gathers for itself. While it shares, the publisher's settings
+        /// hold instead.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_set_gather_def(RigId rig, GatherDef* def);
+
+        /// <summary>Gets what a rig's last update found around it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_get_stats(RigId rig, GatherStats* stats);
+
+        /// <summary>Advances rigs by `dt` seconds, from their animated `poses` to the `results` to
+        /// draw. Both arrays hold `bone_count` bones in each character's own space, and they may be
+        /// the same array. `world` may be null, and is only read, so threads may update different
+        /// rigs side by side, also during a background step. Input that is not finite is refused
+        /// before any rig is changed.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_update(
+            WorldId world, RigFrame* frames, uint frameCount, uint frameStride, RigBonePose* poses,
+            uint boneCount, uint poseStride, RigBonePose* results, uint resultStride, float dt);
+
         /// <summary>The most chunks in one asset.</summary>
         public const uint MaxChunks = 1000000;
 
@@ -3570,6 +4695,10 @@ namespace Talus.Native
         /// <summary>Fills in the size and the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_anchor_def_init(AnchorDef* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_file_def_init(AssetFileDef* value, uint size);
 
         /// <summary>Fills in the size and the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -3636,25 +4765,11 @@ namespace Talus.Native
         public static extern Status talus_asset_create_anchored(
             AssetId source, AnchorDef* def, AssetId* asset);
 
-        /// <summary>Loads a destructible file. From any other glTF, each mesh node becomes a chunk,
-        /// bonded where it touches others.</summary>
+        /// <summary>Makes a copy of a destructible's asset, as it was given, whose default settings
+        /// are that destructible's. Saved, it holds them.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_asset_load(byte* path, AssetId* asset);
-
-        /// <summary>The same from the file's bytes.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_asset_load_bytes(
-            byte* bytes, ulong length, AssetId* asset);
-
-        /// <summary>Saves an asset as a `.glb`, whose scene has a mesh node for each leaf
-        /// chunk.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_asset_save(AssetId asset, byte* path);
-
-        /// <summary>The same into a buffer. The length needed is always written.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_asset_save_bytes(
-            AssetId asset, byte* buffer, ulong capacity, ulong* length);
+        public static extern Status talus_asset_create_from_destructible(
+            WorldId world, DestructibleId destructible, AssetId* asset);
 
         /// <summary>Adds a reference to an asset.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -3678,6 +4793,47 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_asset_get_bonds(
             AssetId asset, BondDef* bonds, uint capacity, uint stride, uint* count);
+
+        /// <summary>Loads a destructible file. From any other glTF, each mesh node becomes a chunk,
+        /// bonded where it touches others.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_load(byte* path, AssetFileDef* def, AssetId* asset);
+
+        /// <summary>As `talus_asset_load`, from a file in memory that holds its own
+        /// buffers.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_load_bytes(
+            byte* bytes, ulong length, AssetFileDef* def, AssetId* asset);
+
+        /// <summary>Loads the destructible file of a model. With a null `override_path` that is
+        /// `NAME.destructible.glb` or `NAME.destructible.gltf` beside it, or else the model's own
+        /// chunks. If the file is missing, empty or broken, the model's mesh nodes become chunks,
+        /// and the log says why.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_load_for_model(
+            byte* modelPath, byte* overridePath, AssetFileDef* def, AssetId* asset);
+
+        /// <summary>Saves an asset as a `.glb`, whose scene has a mesh node for each leaf
+        /// chunk.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_save(AssetId asset, AssetFileDef* def, byte* path);
+
+        /// <summary>As `talus_asset_save`, into a buffer.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_asset_save_bytes(
+            AssetId asset, AssetFileDef* def, byte* buffer, ulong capacity, ulong* length);
+
+        /// <summary>Lists the destructibles of a level that still exist, in the order of its
+        /// scene.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_destructibles(
+            WorldId world, LevelId level, DestructibleId* destructibles, uint capacity, uint stride,
+            uint* count);
+
+        /// <summary>Finds the first destructible of a level whose node has a name.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_find_destructible(
+            WorldId world, LevelId level, byte* name, DestructibleId* destructible);
 
         /// <summary>Damages one destructible or, with a null handle, all that have collision.
         /// Health falls at once, and the next step makes the pieces.</summary>
@@ -4003,8 +5159,8 @@ namespace Talus.Native
         public static extern Status talus_level_load_bytes(
             WorldId world, byte* bytes, ulong length, LevelDef* def, LevelId* level);
 
-        /// <summary>Destroys what is left of a level's bodies and gravity fields. Channels and
-        /// presets stay.</summary>
+        /// <summary>Destroys what is left of a level's bodies, destructibles and gravity fields.
+        /// Channels and presets stay.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_level_unload(WorldId world, LevelId level);
 
@@ -4013,6 +5169,13 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_level_bodies(
             WorldId world, LevelId level, LevelBody* bodies, uint capacity, uint stride,
+            uint* count);
+
+        /// <summary>Lists the joints of a level that still exist, in the order of their
+        /// nodes.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_level_joints(
+            WorldId world, LevelId level, LevelJoint* joints, uint capacity, uint stride,
             uint* count);
 
         /// <summary>Reads the name of a node that became a body. It is empty if the node has

@@ -85,6 +85,21 @@ namespace Talus.Native
             Size<JointId>(8);
             At<JointId>("Bits", 0);
 
+            Size<RagdollId>(8);
+            At<RagdollId>("Bits", 0);
+
+            Size<SkeletonId>(8);
+            At<SkeletonId>("Bits", 0);
+
+            Size<CharacterId>(8);
+            At<CharacterId>("Bits", 0);
+
+            Size<RigId>(8);
+            At<RigId>("Bits", 0);
+
+            Size<GathererId>(8);
+            At<GathererId>("Bits", 0);
+
             Size<WorldDef>(96);
             At<WorldDef>("Size", 0);
             At<WorldDef>("Threads", 4);
@@ -439,6 +454,203 @@ namespace Talus.Native
             At<JointState>("Force", 44);
             At<JointState>("Torque", 56);
 
+            Size<CharacterDef>(52);
+            At<CharacterDef>("Size", 0);
+            At<CharacterDef>("Radius", 4);
+            At<CharacterDef>("Height", 8);
+            At<CharacterDef>("CrouchHeight", 12);
+            At<CharacterDef>("MaxSlope", 16);
+            At<CharacterDef>("StepHeight", 20);
+            At<CharacterDef>("SnapDistance", 24);
+            At<CharacterDef>("Mass", 28);
+            At<CharacterDef>("PushForce", 32);
+            At<CharacterDef>("Braking", 36);
+            At<CharacterDef>("Up", 40);
+
+            Size<CharacterInput>(40);
+            At<CharacterInput>("Size", 0);
+            At<CharacterInput>("Dt", 4);
+            At<CharacterInput>("Velocity", 8);
+            At<CharacterInput>("Launch", 20);
+            At<CharacterInput>("Crouch", 32);
+            At<CharacterInput>("Replay", 36);
+
+            Size<CharacterState>(120);
+            At<CharacterState>("Size", 0);
+            At<CharacterState>("Grounded", 4);
+            At<CharacterState>("Pose", 8);
+            At<CharacterState>("FloorPoint", 48);
+            At<CharacterState>("FloorBody", 72);
+            At<CharacterState>("Body", 80);
+            At<CharacterState>("Momentum", 88);
+            At<CharacterState>("Velocity", 100);
+            At<CharacterState>("Crouched", 112);
+            At<CharacterState>("Blocked", 116);
+
+            Size<SkeletonBone>(56);
+            At<SkeletonBone>("Size", 0);
+            At<SkeletonBone>("Parent", 4);
+            At<SkeletonBone>("RestPose", 8);
+            At<SkeletonBone>("HasBody", 48);
+            At<SkeletonBone>("Reserved", 52);
+
+            Size<RagdollDef>(80);
+            At<RagdollDef>("Size", 0);
+            At<RagdollDef>("Mode", 4);
+            At<RagdollDef>("Skeleton", 8);
+            At<RagdollDef>("Pose", 16);
+            At<RagdollDef>("Preset", 56);
+            At<RagdollDef>("Owner", 64);
+            At<RagdollDef>("UserData", 72);
+
+            Size<RagdollBoneDef>(24);
+            At<RagdollBoneDef>("Size", 0);
+            At<RagdollBoneDef>("Mode", 4);
+            At<RagdollBoneDef>("Blend", 8);
+            At<RagdollBoneDef>("Stiffness", 12);
+            At<RagdollBoneDef>("Damping", 16);
+            At<RagdollBoneDef>("MaxTorque", 20);
+
+            Size<GatherDef>(56);
+            At<GatherDef>("Size", 0);
+            At<GatherDef>("Interval", 4);
+            At<GatherDef>("ObjectTypes", 8);
+            At<GatherDef>("OverrideRadius", 16);
+            At<GatherDef>("Radius", 20);
+            At<GatherDef>("OverrideObjectType", 24);
+            At<GatherDef>("ObjectType", 28);
+            At<GatherDef>("Convex", 32);
+            At<GatherDef>("MaxConvexPlanes", 36);
+            At<GatherDef>("Ground", 40);
+            At<GatherDef>("Skeletal", 44);
+            At<GatherDef>("MaxShapes", 48);
+            At<GatherDef>("FadeTime", 52);
+
+            Size<GroundReport>(56);
+            At<GroundReport>("Size", 0);
+            At<GroundReport>("Answer", 4);
+            At<GroundReport>("Point", 8);
+            At<GroundReport>("Body", 32);
+            At<GroundReport>("Normal", 40);
+            At<GroundReport>("Reserved", 52);
+
+            Size<GatherStats>(40);
+            At<GatherStats>("Size", 0);
+            At<GatherStats>("Shapes", 4);
+            At<GatherStats>("Gathers", 8);
+            At<GatherStats>("GroundTraces", 16);
+            At<GatherStats>("Ground", 24);
+            At<GatherStats>("Shared", 28);
+            At<GatherStats>("Radius", 32);
+            At<GatherStats>("Reserved", 36);
+
+            Size<HullPlane>(16);
+            At<HullPlane>("Normal", 0);
+            At<HullPlane>("Distance", 12);
+
+            Size<GatheredShape>(88);
+            At<GatheredShape>("Size", 0);
+            At<GatheredShape>("Kind", 4);
+            At<GatheredShape>("Body", 8);
+            At<GatheredShape>("Pose", 16);
+            At<GatheredShape>("HalfExtents", 56);
+            At<GatheredShape>("Radius", 68);
+            At<GatheredShape>("HalfHeight", 72);
+            At<GatheredShape>("FirstPlane", 76);
+            At<GatheredShape>("PlaneCount", 80);
+            At<GatheredShape>("Weight", 84);
+
+            Size<RigBonePose>(28);
+            At<RigBonePose>("Position", 0);
+            At<RigBonePose>("Rotation", 12);
+
+            Size<RigBone>(112);
+            At<RigBone>("Size", 0);
+            At<RigBone>("Parent", 4);
+            At<RigBone>("CollidesWith", 8);
+            At<RigBone>("Simulated", 16);
+            At<RigBone>("Node", 20);
+            At<RigBone>("Rest", 24);
+            At<RigBone>("Tip", 52);
+            At<RigBone>("Damping", 64);
+            At<RigBone>("Stiffness", 68);
+            At<RigBone>("IgnoredMotion", 72);
+            At<RigBone>("Radius", 76);
+            At<RigBone>("ConeLimit", 80);
+            At<RigBone>("GravityScale", 84);
+            At<RigBone>("WindScale", 88);
+            At<RigBone>("Acceleration", 92);
+            At<RigBone>("RippleDamping", 104);
+            At<RigBone>("Reserved", 108);
+
+            Size<RigCurve>(20);
+            At<RigCurve>("Root", 0);
+            At<RigCurve>("Quarter", 4);
+            At<RigCurve>("Half", 8);
+            At<RigCurve>("ThreeQuarters", 12);
+            At<RigCurve>("Tip", 16);
+
+            Size<RigChain>(112);
+            At<RigChain>("Size", 0);
+            At<RigChain>("Root", 4);
+            At<RigChain>("TipLength", 8);
+            At<RigChain>("Damping", 12);
+            At<RigChain>("Stiffness", 32);
+            At<RigChain>("IgnoredMotion", 52);
+            At<RigChain>("Radius", 72);
+            At<RigChain>("ConeLimit", 92);
+
+            Size<RigLink>(24);
+            At<RigLink>("Size", 0);
+            At<RigLink>("First", 4);
+            At<RigLink>("Second", 8);
+            At<RigLink>("Shortest", 12);
+            At<RigLink>("Longest", 16);
+            At<RigLink>("Collides", 20);
+
+            Size<RigCollider>(80);
+            At<RigCollider>("Size", 0);
+            At<RigCollider>("Kind", 4);
+            At<RigCollider>("Groups", 8);
+            At<RigCollider>("Bone", 16);
+            At<RigCollider>("Inside", 20);
+            At<RigCollider>("Offset", 24);
+            At<RigCollider>("Rotation", 36);
+            At<RigCollider>("Radius", 52);
+            At<RigCollider>("TopRadius", 56);
+            At<RigCollider>("HalfHeight", 60);
+            At<RigCollider>("HalfExtents", 64);
+            At<RigCollider>("Reserved", 76);
+
+            Size<RigDef>(88);
+            At<RigDef>("Size", 0);
+            At<RigDef>("SimpleWorldCollision", 4);
+            At<RigDef>("Owner", 8);
+            At<RigDef>("Tag", 16);
+            At<RigDef>("WindSeed", 24);
+            At<RigDef>("Source", 32);
+            At<RigDef>("SweptWorldCollision", 36);
+            At<RigDef>("OverrideGravity", 40);
+            At<RigDef>("Gravity", 44);
+            At<RigDef>("GustStrength", 56);
+            At<RigDef>("GustFrequency", 60);
+            At<RigDef>("SubstepRate", 64);
+            At<RigDef>("MaxSubsteps", 68);
+            At<RigDef>("TeleportSpeed", 72);
+            At<RigDef>("TeleportTurnSpeed", 76);
+            At<RigDef>("WarmUp", 80);
+            At<RigDef>("Reserved", 84);
+
+            Size<RigFrame>(80);
+            At<RigFrame>("Size", 0);
+            At<RigFrame>("FirstBone", 4);
+            At<RigFrame>("Rig", 8);
+            At<RigFrame>("Pose", 16);
+            At<RigFrame>("Scale", 56);
+            At<RigFrame>("Teleported", 60);
+            At<RigFrame>("Wind", 64);
+            At<RigFrame>("Reserved", 76);
+
             Size<ChunkDef>(16);
             At<ChunkDef>("Size", 0);
             At<ChunkDef>("Parent", 4);
@@ -492,6 +704,11 @@ namespace Talus.Native
             At<AnchorDef>("BoxMax", 36);
             At<AnchorDef>("Substance", 48);
             At<AnchorDef>("Unbreakable", 52);
+
+            Size<AssetFileDef>(12);
+            At<AssetFileDef>("Size", 0);
+            At<AssetFileDef>("Handedness", 4);
+            At<AssetFileDef>("AllowOutsideFolder", 8);
 
             Size<AssetInfo>(52);
             At<AssetInfo>("Size", 0);
@@ -740,6 +957,11 @@ namespace Talus.Native
             At<LevelBody>("Body", 8);
             At<LevelBody>("HasMotion", 16);
             At<LevelBody>("Reserved", 20);
+
+            Size<LevelJoint>(16);
+            At<LevelJoint>("Size", 0);
+            At<LevelJoint>("Node", 4);
+            At<LevelJoint>("Joint", 8);
 
             Size<RigidDef>(12);
             At<RigidDef>("Size", 0);

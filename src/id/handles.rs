@@ -53,20 +53,8 @@ handles! {
 
 /// A world: its bodies, settings, events and threads.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct WorldId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -74,20 +62,8 @@ pub struct WorldId {
 
 /// A body in one world.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct BodyId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -95,20 +71,8 @@ pub struct BodyId {
 
 /// One shape on a body.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct ColliderId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -116,20 +80,8 @@ pub struct ColliderId {
 
 /// A named set of collision settings in one world.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct PresetId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -137,20 +89,8 @@ pub struct PresetId {
 
 /// A gravity field in one world.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct GravityId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -158,20 +98,8 @@ pub struct GravityId {
 
 /// One breakable object in one world.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct DestructibleId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -179,20 +107,8 @@ pub struct DestructibleId {
 
 /// What one loaded glTF scene put into a world.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct LevelId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -200,20 +116,8 @@ pub struct LevelId {
 
 /// Immutable geometry, counted and shared between worlds.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct ShapeId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -221,20 +125,8 @@ pub struct ShapeId {
 
 /// Immutable surface properties, counted and shared between worlds.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct MaterialId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -242,20 +134,8 @@ pub struct MaterialId {
 
 /// A rigid file's colliders, mass and defaults, counted and shared between worlds.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct RigidId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -263,20 +143,8 @@ pub struct RigidId {
 
 /// A destructible's chunks and bonds: immutable, counted and shared between worlds.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct AssetId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -284,20 +152,8 @@ pub struct AssetId {
 
 /// A mesh repaired for fracture: immutable, counted and shared.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct SolidId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -305,20 +161,8 @@ pub struct SolidId {
 
 /// A joint between two bodies, or a body and the world.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct JointId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -326,20 +170,8 @@ pub struct JointId {
 
 /// One ragdoll in one world.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct RagdollId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -347,20 +179,8 @@ pub struct RagdollId {
 
 /// A ragdoll file's bones, bodies and joints: immutable, counted and shared between worlds.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct SkeletonId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -368,20 +188,8 @@ pub struct SkeletonId {
 
 /// A character controller in one world.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct CharacterId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -389,20 +197,8 @@ pub struct CharacterId {
 
 /// One character's bone chains.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct RigId {
     /// Opaque. Zero is null.
     pub bits: u64,
@@ -410,20 +206,8 @@ pub struct RigId {
 
 /// Gathers the shapes around a character, for a family of rigs or for a host's own bone solver.
 #[repr(C)]
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct GathererId {
     /// Opaque. Zero is null.
     pub bits: u64,

@@ -236,3 +236,15 @@ fn the_solver_holds_only_what_is_near_something_awake() {
     }
     assert_near!(sim.position(ball).x, 999.0, 0.2);
 }
+
+#[test]
+fn an_idle_step_allocates_nothing() {
+    let sim = Sim::new();
+    sim.floor();
+    sim.add_many(dynamic(cube()), &[at(0.0, 0.5, 0.0), at(0.0, 1.5, 0.0)]);
+    sim.run(3.0);
+    assert_eq!(sim.stats().awake_bodies, 0);
+    let before = ALLOCATIONS.get();
+    sim.steps(100);
+    assert_eq!(ALLOCATIONS.get(), before);
+}

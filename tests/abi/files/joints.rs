@@ -111,18 +111,11 @@ fn widest_opening(name: &str) -> Option<f32> {
 }
 
 #[test]
-fn no_joint_of_two_samples_opens_by_a_centimetre() {
-    for name in ["JointTypes.glb", "WaterWheel.gltf"] {
+fn no_joint_of_the_samples_opens_by_a_centimetre() {
+    for name in ["JointTypes.glb", "WaterWheel.gltf", "Robot_skinned.gltf"] {
         let Some(gap) = widest_opening(name) else { return };
         assert!(gap < 0.01, "{name}: {gap} m");
     }
-}
-
-/// The aim is 1 cm here too, and it is not met: a wrist opens by about 9 cm.
-#[test]
-fn the_robot_stays_in_one_piece() {
-    let Some(gap) = widest_opening("Robot_skinned.gltf") else { return };
-    assert!(gap < 0.25, "{gap} m");
 }
 
 /// A ball that starts at the origin, held to the world there.

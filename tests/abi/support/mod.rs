@@ -63,7 +63,9 @@ macro_rules! assert_near {
     }};
 }
 
+mod allocations;
 mod sim;
+pub use allocations::ALLOCATIONS;
 pub use sim::Sim;
 
 pub const DT: f32 = 1.0 / 60.0;
