@@ -4,6 +4,11 @@
 
 const CACHE_LINE: usize = 64;
 
+#[inline]
+pub fn prefetch_all<T>(items: &[T]) {
+    prefetch(items.as_ptr().cast(), size_of_val(items).max(1));
+}
+
 /// Any address will do, valid or not.
 #[inline(always)]
 pub fn prefetch(start: *const u8, length: usize) {

@@ -36,9 +36,9 @@ impl Shapes {
         let nowhere = [Vectors::all(Vector::MAX), Vectors::all(Vector::MIN)];
         self.bounds.resize(self.placed.len().div_ceil(LANES), nowhere);
         for (at, shape) in self.placed.iter().enumerate() {
-            let ([low, high], reach) = (&mut self.bounds[at / LANES], shape.reach());
-            low.set_lane(at % LANES, shape.centre - reach);
-            high.set_lane(at % LANES, shape.centre + reach);
+            let ([low, high], [mins, maxs]) = (&mut self.bounds[at / LANES], shape.corners());
+            low.set_lane(at % LANES, mins);
+            high.set_lane(at % LANES, maxs);
         }
     }
 

@@ -114,6 +114,20 @@ impl Placed {
         }
     }
 
+    /// The lowest and highest corners of its box. A plane square to the axes ends at its surface.
+    #[inline]
+    pub fn corners(&self) -> [Vector; 2] {
+        let (reach, up) = (self.reach(), self.axes.y_axis);
+        if matches!(self.form, Form::Plane) && up.abs().element_sum() == up.abs().max_element() {
+            let end = |open| Vector::select(open, Vector::ZERO, reach);
+            return [
+                self.centre - end(up.cmplt(Vector::ZERO)),
+                self.centre + end(up.cmpgt(Vector::ZERO)),
+            ];
+        }
+        [self.centre - reach, self.centre + reach]
+    }
+
     /// How deep balls are in it, and their ways out. `None` if none is deeper than `least`.
     #[inline(always)]
     pub fn depth(

@@ -46,7 +46,7 @@ impl Results {
         &mut self,
         layout: &Layout,
         poses: &[RigBonePose],
-        mut put: impl FnMut(usize, &RigBonePose),
+        mut put: impl FnMut(usize, RigBonePose),
     ) {
         self.moved.resize(poses.len(), Default::default());
         let (swings, first) = (self.swings.as_flattened(), layout.anchor_packets * LANES);
@@ -67,7 +67,7 @@ impl Results {
             };
             self.moved[bone] = (position, turn);
             let rotation = product(turn, pose.rotation.into()).into();
-            put(bone, &RigBonePose { position: position.into(), rotation });
+            put(bone, RigBonePose { position: position.into(), rotation });
         }
     }
 }

@@ -10,6 +10,7 @@ use super::readout::Results;
 use super::step::{Forces, Particles, Targets, constrain};
 use super::{Blueprint, wind};
 use crate::math::{Isometry, Matrix, Rotation, Vector};
+use crate::prefetch::prefetch_all;
 use crate::types::bones::*;
 
 /// A frame that ends this share of a substep early still takes it, so that rounding makes no beat.
@@ -133,6 +134,17 @@ impl Solver {
         self.earlier_shapes.clear();
     }
 
+    /// Among many rigs, each has left the cache by its next turn.
+    pub fn prefetch(&self) {
+        prefetch_all(&self.layout.points);
+        prefetch_all(&self.colliders);
+        self.animated.iter().chain(&self.offsets).for_each(|points| prefetch_all(points));
+        prefetch_all(&self.layout.packets);
+        self.particles.prefetch();
+        prefetch_all(&self.earlier_shapes);
+        prefetch_all(&self.layout.readouts);
+    }
+
     pub fn reset(&mut self) {
         self.needs_reset = true;
     }
@@ -216,7 +228,7 @@ impl Solver {
     }
 
     #[inline]
-    pub fn read(&mut self, put: impl FnMut(usize, &RigBonePose)) {
+    pub fn read(&mut self, put: impl FnMut(usize, RigBonePose)) {
         kernel(
             #[inline(always)]
             || self.scratch.results.read(&self.layout, &self.scratch.poses, put),

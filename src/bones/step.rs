@@ -6,6 +6,7 @@ use super::collide::{Bones, Surroundings};
 use super::lanes::{Vectors, all, root};
 use super::layout::{Layout, Packet};
 use crate::math::{Matrix, Vector};
+use crate::prefetch::prefetch_all;
 
 /// What is added to the cosine of a widened cone in each second, until it is back to its limit.
 const CONE_RECOVERY: f32 = 2.0;
@@ -74,6 +75,12 @@ impl Particles {
         self.momenta.clear();
         let still = Momentum { cosine: f32x4::ONE, ..Momentum::default() };
         self.momenta.resize(targets.bones.len(), still);
+    }
+
+    pub fn prefetch(&self) {
+        prefetch_all(&self.points);
+        prefetch_all(&self.earlier);
+        prefetch_all(&self.momenta);
     }
 
     /// Frees the particles from whatever they are in, and gives them no speed for it.

@@ -179,6 +179,14 @@ impl<T: Pod + Default> Array<'_, T> {
         }
     }
 
+    /// An element that is no growable struct. Unlike `get`, this stays in registers.
+    #[inline(always)]
+    pub fn value(&self, index: usize) -> T {
+        debug_assert!(!self.holds_records);
+        // SAFETY: the host vouched for `count` elements.
+        unsafe { self.element(index).read_unaligned() }
+    }
+
     /// Checks and converts every element. An error names the one at fault.
     pub fn map<U>(&self, mut convert: impl FnMut(T) -> Result<U>) -> Result<Vec<U>> {
         (0..self.count)
@@ -207,6 +215,14 @@ impl<T: Pod + Default> Array<'_, T> {
                 element.write_unaligned(*value);
             }
         }
+    }
+
+    /// As `value` is to `get`.
+    #[inline(always)]
+    pub fn set_value(&mut self, index: usize, value: T) {
+        debug_assert!(!self.holds_records);
+        // SAFETY: the host vouched for `count` elements.
+        unsafe { self.element(index).write_unaligned(value) }
     }
 
     /// Writes a whole list, or only its length if it does not fit.

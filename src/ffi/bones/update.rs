@@ -66,9 +66,13 @@ impl Batch<'_> {
                 Some(_) => swap(&mut scratch, &mut rig.solver.scratch),
                 None => lender = Some(shared.clone()),
             }
+            rig.solver.prefetch();
             let first = self.bones(&rig, &frame)?.start;
-            rig.update(view, &frame, |bone| self.poses.get(first + bone).unwrap_or_default(), dt)?;
-            rig.solver.read(|bone, pose| self.results.set(first + bone, pose));
+            rig.update(view, &frame, |bone| self.poses.value(first + bone), dt)?;
+            rig.solver.read(
+                #[inline(always)]
+                |bone, pose| self.results.set_value(first + bone, pose),
+            );
             swap(&mut scratch, &mut rig.solver.scratch);
         }
         if let Some(lender) = lender {
@@ -82,7 +86,7 @@ impl Batch<'_> {
         let rig = RIGS.get(frame.rig)?;
         let rig = rig.read();
         rig.check(view, frame)?;
-        let is_doubtful = |&bone: &usize| !self.poses.get(bone).unwrap_or_default().is_sound();
+        let is_doubtful = |&bone: &usize| !self.poses.value(bone).is_sound();
         self.bones(&rig, frame)?.filter(is_doubtful).try_for_each(|bone| {
             self.poses.get(bone)?.validate().map_err(|error| self.poses.blame(bone, error))
         })
