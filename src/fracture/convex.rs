@@ -194,10 +194,30 @@ impl Convex {
                     points.push(point);
                 }
             }
-            (points.len() >= 4).then(|| SharedShape::convex_hull(&points)).flatten()
+            let from_points = || (points.len() >= 4).then(|| SharedShape::convex_hull(&points))?;
+            self.with_own_faces(&points).or_else(from_points)
         };
         let shape = shape.unwrap_or_else(|| SharedShape::cuboid(half.x, half.y, half.z));
         (Isometry::from_translation(centre), shape)
+    }
+
+    /// Spares finding the hull again, if no corner was welded and every triangle has a true normal.
+    fn with_own_faces(&self, points: &[Vector]) -> Option<SharedShape> {
+        if points.len() != self.vertices.len() {
+            return None;
+        }
+        let mut triangles = Vec::with_capacity(2 * points.len());
+        for face in &self.faces {
+            for corners in fan(self.corners(face)) {
+                let [a, b, c] = corners.map(|corner| points[corner as usize]);
+                let (normal, area) = (b - a).cross(c - a).normalize_and_length();
+                if area < 1e-6 || normal.distance_squared(face.plane.normal) > 1e-7 {
+                    return None;
+                }
+                triangles.push(corners);
+            }
+        }
+        SharedShape::convex_mesh(points.to_vec(), &triangles)
     }
 }
 
