@@ -229,7 +229,7 @@ static TalusDestructibleId raise_target(TalusAssetId loose, TalusDestructibleDef
     TalusImpactSettings impact = talus_impact_settings_def();
     impact.max_damage_radius = reach;
     impact.falloff_radius_factor = 1.3f;
-    impact.hardness = 0.06f;
+    impact.hardness = 0.066f;
     impact.min_damage_threshold = 0.5f;
     impact.self_collision = 1;
     OK(talus_destructible_set_impact(world, target, &impact));
