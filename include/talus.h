@@ -422,7 +422,7 @@ TALUS_API TalusStatus talus_world_restore(
 
 /// A hash of the state, for finding where two simulations part. Handles, user data and owners are
 /// left out.
-TALUS_API TalusStatus talus_world_hash(TalusWorldId world, uint64_t* hash);
+TALUS_API TalusStatus talus_world_get_hash(TalusWorldId world, uint64_t* hash);
 
 // -------------------------------------------------------------------------------------------------
 // Materials
@@ -804,7 +804,7 @@ TALUS_API TalusStatus talus_preset_set_collision(
     TalusWorldId world, TalusPresetId preset, const TalusCollision* collision);
 
 /// Lists a world's presets, without Custom.
-TALUS_API TalusStatus talus_world_presets(
+TALUS_API TalusStatus talus_world_get_presets(
     TalusWorldId world, TalusPresetId* presets, uint32_t capacity, uint32_t stride,
     uint32_t* count);
 
@@ -1087,7 +1087,7 @@ TALUS_API TalusStatus talus_body_create(
 
 /// Creates a body at each pose, or on failure none. There is one def for all, or one for each pose.
 /// `bodies` receives `count` handles.
-TALUS_API TalusStatus talus_body_create_many(
+TALUS_API TalusStatus talus_body_create_batch(
     TalusWorldId world, const TalusBodyDef* defs, uint32_t def_count, uint32_t def_stride,
     const TalusPose* poses, uint32_t count, uint32_t pose_stride, TalusBodyId* bodies,
     uint32_t body_stride);
@@ -1096,7 +1096,7 @@ TALUS_API TalusStatus talus_body_create_many(
 TALUS_API TalusStatus talus_body_destroy(TalusWorldId world, TalusBodyId body);
 
 /// Destroys all the bodies, or on failure none. One that is listed twice is destroyed once.
-TALUS_API TalusStatus talus_body_destroy_many(
+TALUS_API TalusStatus talus_body_destroy_batch(
     TalusWorldId world, const TalusBodyId* bodies, uint32_t count, uint32_t stride);
 
 /// Reads all of a body's settings.
@@ -1119,7 +1119,7 @@ TALUS_API TalusStatus talus_body_get_state(
 TALUS_API TalusStatus talus_body_find(TalusWorldId world, uint64_t stable_id, TalusBodyId* body);
 
 /// Lists every body in a world, in an order that is the same on every machine.
-TALUS_API TalusStatus talus_world_bodies(
+TALUS_API TalusStatus talus_world_get_bodies(
     TalusWorldId world, TalusBodyId* bodies, uint32_t capacity, uint32_t stride, uint32_t* count);
 
 /// Puts a body somewhere else, with no contacts on the way. It keeps its velocity. A welded body
@@ -1161,7 +1161,7 @@ TALUS_API TalusStatus talus_body_apply_torque(
     TalusWorldId world, TalusBodyId body, TalusVec3 torque);
 
 /// Pushes all dynamic bodies near a point away from it, as a blast does, and writes how many.
-TALUS_API TalusStatus talus_world_push_radially(
+TALUS_API TalusStatus talus_world_apply_radial_push(
     TalusWorldId world, const TalusRadialPush* push, uint32_t* count);
 
 /// Wakes a body, and so all that it touches.
@@ -1187,7 +1187,7 @@ TALUS_API TalusStatus talus_collider_get_def(
 
 /// Lists a body's colliders by shape index: its def's shape, its rigid file's, and then those
 /// added.
-TALUS_API TalusStatus talus_body_colliders(
+TALUS_API TalusStatus talus_body_get_colliders(
     TalusWorldId world, TalusBodyId body, TalusColliderId* colliders, uint32_t capacity,
     uint32_t stride, uint32_t* count);
 
@@ -1731,7 +1731,7 @@ static inline TalusHit talus_hit_def(void) {
     return def;
 }
 
-/// Bits that choose what `talus_debug_lines` draws.
+/// Bits that choose what `talus_world_get_debug_lines` draws.
 typedef uint32_t TalusDebugLayers;
 /// The edges of colliders: grey if static, blue if kinematic, green if awake, dark green if asleep,
 /// and yellow if they make no contacts.
@@ -1809,7 +1809,7 @@ TALUS_API TalusStatus talus_query_closest_batch(
     uint32_t ignored_stride, TalusHit* hits, uint32_t hits_per_query, uint32_t hit_stride);
 
 /// Lists the lines that show the world as it is now. `view` may be null.
-TALUS_API TalusStatus talus_debug_lines(
+TALUS_API TalusStatus talus_world_get_debug_lines(
     TalusWorldId world, const TalusDebugView* view, TalusDebugLine* lines, uint32_t capacity,
     uint32_t stride, uint32_t* count);
 
@@ -1827,7 +1827,7 @@ TALUS_API TalusStatus talus_debug_explain_trace(
     char* buffer, uint32_t capacity, uint32_t* length);
 
 /// Lists the bodies that a body overlaps now, each once, whether or not they ask for events.
-TALUS_API TalusStatus talus_body_overlaps(
+TALUS_API TalusStatus talus_body_get_overlaps(
     TalusWorldId world, TalusBodyId body, TalusHit* hits, uint32_t capacity, uint32_t stride,
     uint32_t* count);
 
@@ -2019,7 +2019,7 @@ typedef struct TalusJointDrive {
     /// See the mode. Default: 0.
     float damping;
     /// N·m about each axis. Default: 0, no limit.
-    float max_force;
+    float max_torque;
 } TalusJointDrive;
 
 /// Fills in the size and the defaults.
@@ -2103,7 +2103,7 @@ TALUS_API TalusStatus talus_joint_get_state(
 TALUS_API TalusStatus talus_joint_repair(TalusWorldId world, TalusJointId joint);
 
 /// Lists the joints on a body, oldest first.
-TALUS_API TalusStatus talus_body_joints(
+TALUS_API TalusStatus talus_body_get_joints(
     TalusWorldId world, TalusBodyId body, TalusJointId* joints, uint32_t capacity, uint32_t stride,
     uint32_t* count);
 
@@ -2157,7 +2157,7 @@ typedef struct TalusCharacterInput {
     /// With 0 it stands up as soon as it fits. Default: 0.
     TalusBool crouch;
     /// For a move that is being made again, after a correction: it pushes nothing. Default: 0.
-    TalusBool replay;
+    TalusBool rerun;
 } TalusCharacterInput;
 
 TALUS_API TalusStatus talus_character_input_init(TalusCharacterInput* value, uint32_t size);
@@ -2208,7 +2208,7 @@ TALUS_API TalusStatus talus_character_create(
 TALUS_API TalusStatus talus_character_destroy(TalusWorldId world, TalusCharacterId character);
 
 /// Lists a world's characters.
-TALUS_API TalusStatus talus_world_characters(
+TALUS_API TalusStatus talus_world_get_characters(
     TalusWorldId world, TalusCharacterId* characters, uint32_t capacity, uint32_t stride,
     uint32_t* count);
 
@@ -2327,7 +2327,7 @@ TALUS_API TalusStatus talus_ragdoll_create(
 TALUS_API TalusStatus talus_ragdoll_destroy(TalusWorldId world, TalusRagdollId ragdoll);
 
 /// Lists the body of each bone. A bone with none has a null handle.
-TALUS_API TalusStatus talus_ragdoll_bodies(
+TALUS_API TalusStatus talus_ragdoll_get_bodies(
     TalusWorldId world, TalusRagdollId ragdoll, TalusBodyId* bodies, uint32_t capacity,
     uint32_t stride, uint32_t* count);
 
@@ -2365,12 +2365,12 @@ TALUS_API TalusStatus talus_skeleton_load_for_model(
     TalusSkeletonId* skeleton);
 
 /// Lists a skeleton's bones.
-TALUS_API TalusStatus talus_skeleton_bones(
+TALUS_API TalusStatus talus_skeleton_get_bones(
     TalusSkeletonId skeleton, TalusSkeletonBone* bones, uint32_t capacity, uint32_t stride,
     uint32_t* count);
 
 /// Reads a bone's name.
-TALUS_API TalusStatus talus_skeleton_bone_name(
+TALUS_API TalusStatus talus_skeleton_get_bone_name(
     TalusSkeletonId skeleton, uint32_t bone, char* buffer, uint32_t capacity, uint32_t* length);
 
 /// Adds a reference.
@@ -2815,7 +2815,7 @@ TALUS_API TalusStatus talus_rig_load(const char* path, TalusHandedness handednes
 
 /// The same from memory.
 TALUS_API TalusStatus talus_rig_load_bytes(
-    const uint8_t* data, uint64_t length, TalusHandedness handedness, TalusRigId* rig);
+    const uint8_t* bytes, uint64_t length, TalusHandedness handedness, TalusRigId* rig);
 
 /// Saves a rig's bones, links, colliders and settings as a `.glb`, without its owner.
 TALUS_API TalusStatus talus_rig_save(TalusRigId rig, TalusHandedness handedness, const char* path);
@@ -3000,7 +3000,7 @@ typedef struct TalusHullDef {
     /// A box or hull. A sphere, capsule or cylinder is given facets.
     TalusShapeId shape;
     /// Where the shape is in the asset, in metres. Default zero.
-    TalusVec3 position;
+    TalusVec3 offset;
     /// How the shape is turned. Default none.
     TalusQuat rotation;
     uint32_t reserved;
@@ -3077,7 +3077,7 @@ typedef struct TalusPartDef {
     /// A box or hull. A sphere, capsule or cylinder is given facets.
     TalusShapeId shape;
     /// Where the shape is in the asset, in metres. Default zero.
-    TalusVec3 position;
+    TalusVec3 offset;
     /// How the shape is turned. Default none.
     TalusQuat rotation;
     /// How many children each cell has, which damage frees once it is alone. Default 0.
@@ -3270,7 +3270,7 @@ typedef uint32_t TalusFieldVolume;
 #define TALUS_FIELD_VOLUME_BOX 1u
 
 /// Something done once to all that is in a volume.
-typedef struct TalusField {
+typedef struct TalusDamageField {
     uint32_t size;
     /// Default `TALUS_FIELD_STRIKE`.
     TalusFieldEffect effect;
@@ -3284,13 +3284,13 @@ typedef struct TalusField {
     float magnitude;
     /// Whether the magnitude falls to nothing at the volume's edge. Default no.
     TalusBool falloff;
-} TalusField;
+} TalusDamageField;
 
 /// Fills in the size and the defaults.
-TALUS_API TalusStatus talus_field_init(TalusField* value, uint32_t size);
-static inline TalusField talus_field_def(void) {
-    TalusField def;
-    talus_field_init(&def, sizeof def);
+TALUS_API TalusStatus talus_damage_field_init(TalusDamageField* value, uint32_t size);
+static inline TalusDamageField talus_damage_field_def(void) {
+    TalusDamageField def;
+    talus_damage_field_init(&def, sizeof def);
     return def;
 }
 
@@ -3691,7 +3691,7 @@ TALUS_API TalusStatus talus_asset_save_bytes(
     uint64_t* length);
 
 /// Lists the destructibles of a level that still exist, in the order of its scene.
-TALUS_API TalusStatus talus_level_destructibles(
+TALUS_API TalusStatus talus_level_get_destructibles(
     TalusWorldId world, TalusLevelId level, TalusDestructibleId* destructibles, uint32_t capacity,
     uint32_t stride, uint32_t* count);
 
@@ -3706,7 +3706,7 @@ TALUS_API TalusStatus talus_destructible_apply_damage(
 
 /// Applies a field in the same way, once.
 TALUS_API TalusStatus talus_destructible_apply_field(
-    TalusWorldId world, TalusDestructibleId destructible, const TalusField* field);
+    TalusWorldId world, TalusDestructibleId destructible, const TalusDamageField* field);
 
 /// Loads a chunk for the next step with a force (N) that only stress feels: the weight of something
 /// that is no body, such as a character. It does nothing while stress is off.
@@ -3784,19 +3784,19 @@ TALUS_API TalusStatus talus_destructible_set_substance(
     const TalusSubstance* substance);
 
 /// Gets how collisions damage a destructible.
-TALUS_API TalusStatus talus_destructible_get_impact(
+TALUS_API TalusStatus talus_destructible_get_impact_settings(
     TalusWorldId world, TalusDestructibleId destructible, TalusImpactSettings* impact);
 
 /// Sets how collisions damage a destructible. They do so whether or not it asks for hits.
-TALUS_API TalusStatus talus_destructible_set_impact(
+TALUS_API TalusStatus talus_destructible_set_impact_settings(
     TalusWorldId world, TalusDestructibleId destructible, const TalusImpactSettings* impact);
 
 /// Gets a destructible's stress settings.
-TALUS_API TalusStatus talus_destructible_get_stress(
+TALUS_API TalusStatus talus_destructible_get_stress_settings(
     TalusWorldId world, TalusDestructibleId destructible, TalusStressSettings* stress);
 
 /// Sets a destructible's stress settings.
-TALUS_API TalusStatus talus_destructible_set_stress(
+TALUS_API TalusStatus talus_destructible_set_stress_settings(
     TalusWorldId world, TalusDestructibleId destructible, const TalusStressSettings* stress);
 
 /// Lists a destructible's debris filters.
@@ -3822,11 +3822,11 @@ TALUS_API TalusStatus talus_destructible_set_strain_limits(
     uint32_t stride);
 
 /// Gets the budgets that a world's destructibles share.
-TALUS_API TalusStatus talus_world_get_destruction(
+TALUS_API TalusStatus talus_world_get_destruction_settings(
     TalusWorldId world, TalusDestructionSettings* settings);
 
 /// Sets them.
-TALUS_API TalusStatus talus_world_set_destruction(
+TALUS_API TalusStatus talus_world_set_destruction_settings(
     TalusWorldId world, const TalusDestructionSettings* settings);
 
 // -------------------------------------------------------------------------------------------------
@@ -3851,12 +3851,12 @@ typedef struct TalusSolidDef {
     /// What sheets such as flags and grates are thickened to, m. Default 0, which is 1% of the
     /// mesh's longest side.
     float thickness;
-    /// Whether to mirror a file in X, as a left-handed world does. Arrays are taken as they are.
-    /// Default false.
-    TalusBool left_handed;
+    /// Files are right-handed, so left mirrors them in X. Arrays are taken as they are. Default:
+    /// right.
+    TalusHandedness handedness;
     /// Whether a file may name buffers, textures and materials outside its own folder. Default
     /// false.
-    TalusBool allow_outside;
+    TalusBool allow_outside_folder;
 } TalusSolidDef;
 
 /// Fills in the size and the defaults.
@@ -3871,9 +3871,9 @@ static inline TalusSolidDef talus_solid_def(void) {
 typedef struct TalusSolidInfo {
     uint32_t size;
     /// How many triangles its closed surface has.
-    uint32_t triangle_count;
+    uint32_t triangles;
     /// How many kinds of repair it needed. Each has a line in the log.
-    uint32_t warning_count;
+    uint32_t warnings;
     /// The surface that cuts get: one past the mesh's last.
     uint32_t interior_surface;
     /// m³.
@@ -4090,12 +4090,12 @@ TALUS_API TalusStatus talus_asset_get_surface_name(
     TalusAssetId asset, uint32_t surface, char* buffer, uint32_t capacity, uint32_t* length);
 
 /// Gets how a destructible's chunks are cut at run time.
-TALUS_API TalusStatus talus_destructible_get_shatter(
+TALUS_API TalusStatus talus_destructible_get_shatter_settings(
     TalusWorldId world, TalusDestructibleId destructible, TalusShatterSettings* shatter);
 
 /// Sets it. New chunks come through `talus_world_drain_chunks` with numbers past the asset's, and
 /// `talus_destructible_get_mesh` gives their meshes.
-TALUS_API TalusStatus talus_destructible_set_shatter(
+TALUS_API TalusStatus talus_destructible_set_shatter_settings(
     TalusWorldId world, TalusDestructibleId destructible, const TalusShatterSettings* shatter);
 
 /// Repairs a mesh into a solid, with one reference. `def` may be null. Each kind of repair is
@@ -4235,17 +4235,17 @@ TALUS_API TalusStatus talus_level_load_bytes(
 TALUS_API TalusStatus talus_level_unload(TalusWorldId world, TalusLevelId level);
 
 /// Lists the bodies of a level that still exist, in the order of their nodes.
-TALUS_API TalusStatus talus_level_bodies(
+TALUS_API TalusStatus talus_level_get_bodies(
     TalusWorldId world, TalusLevelId level, TalusLevelBody* bodies, uint32_t capacity,
     uint32_t stride, uint32_t* count);
 
 /// Lists the joints of a level that still exist, in the order of their nodes.
-TALUS_API TalusStatus talus_level_joints(
+TALUS_API TalusStatus talus_level_get_joints(
     TalusWorldId world, TalusLevelId level, TalusLevelJoint* joints, uint32_t capacity,
     uint32_t stride, uint32_t* count);
 
 /// Reads the name of a node that became a body. It is empty if the node has none.
-TALUS_API TalusStatus talus_level_node_name(
+TALUS_API TalusStatus talus_level_get_node_name(
     TalusWorldId world, TalusLevelId level, uint32_t node, char* buffer, uint32_t capacity,
     uint32_t* length);
 
@@ -4254,7 +4254,7 @@ TALUS_API TalusStatus talus_level_find_body(
     TalusWorldId world, TalusLevelId level, const char* name, TalusBodyId* body);
 
 /// Lists the levels of a world.
-TALUS_API TalusStatus talus_world_levels(
+TALUS_API TalusStatus talus_world_get_levels(
     TalusWorldId world, TalusLevelId* levels, uint32_t capacity, uint32_t stride, uint32_t* count);
 
 /// Saves a world as a level, in a `.glb`: its bodies, gravity, channels and presets. The file is

@@ -1444,7 +1444,7 @@ namespace Talus.Native
         }
     }
 
-    /// <summary>Bits that choose what `talus_debug_lines` draws.</summary>
+    /// <summary>Bits that choose what `talus_world_get_debug_lines` draws.</summary>
     public enum DebugLayers : uint
     {
         /// <summary>The edges of colliders: grey if static, blue if kinematic, green if awake, dark
@@ -1667,7 +1667,7 @@ namespace Talus.Native
         /// <summary>See the mode. Default: 0.</summary>
         public float Damping;
         /// <summary>N·m about each axis. Default: 0, no limit.</summary>
-        public float MaxForce;
+        public float MaxTorque;
 
         /// <summary>The size and the defaults. Start from this.</summary>
         public static JointDrive Defaults()
@@ -1766,7 +1766,7 @@ namespace Talus.Native
         public uint Crouch;
         /// <summary>For a move that is being made again, after a correction: it pushes nothing.
         /// Default: 0.</summary>
-        public uint Replay;
+        public uint Rerun;
 
         /// <summary>The size and the defaults. Start from this.</summary>
         public static CharacterInput Defaults()
@@ -2414,7 +2414,7 @@ namespace Talus.Native
         /// <summary>A box or hull. A sphere, capsule or cylinder is given facets.</summary>
         public ShapeId Shape;
         /// <summary>Where the shape is in the asset, in metres. Default zero.</summary>
-        public Vec3 Position;
+        public Vec3 Offset;
         /// <summary>How the shape is turned. Default none.</summary>
         public Quat Rotation;
         public uint Reserved;
@@ -2504,7 +2504,7 @@ namespace Talus.Native
         /// <summary>A box or hull. A sphere, capsule or cylinder is given facets.</summary>
         public ShapeId Shape;
         /// <summary>Where the shape is in the asset, in metres. Default zero.</summary>
-        public Vec3 Position;
+        public Vec3 Offset;
         /// <summary>How the shape is turned. Default none.</summary>
         public Quat Rotation;
         /// <summary>How many children each cell has, which damage frees once it is alone. Default
@@ -2726,7 +2726,7 @@ namespace Talus.Native
 
     /// <summary>Something done once to all that is in a volume.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Field
+    public unsafe partial struct DamageField
     {
         public uint Size;
         /// <summary>Default `TALUS_FIELD_STRIKE`.</summary>
@@ -2745,10 +2745,10 @@ namespace Talus.Native
         public uint Falloff;
 
         /// <summary>The size and the defaults. Start from this.</summary>
-        public static Field Defaults()
+        public static DamageField Defaults()
         {
-            Field def;
-            Abi.talus_field_init(&def, (uint)sizeof(Field));
+            DamageField def;
+            Abi.talus_damage_field_init(&def, (uint)sizeof(DamageField));
             return def;
         }
     }
@@ -3136,12 +3136,12 @@ namespace Talus.Native
         /// <summary>What sheets such as flags and grates are thickened to, m. Default 0, which is
         /// 1% of the mesh's longest side.</summary>
         public float Thickness;
-        /// <summary>Whether to mirror a file in X, as a left-handed world does. Arrays are taken as
-        /// they are. Default false.</summary>
-        public uint LeftHanded;
+        /// <summary>Files are right-handed, so left mirrors them in X. Arrays are taken as they
+        /// are. Default: right.</summary>
+        public Handedness Handedness;
         /// <summary>Whether a file may name buffers, textures and materials outside its own folder.
         /// Default false.</summary>
-        public uint AllowOutside;
+        public uint AllowOutsideFolder;
 
         /// <summary>The size and the defaults. Start from this.</summary>
         public static SolidDef Defaults()
@@ -3158,9 +3158,9 @@ namespace Talus.Native
     {
         public uint Size;
         /// <summary>How many triangles its closed surface has.</summary>
-        public uint TriangleCount;
+        public uint Triangles;
         /// <summary>How many kinds of repair it needed. Each has a line in the log.</summary>
-        public uint WarningCount;
+        public uint Warnings;
         /// <summary>The surface that cuts get: one past the mesh's last.</summary>
         public uint InteriorSurface;
         /// <summary>m³.</summary>
@@ -3604,7 +3604,7 @@ namespace Talus.Native
         /// <summary>A hash of the state, for finding where two simulations part. Handles, user data
         /// and owners are left out.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_world_hash(WorldId world, ulong* hash);
+        public static extern Status talus_world_get_hash(WorldId world, ulong* hash);
 
         /// <summary>Fills in the size and the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -3792,7 +3792,7 @@ namespace Talus.Native
 
         /// <summary>Lists a world's presets, without Custom.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_world_presets(
+        public static extern Status talus_world_get_presets(
             WorldId world, PresetId* presets, uint capacity, uint stride, uint* count);
 
         /// <summary>Reads the collision settings in force on a body, wherever they come
@@ -3851,7 +3851,7 @@ namespace Talus.Native
         /// <summary>Creates a body at each pose, or on failure none. There is one def for all, or
         /// one for each pose. `bodies` receives `count` handles.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_body_create_many(
+        public static extern Status talus_body_create_batch(
             WorldId world, BodyDef* defs, uint defCount, uint defStride, Pose* poses, uint count,
             uint poseStride, BodyId* bodies, uint bodyStride);
 
@@ -3863,7 +3863,7 @@ namespace Talus.Native
         /// <summary>Destroys all the bodies, or on failure none. One that is listed twice is
         /// destroyed once.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_body_destroy_many(
+        public static extern Status talus_body_destroy_batch(
             WorldId world, BodyId* bodies, uint count, uint stride);
 
         /// <summary>Reads all of a body's settings.</summary>
@@ -3893,7 +3893,7 @@ namespace Talus.Native
         /// <summary>Lists every body in a world, in an order that is the same on every
         /// machine.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_world_bodies(
+        public static extern Status talus_world_get_bodies(
             WorldId world, BodyId* bodies, uint capacity, uint stride, uint* count);
 
         /// <summary>Puts a body somewhere else, with no contacts on the way. It keeps its velocity.
@@ -3950,7 +3950,7 @@ namespace Talus.Native
         /// <summary>Pushes all dynamic bodies near a point away from it, as a blast does, and
         /// writes how many.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_world_push_radially(
+        public static extern Status talus_world_apply_radial_push(
             WorldId world, RadialPush* push, uint* count);
 
         /// <summary>Wakes a body, and so all that it touches.</summary>
@@ -3986,7 +3986,7 @@ namespace Talus.Native
         /// <summary>Lists a body's colliders by shape index: its def's shape, its rigid file's, and
         /// then those added.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_body_colliders(
+        public static extern Status talus_body_get_colliders(
             WorldId world, BodyId body, ColliderId* colliders, uint capacity, uint stride,
             uint* count);
 
@@ -4136,7 +4136,7 @@ namespace Talus.Native
 
         /// <summary>Lists the lines that show the world as it is now. `view` may be null.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_debug_lines(
+        public static extern Status talus_world_get_debug_lines(
             WorldId world, DebugView* view, DebugLine* lines, uint capacity, uint stride,
             uint* count);
 
@@ -4156,7 +4156,7 @@ namespace Talus.Native
         /// <summary>Lists the bodies that a body overlaps now, each once, whether or not they ask
         /// for events.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_body_overlaps(
+        public static extern Status talus_body_get_overlaps(
             WorldId world, BodyId body, Hit* hits, uint capacity, uint stride, uint* count);
 
         /// <summary>Moves a body straight toward `target`, without turning it, and stops it 1 mm
@@ -4278,7 +4278,7 @@ namespace Talus.Native
 
         /// <summary>Lists the joints on a body, oldest first.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_body_joints(
+        public static extern Status talus_body_get_joints(
             WorldId world, BodyId body, JointId* joints, uint capacity, uint stride, uint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -4303,7 +4303,7 @@ namespace Talus.Native
 
         /// <summary>Lists a world's characters.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_world_characters(
+        public static extern Status talus_world_get_characters(
             WorldId world, CharacterId* characters, uint capacity, uint stride, uint* count);
 
         /// <summary>Reads a character's settings.</summary>
@@ -4364,7 +4364,7 @@ namespace Talus.Native
 
         /// <summary>Lists the body of each bone. A bone with none has a null handle.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_ragdoll_bodies(
+        public static extern Status talus_ragdoll_get_bodies(
             WorldId world, RagdollId ragdoll, BodyId* bodies, uint capacity, uint stride,
             uint* count);
 
@@ -4410,12 +4410,12 @@ namespace Talus.Native
 
         /// <summary>Lists a skeleton's bones.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_skeleton_bones(
+        public static extern Status talus_skeleton_get_bones(
             SkeletonId skeleton, SkeletonBone* bones, uint capacity, uint stride, uint* count);
 
         /// <summary>Reads a bone's name.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_skeleton_bone_name(
+        public static extern Status talus_skeleton_get_bone_name(
             SkeletonId skeleton, uint bone, byte* buffer, uint capacity, uint* length);
 
         /// <summary>Adds a reference.</summary>
@@ -4481,7 +4481,7 @@ namespace Talus.Native
         /// <summary>The same from memory.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_rig_load_bytes(
-            byte* data, ulong length, Handedness handedness, RigId* rig);
+            byte* bytes, ulong length, Handedness handedness, RigId* rig);
 
         /// <summary>Saves a rig's bones, links, colliders and settings as a `.glb`, without its
         /// owner.</summary>
@@ -4710,7 +4710,7 @@ namespace Talus.Native
 
         /// <summary>Fills in the size and the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_field_init(Field* value, uint size);
+        public static extern Status talus_damage_field_init(DamageField* value, uint size);
 
         /// <summary>Fills in the size and the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -4826,7 +4826,7 @@ namespace Talus.Native
         /// <summary>Lists the destructibles of a level that still exist, in the order of its
         /// scene.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_level_destructibles(
+        public static extern Status talus_level_get_destructibles(
             WorldId world, LevelId level, DestructibleId* destructibles, uint capacity, uint stride,
             uint* count);
 
@@ -4844,7 +4844,7 @@ namespace Talus.Native
         /// <summary>Applies a field in the same way, once.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_destructible_apply_field(
-            WorldId world, DestructibleId destructible, Field* field);
+            WorldId world, DestructibleId destructible, DamageField* field);
 
         /// <summary>Loads a chunk for the next step with a force (N) that only stress feels: the
         /// weight of something that is no body, such as a character. It does nothing while stress
@@ -4943,23 +4943,23 @@ namespace Talus.Native
 
         /// <summary>Gets how collisions damage a destructible.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_destructible_get_impact(
+        public static extern Status talus_destructible_get_impact_settings(
             WorldId world, DestructibleId destructible, ImpactSettings* impact);
 
         /// <summary>Sets how collisions damage a destructible. They do so whether or not it asks
         /// for hits.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_destructible_set_impact(
+        public static extern Status talus_destructible_set_impact_settings(
             WorldId world, DestructibleId destructible, ImpactSettings* impact);
 
         /// <summary>Gets a destructible's stress settings.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_destructible_get_stress(
+        public static extern Status talus_destructible_get_stress_settings(
             WorldId world, DestructibleId destructible, StressSettings* stress);
 
         /// <summary>Sets a destructible's stress settings.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_destructible_set_stress(
+        public static extern Status talus_destructible_set_stress_settings(
             WorldId world, DestructibleId destructible, StressSettings* stress);
 
         /// <summary>Lists a destructible's debris filters.</summary>
@@ -4990,12 +4990,12 @@ namespace Talus.Native
 
         /// <summary>Gets the budgets that a world's destructibles share.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_world_get_destruction(
+        public static extern Status talus_world_get_destruction_settings(
             WorldId world, DestructionSettings* settings);
 
         /// <summary>Sets them.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_world_set_destruction(
+        public static extern Status talus_world_set_destruction_settings(
             WorldId world, DestructionSettings* settings);
 
         /// <summary>The most triangles in a mesh that is to be fractured.</summary>
@@ -5065,13 +5065,13 @@ namespace Talus.Native
 
         /// <summary>Gets how a destructible's chunks are cut at run time.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_destructible_get_shatter(
+        public static extern Status talus_destructible_get_shatter_settings(
             WorldId world, DestructibleId destructible, ShatterSettings* shatter);
 
         /// <summary>Sets it. New chunks come through `talus_world_drain_chunks` with numbers past
         /// the asset's, and `talus_destructible_get_mesh` gives their meshes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_destructible_set_shatter(
+        public static extern Status talus_destructible_set_shatter_settings(
             WorldId world, DestructibleId destructible, ShatterSettings* shatter);
 
         /// <summary>Repairs a mesh into a solid, with one reference. `def` may be null. Each kind
@@ -5167,21 +5167,21 @@ namespace Talus.Native
         /// <summary>Lists the bodies of a level that still exist, in the order of their
         /// nodes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_level_bodies(
+        public static extern Status talus_level_get_bodies(
             WorldId world, LevelId level, LevelBody* bodies, uint capacity, uint stride,
             uint* count);
 
         /// <summary>Lists the joints of a level that still exist, in the order of their
         /// nodes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_level_joints(
+        public static extern Status talus_level_get_joints(
             WorldId world, LevelId level, LevelJoint* joints, uint capacity, uint stride,
             uint* count);
 
         /// <summary>Reads the name of a node that became a body. It is empty if the node has
         /// none.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_level_node_name(
+        public static extern Status talus_level_get_node_name(
             WorldId world, LevelId level, uint node, byte* buffer, uint capacity, uint* length);
 
         /// <summary>Finds the first body of a level whose node has a name.</summary>
@@ -5191,7 +5191,7 @@ namespace Talus.Native
 
         /// <summary>Lists the levels of a world.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_world_levels(
+        public static extern Status talus_world_get_levels(
             WorldId world, LevelId* levels, uint capacity, uint stride, uint* count);
 
         /// <summary>Saves a world as a level, in a `.glb`: its bodies, gravity, channels and

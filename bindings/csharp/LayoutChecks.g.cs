@@ -441,7 +441,7 @@ namespace Talus.Native
             At<JointDrive>("Target", 8);
             At<JointDrive>("Stiffness", 24);
             At<JointDrive>("Damping", 28);
-            At<JointDrive>("MaxForce", 32);
+            At<JointDrive>("MaxTorque", 32);
 
             Size<JointState>(68);
             At<JointState>("Size", 0);
@@ -473,7 +473,7 @@ namespace Talus.Native
             At<CharacterInput>("Velocity", 8);
             At<CharacterInput>("Launch", 20);
             At<CharacterInput>("Crouch", 32);
-            At<CharacterInput>("Replay", 36);
+            At<CharacterInput>("Rerun", 36);
 
             Size<CharacterState>(120);
             At<CharacterState>("Size", 0);
@@ -661,7 +661,7 @@ namespace Talus.Native
             At<HullDef>("Size", 0);
             At<HullDef>("Chunk", 4);
             At<HullDef>("Shape", 8);
-            At<HullDef>("Position", 16);
+            At<HullDef>("Offset", 16);
             At<HullDef>("Rotation", 28);
             At<HullDef>("Reserved", 44);
 
@@ -689,7 +689,7 @@ namespace Talus.Native
             At<PartDef>("Size", 0);
             At<PartDef>("Cells", 4);
             At<PartDef>("Shape", 8);
-            At<PartDef>("Position", 16);
+            At<PartDef>("Offset", 16);
             At<PartDef>("Rotation", 28);
             At<PartDef>("Subcells", 44);
             At<PartDef>("Substance", 48);
@@ -745,14 +745,14 @@ namespace Talus.Native
             At<Damage>("Index", 80);
             At<Damage>("Push", 84);
 
-            Size<Field>(72);
-            At<Field>("Size", 0);
-            At<Field>("Effect", 4);
-            At<Field>("Pose", 8);
-            At<Field>("Volume", 48);
-            At<Field>("HalfExtents", 52);
-            At<Field>("Magnitude", 64);
-            At<Field>("Falloff", 68);
+            Size<DamageField>(72);
+            At<DamageField>("Size", 0);
+            At<DamageField>("Effect", 4);
+            At<DamageField>("Pose", 8);
+            At<DamageField>("Volume", 48);
+            At<DamageField>("HalfExtents", 52);
+            At<DamageField>("Magnitude", 64);
+            At<DamageField>("Falloff", 68);
 
             Size<DestructibleDef>(144);
             At<DestructibleDef>("Size", 0);
@@ -873,13 +873,13 @@ namespace Talus.Native
             Size<SolidDef>(16);
             At<SolidDef>("Size", 0);
             At<SolidDef>("Thickness", 4);
-            At<SolidDef>("LeftHanded", 8);
-            At<SolidDef>("AllowOutside", 12);
+            At<SolidDef>("Handedness", 8);
+            At<SolidDef>("AllowOutsideFolder", 12);
 
             Size<SolidInfo>(44);
             At<SolidInfo>("Size", 0);
-            At<SolidInfo>("TriangleCount", 4);
-            At<SolidInfo>("WarningCount", 8);
+            At<SolidInfo>("Triangles", 4);
+            At<SolidInfo>("Warnings", 8);
             At<SolidInfo>("InteriorSurface", 12);
             At<SolidInfo>("Volume", 16);
             At<SolidInfo>("BoundsMin", 20);

@@ -232,11 +232,11 @@ static TalusDestructibleId raise_target(TalusAssetId loose, TalusDestructibleDef
     impact.hardness = 0.066f;
     impact.min_damage_threshold = 0.5f;
     impact.self_collision = 1;
-    OK(talus_destructible_set_impact(world, target, &impact));
+    OK(talus_destructible_set_impact_settings(world, target, &impact));
 
     TalusStressSettings stress = talus_stress_settings_def();
     stress.enabled = (TalusBool)stressed;
-    OK(talus_destructible_set_stress(world, target, &stress));
+    OK(talus_destructible_set_stress_settings(world, target, &stress));
     return target;
 }
 
@@ -351,7 +351,7 @@ static void burst(const TalusEvent* hit) {
     blast.center = point(add(at, hit->normal, -1.6f));
     blast.radius = 3.5f;
     blast.strength = 13.0f;
-    OK(talus_world_push_radially(world, &blast, &pushed));
+    OK(talus_world_apply_radial_push(world, &blast, &pushed));
 }
 
 static void handle_events(void) {
@@ -425,7 +425,7 @@ int main(int argc, char** argv) {
     survey("after", lookout);
 
     uint64_t hash;
-    OK(talus_world_hash(world, &hash));
+    OK(talus_world_get_hash(world, &hash));
     printf("\n%u hits, %u breaks, %u overlaps; state hash %016llx\n", totals[TALUS_EVENT_HIT],
            totals[TALUS_EVENT_BREAK], totals[TALUS_EVENT_OVERLAP_BEGIN], (unsigned long long)hash);
     OK(talus_replay_save(world, argv[1]));

@@ -92,7 +92,7 @@ static TalusDestructibleId build_glass_floor(void) {
     impact.hardness = 0.04f;
     impact.max_damage_radius = 0.6f;
     impact.contact_cap = TALUS_CONTACT_CAP_WHEN_BROKEN;
-    OK(talus_destructible_set_impact(world, glass, &impact));
+    OK(talus_destructible_set_impact_settings(world, glass, &impact));
     return glass;
 }
 
@@ -169,7 +169,7 @@ static TalusBodyId drop_ragdoll(void) {
     def.pose = (TalusPose){{0.7, GLASS_HEIGHT + 2.2, 0}, {0, 0, 0.5f, 0.8660254f}};
     OK(talus_ragdoll_create(world, &def, &ragdoll));
     OK(talus_skeleton_release(def.skeleton));
-    OK(talus_ragdoll_bodies(world, ragdoll, bodies, COUNT(bodies), sizeof *bodies, &count));
+    OK(talus_ragdoll_get_bodies(world, ragdoll, bodies, COUNT(bodies), sizeof *bodies, &count));
     for (uint32_t i = 0; i < count; i++) OK(talus_replay_paint_body(world, bodies[i], ORANGE));
     return bodies[0];
 }

@@ -213,7 +213,7 @@ impl Character {
         self.velocity =
             if input.dt >= MIN_STEP { (pose.translation - start) / input.dt } else { Vector::ZERO };
         self.blocked = !obstacles.is_empty();
-        if input.replay == 0 {
+        if input.rerun == 0 {
             self.push(scene, &obstacles, pushing, input.dt);
         }
         if pose.translation != origin {

@@ -28,9 +28,9 @@ pub fn check_counts(chunks: u64, bonds: u32) -> Result {
 pub struct Solids(BTreeMap<ShapeId, Convex>);
 
 impl Solids {
-    fn placed(&mut self, shape: ShapeId, position: Vec3, rotation: Quat) -> Result<Convex> {
-        check::each("position", position, check::offset)?;
-        let pose = Isometry::from_parts(position.into(), rotation.checked("rotation")?);
+    fn placed(&mut self, shape: ShapeId, offset: Vec3, rotation: Quat) -> Result<Convex> {
+        check::each("offset", offset, check::offset)?;
+        let pose = Isometry::from_parts(offset.into(), rotation.checked("rotation")?);
         let solid = match self.0.entry(shape) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(solid(shape)?),
@@ -46,7 +46,7 @@ impl Solids {
                 def.chunk
             )));
         }
-        Ok((def.chunk, self.placed(def.shape, def.position, def.rotation)?))
+        Ok((def.chunk, self.placed(def.shape, def.offset, def.rotation)?))
     }
 
     pub fn part(&mut self, def: &PartDef) -> Result<voronoi::Part> {
@@ -54,7 +54,7 @@ impl Solids {
         check::range("subcells", def.subcells, 0, MAX_CHUNKS)?;
         check::range("substance", def.substance, 0, MAX_SUBSTANCES - 1)?;
         check::reserved(def.reserved)?;
-        let solid = self.placed(def.shape, def.position, def.rotation)?;
+        let solid = self.placed(def.shape, def.offset, def.rotation)?;
         Ok(voronoi::Part {
             solid,
             cells: def.cells,

@@ -118,7 +118,7 @@ impl Destruction {
         &mut self,
         scene: &Scene,
         only: Option<DestructibleKey>,
-        field: &Field,
+        field: &DamageField,
     ) -> Result {
         field.validate()?;
         let (pose, half_extents) =

@@ -38,7 +38,7 @@ pub unsafe extern "C" fn talus_body_create(
 /// Creates a body at each pose, or on failure none. There is one def for all, or one for each pose.
 /// `bodies` receives `count` handles.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_body_create_many(
+pub unsafe extern "C" fn talus_body_create_batch(
     world: WorldId,
     defs: *const BodyDef,
     def_count: u32,
@@ -70,7 +70,7 @@ pub extern "C" fn talus_body_destroy(world: WorldId, body: BodyId) -> Status {
 
 /// Destroys all the bodies, or on failure none. One that is listed twice is destroyed once.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_body_destroy_many(
+pub unsafe extern "C" fn talus_body_destroy_batch(
     world: WorldId,
     bodies: *const BodyId,
     count: u32,
@@ -149,7 +149,7 @@ pub unsafe extern "C" fn talus_body_find(
 
 /// Lists every body in a world, in an order that is the same on every machine.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_world_bodies(
+pub unsafe extern "C" fn talus_world_get_bodies(
     world: WorldId,
     bodies: *mut BodyId,
     capacity: u32,

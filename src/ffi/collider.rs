@@ -70,7 +70,7 @@ pub unsafe extern "C" fn talus_collider_get_def(
 /// Lists a body's colliders by shape index: its def's shape, its rigid file's, and then those
 /// added.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_body_colliders(
+pub unsafe extern "C" fn talus_body_get_colliders(
     world: WorldId,
     body: BodyId,
     colliders: *mut ColliderId,

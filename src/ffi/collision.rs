@@ -171,7 +171,7 @@ pub unsafe extern "C" fn talus_preset_set_collision(
 
 /// Lists a world's presets, without Custom.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_world_presets(
+pub unsafe extern "C" fn talus_world_get_presets(
     world: WorldId,
     presets: *mut PresetId,
     capacity: u32,

@@ -149,7 +149,7 @@ pub extern "C" fn talus_joint_repair(world: WorldId, joint: JointId) -> Status {
 
 /// Lists the joints on a body, oldest first.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_body_joints(
+pub unsafe extern "C" fn talus_body_get_joints(
     world: WorldId,
     body: BodyId,
     joints: *mut JointId,

@@ -120,7 +120,7 @@ pub unsafe extern "C" fn talus_radial_push_init(value: *mut RadialPush, size: u3
 
 /// Pushes all dynamic bodies near a point away from it, as a blast does, and writes how many.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_world_push_radially(
+pub unsafe extern "C" fn talus_world_apply_radial_push(
     world: WorldId,
     push: *const RadialPush,
     count: *mut u32,

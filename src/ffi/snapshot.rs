@@ -32,6 +32,6 @@ pub unsafe extern "C" fn talus_world_restore(
 /// A hash of the state, for finding where two simulations part. Handles, user data and owners are
 /// left out.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_world_hash(world: WorldId, hash: *mut u64) -> Status {
+pub unsafe extern "C" fn talus_world_get_hash(world: WorldId, hash: *mut u64) -> Status {
     read(world, |w| out(hash, "hash")?.put(w.hash()))
 }

@@ -43,7 +43,7 @@ impl Ragdoll {
                 target: (first.inverse() * second).normalize().into(),
                 stiffness,
                 damping,
-                max_force: max_torque,
+                max_torque,
                 ..JointDrive::default()
             };
             if scene.joints.contains(joint) {

@@ -83,7 +83,7 @@ pub struct CharacterInput {
     /// With 0 it stands up as soon as it fits. Default: 0.
     pub crouch: Bool,
     /// For a move that is being made again, after a correction: it pushes nothing. Default: 0.
-    pub replay: Bool,
+    pub rerun: Bool,
 }
 
 impl Default for CharacterInput {
@@ -105,7 +105,7 @@ impl CharacterInput {
         check_speed("velocity", self.velocity)?;
         check_speed("launch", self.launch)?;
         check::flag("crouch", self.crouch)?;
-        check::flag("replay", self.replay)
+        check::flag("rerun", self.rerun)
     }
 }
 

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::destruction::MAX_SUBSTANCES;
-use super::{Bool, Vec3, check, size};
+use super::{Bool, HANDEDNESS_LEFT, Handedness, Vec3, check, size};
 use crate::error::{Error, Result};
 
 /// The most triangles in a mesh that is to be fractured.
@@ -24,12 +24,12 @@ pub struct SolidDef {
     /// What sheets such as flags and grates are thickened to, m. Default 0, which is 1% of the
     /// mesh's longest side.
     pub thickness: f32,
-    /// Whether to mirror a file in X, as a left-handed world does. Arrays are taken as they are.
-    /// Default false.
-    pub left_handed: Bool,
+    /// Files are right-handed, so left mirrors them in X. Arrays are taken as they are. Default:
+    /// right.
+    pub handedness: Handedness,
     /// Whether a file may name buffers, textures and materials outside its own folder. Default
     /// false.
-    pub allow_outside: Bool,
+    pub allow_outside_folder: Bool,
 }
 
 impl Default for SolidDef {
@@ -41,8 +41,8 @@ impl Default for SolidDef {
 impl SolidDef {
     pub fn validate(&self) -> Result {
         check::between("thickness", self.thickness, 0.0, 1e3)?;
-        check::flag("left_handed", self.left_handed)?;
-        check::flag("allow_outside", self.allow_outside)
+        check::range("handedness", self.handedness, 0, HANDEDNESS_LEFT)?;
+        check::flag("allow_outside_folder", self.allow_outside_folder)
     }
 }
 
@@ -52,9 +52,9 @@ impl SolidDef {
 pub struct SolidInfo {
     pub size: u32,
     /// How many triangles its closed surface has.
-    pub triangle_count: u32,
+    pub triangles: u32,
     /// How many kinds of repair it needed. Each has a line in the log.
-    pub warning_count: u32,
+    pub warnings: u32,
     /// The surface that cuts get: one past the mesh's last.
     pub interior_surface: u32,
     /// m³.

@@ -182,7 +182,8 @@ impl JointAxisDef {
             -super::MAX_SPEED,
             super::MAX_SPEED,
         )?;
-        check_motor(self.motor_mode, self.stiffness, self.damping, self.max_force)?;
+        check_motor(self.motor_mode, self.stiffness, self.damping)?;
+        check::not_negative("max_force", self.max_force)?;
         if axis == JOINT_AXIS_SWING && self.has_motor() {
             return Err(Error::invalid("the swing has no motor: use the joint's drive"));
         }
@@ -206,7 +207,7 @@ pub struct JointDrive {
     /// See the mode. Default: 0.
     pub damping: f32,
     /// N·m about each axis. Default: 0, no limit.
-    pub max_force: f32,
+    pub max_torque: f32,
 }
 
 impl Default for JointDrive {
@@ -222,15 +223,15 @@ impl JointDrive {
 
     pub fn validate(&self) -> Result {
         self.target.checked("target")?;
-        check_motor(self.motor_mode, self.stiffness, self.damping, self.max_force)
+        check_motor(self.motor_mode, self.stiffness, self.damping)?;
+        check::not_negative("max_torque", self.max_torque)
     }
 }
 
-fn check_motor(mode: MotorMode, stiffness: f32, damping: f32, max_force: f32) -> Result {
+fn check_motor(mode: MotorMode, stiffness: f32, damping: f32) -> Result {
     check::range("motor_mode", mode, 0, MOTOR_MODE_ACCELERATION)?;
     check::not_negative("stiffness", stiffness)?;
-    check::not_negative("damping", damping)?;
-    check::not_negative("max_force", max_force)
+    check::not_negative("damping", damping)
 }
 
 /// Where a joint stands on each axis, and what it carries.

@@ -255,7 +255,7 @@ impl Default for Hit {
     }
 }
 
-/// Bits that choose what `talus_debug_lines` draws.
+/// Bits that choose what `talus_world_get_debug_lines` draws.
 pub type DebugLayers = u32;
 /// The edges of colliders: grey if static, blue if kinematic, green if awake, dark green if asleep,
 /// and yellow if they make no contacts.

@@ -74,11 +74,11 @@ static void snapshots(Stage stage) {
     add_dynamic(stage, stage.cube, at(0, 0.7, 0));
     SAVED(world_snapshot, stage.world);
     run_steps(stage, 20);
-    OK(world_hash, stage.world, &first);
+    OK(world_get_hash, stage.world, &first);
     REFUSED(TALUS_STATUS_BAD_DATA, "truncated", world_restore, stage.world, bytes, length / 2);
     OK(world_restore, stage.world, bytes, length);
     run_steps(stage, 20);
-    OK(world_hash, stage.world, &again);
+    OK(world_get_hash, stage.world, &again);
     EXPECT(first == again);
     free(bytes);
 }
@@ -135,7 +135,7 @@ static void bodies_and_motion(Stage stage) {
     uint32_t count;
     def.shape = stage.cube;
     def.mobility = TALUS_MOBILITY_MOVABLE;
-    OK(body_create_many, stage.world, &def, 1, sizeof def, ARRAY(poses), lifts, sizeof *lifts);
+    OK(body_create_batch, stage.world, &def, 1, sizeof def, ARRAY(poses), lifts, sizeof *lifts);
     OK(body_set_targets, stage.world, ARRAY(lifts), targets, sizeof *targets);
 
     const TalusBodyId body = add_dynamic(stage, stage.cube, at(0, 9, 0));
@@ -147,8 +147,8 @@ static void bodies_and_motion(Stage stage) {
     NEAR(state_of(stage, body).linear_velocity.x, 4, 1e-4);
     NEAR(state_of(stage, lifts[1]).pose.position.y, 6, 1e-4);
 
-    OK(body_destroy_many, stage.world, ARRAY(lifts));
-    OK(world_bodies, stage.world, ARRAY(listed), &count);
+    OK(body_destroy_batch, stage.world, ARRAY(lifts));
+    OK(world_get_bodies, stage.world, ARRAY(listed), &count);
     EXPECT(count == 2);
 }
 

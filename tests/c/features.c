@@ -23,7 +23,7 @@ static void debugging(Stage stage) {
     TalusDebugLine lines[64];
     char text[512];
     uint32_t count;
-    OK(debug_lines, stage.world, NULL, ARRAY(lines), &count);
+    OK(world_get_debug_lines, stage.world, NULL, ARRAY(lines), &count);
     EXPECT(count == 12);
     const TalusBodyId body = add_dynamic(stage, stage.cube, at(0, 0.5, 0));
     OK(debug_explain_pair, stage.world, body, stage.floor, text, sizeof text, &count);
@@ -44,7 +44,7 @@ static uint32_t smash(Stage stage, TalusAssetId asset) {
     OK(destructible_create, stage.world, &def, NULL, &block);
     OK(asset_release, def.asset);
     stress.enabled = 1;
-    OK(destructible_set_stress, stage.world, block, &stress);
+    OK(destructible_set_stress_settings, stage.world, block, &stress);
     run_steps(stage, 2);
     OK(destructible_get_state, stage.world, block, &state);
     EXPECT(state.pieces == 1);
@@ -100,7 +100,7 @@ static void levels(Stage stage) {
     REFUSED(TALUS_STATUS_BAD_DATA, "", level_load_bytes, copy.world, bytes, length / 2, NULL,
             &level);
     OK(level_load_bytes, copy.world, bytes, length, NULL, &level);
-    OK(level_bodies, copy.world, level, ARRAY(bodies), &count);
+    OK(level_get_bodies, copy.world, level, ARRAY(bodies), &count);
     EXPECT(count == 2);
     NEAR(drop_at(copy, 0, 10, 0), 7.5, 1e-4);
     OK(level_unload, copy.world, level);

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::path::Path;
 
 use crate::error::{Result, Status};
-use crate::ffi::args::*;
+use crate::ffi::args::{self, *};
 use crate::ffi::guard::call;
 use crate::files::{Source, disk, rig as rig_file};
 use crate::id::RigId;
@@ -38,12 +38,12 @@ pub unsafe extern "C" fn talus_rig_load(
 /// The same from memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_load_bytes(
-    data: *const u8,
+    bytes: *const u8,
     length: u64,
     handedness: Handedness,
     rig: *mut RigId,
 ) -> Status {
-    call(|| load(Source::Bytes(bytes(data, length, "data")?), handedness, out(rig, "rig")?))
+    call(|| load(Source::Bytes(args::bytes(bytes, length, "bytes")?), handedness, out(rig, "rig")?))
 }
 
 /// Saves a rig's bones, links, colliders and settings as a `.glb`, without its owner.

@@ -64,7 +64,7 @@ pub extern "C" fn talus_character_destroy(world: WorldId, character: CharacterId
 
 /// Lists a world's characters.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_world_characters(
+pub unsafe extern "C" fn talus_world_get_characters(
     world: WorldId,
     characters: *mut CharacterId,
     capacity: u32,

@@ -108,7 +108,7 @@ pub unsafe extern "C" fn talus_asset_save_bytes(
 
 /// Lists the destructibles of a level that still exist, in the order of its scene.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_level_destructibles(
+pub unsafe extern "C" fn talus_level_get_destructibles(
     world: WorldId,
     level: LevelId,
     destructibles: *mut DestructibleId,

@@ -4,7 +4,7 @@ use crate::error::Status;
 use crate::ffi::args;
 use crate::ffi::guard::write;
 use crate::id::{DestructibleId, WorldId};
-use crate::types::destruction::{Damage, Field};
+use crate::types::destruction::{Damage, DamageField};
 use crate::types::{Position, Vec3};
 
 /// Damages one destructible or, with a null handle, all that have collision. Health falls at once,
@@ -26,11 +26,15 @@ pub unsafe extern "C" fn talus_destructible_apply_damage(
 pub unsafe extern "C" fn talus_destructible_apply_field(
     world: WorldId,
     destructible: DestructibleId,
-    field: *const Field,
+    field: *const DamageField,
 ) -> Status {
     write(world, |w| {
         let only = w.destruction.instances.optional_key(destructible)?;
-        w.destruction.apply_field(&w.scene, only, &args::record(field, "field", Field::default())?)
+        w.destruction.apply_field(
+            &w.scene,
+            only,
+            &args::record(field, "field", DamageField::default())?,
+        )
     })
 }
 

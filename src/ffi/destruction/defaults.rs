@@ -82,7 +82,7 @@ pub unsafe extern "C" fn talus_destruction_settings_init(
 
 /// Fills in the size and the defaults.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_field_init(value: *mut Field, size: u32) -> Status {
+pub unsafe extern "C" fn talus_damage_field_init(value: *mut DamageField, size: u32) -> Status {
     call(|| init(value, "value", size))
 }
 

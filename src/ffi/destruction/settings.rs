@@ -50,7 +50,7 @@ pub unsafe extern "C" fn talus_destructible_set_substance(
 
 /// Gets how collisions damage a destructible.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_destructible_get_impact(
+pub unsafe extern "C" fn talus_destructible_get_impact_settings(
     world: WorldId,
     destructible: DestructibleId,
     impact: *mut ImpactSettings,
@@ -63,7 +63,7 @@ pub unsafe extern "C" fn talus_destructible_get_impact(
 
 /// Sets how collisions damage a destructible. They do so whether or not it asks for hits.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_destructible_set_impact(
+pub unsafe extern "C" fn talus_destructible_set_impact_settings(
     world: WorldId,
     destructible: DestructibleId,
     impact: *const ImpactSettings,
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn talus_destructible_set_impact(
 
 /// Gets a destructible's stress settings.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_destructible_get_stress(
+pub unsafe extern "C" fn talus_destructible_get_stress_settings(
     world: WorldId,
     destructible: DestructibleId,
     stress: *mut StressSettings,
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn talus_destructible_get_stress(
 
 /// Sets a destructible's stress settings.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_destructible_set_stress(
+pub unsafe extern "C" fn talus_destructible_set_stress_settings(
     world: WorldId,
     destructible: DestructibleId,
     stress: *const StressSettings,
@@ -174,7 +174,7 @@ pub unsafe extern "C" fn talus_destructible_set_strain_limits(
 
 /// Gets the budgets that a world's destructibles share.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_world_get_destruction(
+pub unsafe extern "C" fn talus_world_get_destruction_settings(
     world: WorldId,
     settings: *mut DestructionSettings,
 ) -> Status {
@@ -183,7 +183,7 @@ pub unsafe extern "C" fn talus_world_get_destruction(
 
 /// Sets them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_world_set_destruction(
+pub unsafe extern "C" fn talus_world_set_destruction_settings(
     world: WorldId,
     settings: *const DestructionSettings,
 ) -> Status {

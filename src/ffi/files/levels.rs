@@ -70,7 +70,7 @@ pub extern "C" fn talus_level_unload(world: WorldId, level: LevelId) -> Status {
 
 /// Lists the bodies of a level that still exist, in the order of their nodes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_level_bodies(
+pub unsafe extern "C" fn talus_level_get_bodies(
     world: WorldId,
     level: LevelId,
     bodies: *mut LevelBody,
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn talus_level_bodies(
 
 /// Lists the joints of a level that still exist, in the order of their nodes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_level_joints(
+pub unsafe extern "C" fn talus_level_get_joints(
     world: WorldId,
     level: LevelId,
     joints: *mut LevelJoint,
@@ -102,7 +102,7 @@ pub unsafe extern "C" fn talus_level_joints(
 
 /// Reads the name of a node that became a body. It is empty if the node has none.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_level_node_name(
+pub unsafe extern "C" fn talus_level_get_node_name(
     world: WorldId,
     level: LevelId,
     node: u32,
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn talus_level_find_body(
 
 /// Lists the levels of a world.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_world_levels(
+pub unsafe extern "C" fn talus_world_get_levels(
     world: WorldId,
     levels: *mut LevelId,
     capacity: u32,

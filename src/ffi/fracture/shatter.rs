@@ -17,7 +17,7 @@ pub unsafe extern "C" fn talus_shatter_settings_init(
 
 /// Gets how a destructible's chunks are cut at run time.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_destructible_get_shatter(
+pub unsafe extern "C" fn talus_destructible_get_shatter_settings(
     world: WorldId,
     destructible: DestructibleId,
     shatter: *mut ShatterSettings,
@@ -31,7 +31,7 @@ pub unsafe extern "C" fn talus_destructible_get_shatter(
 /// Sets it. New chunks come through `talus_world_drain_chunks` with numbers past the asset's, and
 /// `talus_destructible_get_mesh` gives their meshes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_destructible_set_shatter(
+pub unsafe extern "C" fn talus_destructible_set_shatter_settings(
     world: WorldId,
     destructible: DestructibleId,
     shatter: *const ShatterSettings,

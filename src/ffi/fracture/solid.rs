@@ -89,7 +89,7 @@ pub unsafe extern "C" fn talus_solid_load(
         let (out, def) =
             (args::out(solid, "solid")?, args::optional_record::<SolidDef>(def, "def")?);
         let path = Path::new(args::text(path, "path")?);
-        let source = Source::Path { path, allow_outside: def.allow_outside != 0 };
+        let source = Source::Path { path, allow_outside: def.allow_outside_folder == 1 };
         out.put(publish(mesh::load_solid(source, &def)?, source)?)
     })
 }

@@ -18,7 +18,7 @@ pub unsafe extern "C" fn talus_debug_view_init(view: *mut DebugView, size: u32) 
 
 /// Lists the lines that show the world as it is now. `view` may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_debug_lines(
+pub unsafe extern "C" fn talus_world_get_debug_lines(
     world: WorldId,
     view: *const DebugView,
     lines: *mut DebugLine,

@@ -10,7 +10,7 @@ use crate::types::{Pose, Position};
 
 /// Lists the bodies that a body overlaps now, each once, whether or not they ask for events.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_body_overlaps(
+pub unsafe extern "C" fn talus_body_get_overlaps(
     world: WorldId,
     body: BodyId,
     hits: *mut Hit,

@@ -45,7 +45,7 @@ pub extern "C" fn talus_ragdoll_destroy(world: WorldId, ragdoll: RagdollId) -> S
 
 /// Lists the body of each bone. A bone with none has a null handle.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_ragdoll_bodies(
+pub unsafe extern "C" fn talus_ragdoll_get_bodies(
     world: WorldId,
     ragdoll: RagdollId,
     bodies: *mut BodyId,

@@ -68,7 +68,7 @@ pub unsafe extern "C" fn talus_skeleton_load_for_model(
 
 /// Lists a skeleton's bones.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_skeleton_bones(
+pub unsafe extern "C" fn talus_skeleton_get_bones(
     skeleton: SkeletonId,
     bones: *mut SkeletonBone,
     capacity: u32,
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn talus_skeleton_bones(
 
 /// Reads a bone's name.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_skeleton_bone_name(
+pub unsafe extern "C" fn talus_skeleton_get_bone_name(
     skeleton: SkeletonId,
     bone: u32,
     buffer: *mut c_char,

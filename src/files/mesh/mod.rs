@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::fracture::cut::{Solid, check_triangle_count};
 use crate::fracture::{Mesh, Palette, Surface};
 use crate::math::Vector;
+use crate::types::HANDEDNESS_LEFT;
 use crate::types::fracture::SolidDef;
 
 /// A normal that the file lacks is zero, and such a UV is NaN.
@@ -31,7 +32,7 @@ pub fn load(source: Source) -> Result<Model> {
 pub fn load_solid(source: Source, def: &SolidDef) -> Result<Solid> {
     def.validate()?;
     let Model { mut mesh, palette } = load(source)?;
-    if def.left_handed != 0 {
+    if def.handedness == HANDEDNESS_LEFT {
         mesh = mesh.scaled(Vector::new(-1.0, 1.0, 1.0));
     }
     Solid::new(&mesh, palette, def).map_err(|error| source.blame(error))

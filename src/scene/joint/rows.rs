@@ -51,7 +51,8 @@ pub(super) fn rows(spec: &JointSpec, frames: [Isometry; 2]) -> SmallVec<[(Role, 
         }
     }
     if spec.drive.is_on() {
-        let JointDrive { motor_mode, target, stiffness, damping, max_force, .. } = spec.drive;
+        let JointDrive { motor_mode, target, stiffness, damping, max_torque: max_force, .. } =
+            spec.drive;
         let def = JointAxisDef { motor_mode, stiffness, damping, max_force, ..Default::default() };
         let mut row = blank;
         row.local_frame1.rotation *= Rotation::from(target);

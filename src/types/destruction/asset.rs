@@ -46,7 +46,7 @@ pub struct HullDef {
     /// A box or hull. A sphere, capsule or cylinder is given facets.
     pub shape: ShapeId,
     /// Where the shape is in the asset, in metres. Default zero.
-    pub position: Vec3,
+    pub offset: Vec3,
     /// How the shape is turned. Default none.
     pub rotation: Quat,
     pub reserved: u32,
@@ -123,7 +123,7 @@ pub struct PartDef {
     /// A box or hull. A sphere, capsule or cylinder is given facets.
     pub shape: ShapeId,
     /// Where the shape is in the asset, in metres. Default zero.
-    pub position: Vec3,
+    pub offset: Vec3,
     /// How the shape is turned. Default none.
     pub rotation: Quat,
     /// How many children each cell has, which damage frees once it is alone. Default 0.

@@ -98,7 +98,7 @@ pub const FIELD_VOLUME_BOX: FieldVolume = 1;
 /// Something done once to all that is in a volume.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
-pub struct Field {
+pub struct DamageField {
     pub size: u32,
     /// Default `TALUS_FIELD_STRIKE`.
     pub effect: FieldEffect,
@@ -114,7 +114,7 @@ pub struct Field {
     pub falloff: Bool,
 }
 
-impl Default for Field {
+impl Default for DamageField {
     fn default() -> Self {
         Self {
             size: size::<Self>(),
@@ -126,7 +126,7 @@ impl Default for Field {
     }
 }
 
-impl Field {
+impl DamageField {
     pub fn validate(&self) -> Result {
         check::range("effect", self.effect, FIELD_STRIKE, FIELD_ANCHOR)?;
         self.pose.checked("pose")?;

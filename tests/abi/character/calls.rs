@@ -24,9 +24,8 @@ fn moves_made_again_from_a_saved_state_end_in_the_same_place_with_no_step() {
     for frame in (0..99).step_by(3) {
         ok!(talus_character_set_state(sim.id, hero.id, &states[frame]));
         assert_eq!(hero.state(), states[frame]);
-        let again = inputs[frame + 1..]
-            .iter()
-            .map(|&input| hero.act(CharacterInput { replay: 1, ..input }));
+        let again =
+            inputs[frame + 1..].iter().map(|&input| hero.act(CharacterInput { rerun: 1, ..input }));
         assert!(again.eq(states[frame + 1..].iter().copied()), "from frame {frame}");
     }
     assert_eq!(sim.stats().step, 0);
@@ -45,7 +44,7 @@ fn a_restored_character_carries_on_the_same_way_in_any_world() {
     for world in [&sim, &other] {
         world.restore(&saved);
         let twin =
-            Hero { sim: world, id: list!(talus_world_characters(world.id) -> CharacterId)[0] };
+            Hero { sim: world, id: list!(talus_world_get_characters(world.id) -> CharacterId)[0] };
         play(&twin, &inputs[55..]);
         assert_eq!((twin.feet(), world.hash()), ending);
     }

@@ -6,13 +6,13 @@ use crate::destruction::kit::{Plan, Thing, bond_between};
 #[test]
 fn it_pushes_a_crate_only_if_it_is_stronger_than_the_friction() {
     // 50 kg on a floor of friction 0.5 holds until 245 N.
-    for (push_force, replay, moves) in [(500.0, 0, true), (200.0, 0, false), (500.0, 1, false)] {
+    for (push_force, rerun, moves) in [(500.0, 0, true), (200.0, 0, false), (500.0, 1, false)] {
         let sim = Sim::new();
         sim.floor();
         let load = sim.add(weighing(50.0, cube()), at(1.5, 0.5, 0.0));
         let hero =
             Hero::with(&sim, CharacterDef { push_force, ..Default::default() }, Pose::default());
-        assert!(hero.run(3.0, CharacterInput { replay, ..going(Vector::X) }));
+        assert!(hero.run(3.0, CharacterInput { rerun, ..going(Vector::X) }));
         let (travel, gap) = (sim.position(load).x - 1.5, sim.position(load).x - hero.feet().x);
         assert!(
             if moves { (1.9..2.35).contains(&travel) } else { travel < 0.1 },

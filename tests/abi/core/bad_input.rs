@@ -18,7 +18,7 @@ fn null_pointers_are_named() {
     );
     refused!(talus_body_create(sim.id, &def, here, null_mut()), INVALID, "body is null");
     refused!(
-        talus_body_create_many(sim.id, &def, 1, def.size, null(), 2, 40, &mut body, 8),
+        talus_body_create_batch(sim.id, &def, 1, def.size, null(), 2, 40, &mut body, 8),
         INVALID,
         "poses is null"
     );
@@ -185,7 +185,7 @@ fn a_batch_with_one_bad_entry_does_nothing() {
     let (def, mut made) = (dynamic(cube()), [BodyId::default(); 3]);
     let poses = [at(0.0, 0.0, 0.0), at(2.0, 0.0, 0.0), at(f32::NAN, 0.0, 0.0)];
     refused!(
-        talus_body_create_many(
+        talus_body_create_batch(
             sim.id,
             &def,
             1,
@@ -200,7 +200,7 @@ fn a_batch_with_one_bad_entry_does_nothing() {
         "poses[2]"
     );
     refused!(
-        talus_body_create_many(
+        talus_body_create_batch(
             sim.id,
             &def,
             1,
@@ -217,13 +217,13 @@ fn a_batch_with_one_bad_entry_does_nothing() {
     assert_eq!(sim.stats().bodies, 0);
     made[..2].copy_from_slice(&sim.add_many(def, &poses[..2]));
     refused!(
-        talus_body_destroy_many(sim.id, made.as_ptr(), 3, 8),
+        talus_body_destroy_batch(sim.id, made.as_ptr(), 3, 8),
         STATUS_STALE_HANDLE,
         "bodies[2]"
     );
     assert_eq!(sim.stats().bodies, 2);
     made[2] = made[0];
-    ok!(talus_body_destroy_many(sim.id, made.as_ptr(), 3, 8));
+    ok!(talus_body_destroy_batch(sim.id, made.as_ptr(), 3, 8));
     assert_eq!(sim.stats().bodies, 0);
 }
 
@@ -284,7 +284,7 @@ fn a_crowd_at_one_point_is_refused() {
     let (sim, def, here) = (Sim::new(), dynamic(cube()), at(3.0, 0.0, 0.0));
     let (poses, mut made) = ([here; 1000], [BodyId::default(); 1000]);
     refused!(
-        talus_body_create_many(
+        talus_body_create_batch(
             sim.id,
             &def,
             1,

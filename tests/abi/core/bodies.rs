@@ -105,7 +105,7 @@ fn a_radial_push_follows_its_mode_falloff_and_types() {
             sim.add(pawn, at(0.0, 6.0, 0.0)),
             sim.add(def, at(6.0, 0.0, 6.0)),
         ];
-        let _: u32 = get!(talus_world_push_radially(sim.id, &push));
+        let _: u32 = get!(talus_world_apply_radial_push(sim.id, &push));
         sim.steps(2);
         vec3(sim.velocity(bodies[0]).x, sim.velocity(bodies[1]).y, sim.velocity(bodies[2]).length())
     };
@@ -190,7 +190,7 @@ fn step_up_by_owner_asks_the_root_of_the_family() {
     sim.edit(owner, |def| def.can_be_base = 0);
     assert_eq!(steps.map(|body| sim.state(body).can_step_up), [1, 0, 0]);
     assert_eq!(
-        list!(talus_world_bodies(sim.id) -> BodyId),
+        list!(talus_world_get_bodies(sim.id) -> BodyId),
         [&[owner, parent][..], &steps].concat()
     );
 }

@@ -54,7 +54,7 @@ fn the_built_in_presets_are_those_of_the_specification() {
         assert_eq!((found.channel, found.blocks, found.overlaps), (channel, blocks, overlaps));
     }
     assert_eq!(preset_of(&sim, "NoCollision").enabled, COLLISION_NONE);
-    assert_eq!(list!(talus_world_presets(sim.id) -> PresetId).len(), 11);
+    assert_eq!(list!(talus_world_get_presets(sim.id) -> PresetId).len(), 11);
     let types = [fixed(cube()), dynamic(cube())]
         .map(|def| collision_of(&sim, sim.add(def, Pose::default())).channel);
     assert_eq!(types, [CHANNEL_WORLD_STATIC, CHANNEL_WORLD_DYNAMIC]);

@@ -360,7 +360,7 @@ fn a_long_chain_stays_closed_sleeps_and_survives_recentring() {
     assert!(sim.asleep(links[11]));
     assert_near!(sim.position(links[11]).y, -5.75, 0.02);
     assert_near!(state(&sim, joints[0]).force.y, 12.0 * G, 2.0);
-    assert_eq!(list!(talus_body_joints(sim.id, links[3]) -> JointId), joints[3..5]);
+    assert_eq!(list!(talus_body_get_joints(sim.id, links[3]) -> JointId), joints[3..5]);
     ok!(talus_body_destroy(sim.id, links[3]));
     refused!(talus_joint_destroy(sim.id, joints[4]), STATUS_STALE_HANDLE, "joint");
     sim.run(1.0);

@@ -90,7 +90,7 @@ fn the_offset_and_the_inertia_scale_apply_last_and_survive_shape_edits() {
     let def = ColliderDef { shape: cube(), offset: v(2.0, 0.0, 0.0), ..Default::default() };
     let second = get!(talus_collider_create(sim.id, body, &def));
     assert_eq!(def, get!(talus_collider_get_def(sim.id, second)));
-    assert_eq!(list!(talus_body_colliders(sim.id, body) -> ColliderId)[1], second);
+    assert_eq!(list!(talus_body_get_colliders(sim.id, body) -> ColliderId)[1], second);
     assert_near!(point(sim.state(body).center_of_mass), vec3(1.0, -0.25, 0.0), 1e-6);
     assert!(tensor(&sim.state(body)).abs_diff_eq(Mat3::from_diagonal(vec3(1.0, 28.0, 7.0)), 1e-4));
     ok!(talus_collider_destroy(sim.id, second));

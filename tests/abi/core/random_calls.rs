@@ -30,7 +30,7 @@ fn change(sim: &Sim, random: &mut Random, def: &mut BodyDef, shapes: &[ShapeId],
 }
 
 fn call(sim: &Sim, random: &mut Random, shapes: &[ShapeId]) -> Status {
-    let (world, bodies) = (sim.id, list!(talus_world_bodies(sim.id) -> BodyId));
+    let (world, bodies) = (sim.id, list!(talus_world_get_bodies(sim.id) -> BodyId));
     // The floor is first, and stays.
     let choices = if bodies.len() > 1 { &bodies[1..] } else { &[BodyId::default()] };
     let (body, other) = (pick(random, choices), pick(random, choices));
@@ -67,7 +67,7 @@ fn call(sim: &Sim, random: &mut Random, shapes: &[ShapeId]) -> Status {
                 talus_collider_create(world, body, &def, &mut ColliderId::default())
             }
             14 if bodies.len() > 1 => {
-                let colliders = list!(talus_body_colliders(world, body) -> ColliderId);
+                let colliders = list!(talus_body_get_colliders(world, body) -> ColliderId);
                 talus_collider_destroy(world, colliders.first().copied().unwrap_or_default())
             }
             16 | 17 => {
@@ -141,7 +141,7 @@ fn random_calls_never_fault_keep_the_feed_true_and_repeat_after_a_restore() {
                     last_error()
                 );
                 drawn.extend(sim.moved().iter().map(|moved| (moved.body, moved.pose)));
-                for body in list!(talus_world_bodies(sim.id) -> BodyId) {
+                for body in list!(talus_world_get_bodies(sim.id) -> BodyId) {
                     let actual = sim.state(body).pose;
                     let shown = drawn.entry(body).or_insert(actual);
                     assert_near!(DVec3::from(shown.position), actual.position.into(), 1e-6);

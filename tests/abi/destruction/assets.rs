@@ -26,10 +26,7 @@ fn bad_hierarchies_bonds_and_chunks_are_refused_by_name() {
     assert_refused(&spoiled(&|plan| plan.bonds.push(bond(1, 1))), ["bond 0", "the same"]);
     assert_refused(&spoiled(&|plan| _ = plan.hulls.pop()), ["chunk 3", "no volume"]);
     assert_refused(&spoiled(&|plan| plan.hulls[1].chunk = 4), ["hulls[1]", "chunk 4 is missing"]);
-    assert_refused(
-        &spoiled(&|plan| plan.hulls[2].position.y = f32::NAN),
-        ["hulls[2]", "position.y"],
-    );
+    assert_refused(&spoiled(&|plan| plan.hulls[2].offset.y = f32::NAN), ["hulls[2]", "offset.y"]);
     let nested = spoiled(&|plan| {
         plan.chunks[0].support = 1;
         plan.cluster([0], true);
@@ -61,7 +58,7 @@ fn bonds_are_found_where_chunks_touch_with_their_true_sections() {
     assert_near!(Vector::from(across.normal), Vector::X, 1e-6);
     assert_within(0.01, across.second_moment_u.max(across.second_moment_v), 0.2 * 0.125 / 12.0);
 
-    plan.hulls.iter_mut().for_each(|hull| hull.position.x *= 1.02);
+    plan.hulls.iter_mut().for_each(|hull| hull.offset.x *= 1.02);
     assert_eq!(asset_info(plan.build()).bonds, 3);
     plan.def.gap = 0.03;
     assert_eq!(asset_info(plan.build()).bonds, 7);
@@ -122,7 +119,7 @@ fn voronoi_parts_make_one_bonded_asset_of_their_volume() {
         PartDef { shape: tower, cells: 30, subcells: 3, ..PartDef::default() },
         PartDef {
             shape: cube(),
-            position: v(0.0, bounds_max.y + 0.5, 0.0),
+            offset: v(0.0, bounds_max.y + 0.5, 0.0),
             cells: 5,
             ..PartDef::default()
         },

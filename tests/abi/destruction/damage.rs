@@ -204,22 +204,25 @@ fn damage_to_a_cluster_crumbles_it() {
 #[test]
 fn a_field_strikes_each_level_at_its_own_limit_and_weakening_lowers_it() {
     let sim = Sim::weightless();
-    let around =
-        Field { pose: at(4.0, 0.5, 0.5), half_extents: v(2.5, 1.0, 1.0), ..Field::default() };
-    let broken = |fields: &[Field]| {
+    let around = DamageField {
+        pose: at(4.0, 0.5, 0.5),
+        half_extents: v(2.5, 1.0, 1.0),
+        ..DamageField::default()
+    };
+    let broken = |fields: &[DamageField]| {
         let row = Thing::new(&sim, clustered_row()).strain_limits(&[100.0, 1000.0]);
         fields.iter().for_each(|&field| row.field(field));
         row.broken()
     };
-    let strike = |magnitude| Field { magnitude, ..around };
+    let strike = |magnitude| DamageField { magnitude, ..around };
     assert_eq!(broken(&[strike(99.0)]), [0; 0]);
     assert_eq!(broken(&[strike(101.0)]), [1, 3, 5]);
     assert_eq!(broken(&[strike(1001.0)]), [1, 2, 3, 4, 5]);
-    assert_eq!(broken(&[Field { falloff: 1, ..strike(400.0) }]), [3]);
-    let beside = Field { pose: at(4.0, 1.3, 0.5), ..strike(101.0) };
+    assert_eq!(broken(&[DamageField { falloff: 1, ..strike(400.0) }]), [3]);
+    let beside = DamageField { pose: at(4.0, 1.3, 0.5), ..strike(101.0) };
     assert_eq!(broken(&[beside]), [3]);
-    assert_eq!(broken(&[Field { volume: FIELD_VOLUME_BOX, ..beside }]), [1, 3, 5]);
-    let weaken = |magnitude| Field { effect: FIELD_WEAKEN, magnitude, ..around };
+    assert_eq!(broken(&[DamageField { volume: FIELD_VOLUME_BOX, ..beside }]), [1, 3, 5]);
+    let weaken = |magnitude| DamageField { effect: FIELD_WEAKEN, magnitude, ..around };
     assert_eq!(broken(&[weaken(1.0)]), [0; 0]);
     assert_eq!(broken(&[weaken(0.5), strike(51.0)]), [1, 3, 5]);
 }
@@ -229,7 +232,11 @@ fn an_anchor_field_holds_what_is_in_it() {
     let sim = Sim::new();
     let row = row(&sim);
     sim.steps(1);
-    row.field(Field { effect: FIELD_ANCHOR, pose: at(0.0, 0.5, 0.5), ..Field::default() });
+    row.field(DamageField {
+        effect: FIELD_ANCHOR,
+        pose: at(0.0, 0.5, 0.5),
+        ..DamageField::default()
+    });
     sim.steps(1);
     assert_eq!(sim.state(row.body_of(9)).motion, MOTION_STATIC);
     row.damage(blast(on_row(0.0), 99.0));

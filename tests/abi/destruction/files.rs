@@ -85,7 +85,7 @@ fn an_asset_and_its_settings_survive_a_valid_file() {
     assert_eq!((chunk_infos(back), bond_defs(back)), (chunk_infos(asset), bond_defs(asset)));
     assert_eq!(saved(back, &AssetFileDef::default()), bytes);
     let copy = Thing::new(&sim, back);
-    let stress: StressSettings = get!(talus_destructible_get_stress(sim.id, copy.id));
+    let stress: StressSettings = get!(talus_destructible_get_stress_settings(sim.id, copy.id));
     let substance: Substance = get!(talus_destructible_get_substance(sim.id, copy.id, 3));
     assert_eq!((stress.enabled, stress.split_impulse, substance.health), (1, 2.0, 9.0));
     assert_eq!(
@@ -228,7 +228,7 @@ fn a_level_places_destructibles_and_takes_them_away() {
             id: get!(talus_level_find_destructible(sim.id, id, c(name).as_ptr())),
         });
         assert_eq!(
-            list!(talus_level_destructibles(sim.id, id) -> DestructibleId),
+            list!(talus_level_get_destructibles(sim.id, id) -> DestructibleId),
             [beam.id, post.id]
         );
         assert_near!(

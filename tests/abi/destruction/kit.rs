@@ -39,7 +39,7 @@ impl Plan {
     pub fn block(&mut self, parent: u32, shape: ShapeId, position: Vector) -> u32 {
         let chunk = self.chunks.len() as u32;
         self.chunks.push(ChunkDef { parent, ..ChunkDef::default() });
-        self.hulls.push(HullDef { chunk, shape, position: position.into(), ..HullDef::default() });
+        self.hulls.push(HullDef { chunk, shape, offset: position.into(), ..HullDef::default() });
         chunk
     }
 
@@ -133,9 +133,9 @@ pub fn chunk_changes(sim: &Sim) -> Vec<ChunkState> {
 }
 
 pub fn set_destruction(sim: &Sim, edit: impl FnOnce(&mut DestructionSettings)) {
-    let mut settings = get!(talus_world_get_destruction(sim.id));
+    let mut settings = get!(talus_world_get_destruction_settings(sim.id));
     edit(&mut settings);
-    ok!(talus_world_set_destruction(sim.id, &settings));
+    ok!(talus_world_set_destruction_settings(sim.id, &settings));
 }
 
 /// Asks for all its own events.
@@ -177,9 +177,9 @@ impl Thing {
     }
 
     pub fn impact(self, edit: impl FnOnce(&mut ImpactSettings)) -> Self {
-        let mut impact = get!(talus_destructible_get_impact(self.world, self.id));
+        let mut impact = get!(talus_destructible_get_impact_settings(self.world, self.id));
         edit(&mut impact);
-        ok!(talus_destructible_set_impact(self.world, self.id, &impact));
+        ok!(talus_destructible_set_impact_settings(self.world, self.id, &impact));
         self
     }
 
@@ -187,11 +187,11 @@ impl Thing {
     pub fn stress(self, hardness: f32, edit: impl FnOnce(&mut StressSettings)) -> Self {
         let mut stress = StressSettings {
             enabled: 1,
-            ..get!(talus_destructible_get_stress(self.world, self.id))
+            ..get!(talus_destructible_get_stress_settings(self.world, self.id))
         };
         edit(&mut stress);
         self.substance(0, |substance| substance.hardness = hardness);
-        ok!(talus_destructible_set_stress(self.world, self.id, &stress));
+        ok!(talus_destructible_set_stress_settings(self.world, self.id, &stress));
         self.impact(|impact| impact.enabled = 0)
     }
 
@@ -226,7 +226,7 @@ impl Thing {
         self.damage(Damage { shape, index: index as u32, amount, ..Damage::default() });
     }
 
-    pub fn field(self, field: Field) {
+    pub fn field(self, field: DamageField) {
         ok!(talus_destructible_apply_field(self.world, self.id, &field));
     }
 

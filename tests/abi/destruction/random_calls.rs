@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use talus::types::fracture::ShatterSettings;
 
 use super::kit::*;
-use talus::ffi::fracture::shatter::talus_destructible_set_shatter;
+use talus::ffi::fracture::shatter::talus_destructible_set_shatter_settings;
 
 fn random_thing(sim: &Sim, random: &mut Random, x: f32) -> Thing {
     let loose =
@@ -30,12 +30,12 @@ fn random_call(sim: &Sim, thing: Thing, random: &mut Random) {
             ..blast(position, size)
         }),
         6..9 => thing.hit(DAMAGE_CHUNK, random.below(state.chunks) as usize, 100.0),
-        9 | 10 => thing.field(Field {
+        9 | 10 => thing.field(DamageField {
             effect: random.below(3),
             pose: Pose { position, ..Pose::default() },
             half_extents: v(size, size, size),
             magnitude: 0.9,
-            ..Field::default()
+            ..DamageField::default()
         }),
         11 | 12 => drop(thing.stress(size * 1e5, |stress| {
             (stress.enabled, stress.impact_impulses) = (u32::from(size > 0.3), flag);
@@ -76,7 +76,7 @@ fn random_call(sim: &Sim, thing: Thing, random: &mut Random) {
                 generations: 1 + flag,
                 ..Default::default()
             };
-            ok!(talus_destructible_set_shatter(sim.id, thing.id, &shatter));
+            ok!(talus_destructible_set_shatter_settings(sim.id, thing.id, &shatter));
         }
         _ => {
             let start = pose(point(position) + Vector::Z * 1.5, Rotation::IDENTITY);
@@ -134,7 +134,7 @@ fn chunks_that_a_reset_took_away_are_still_hidden_after_a_restore() {
     let sim = Sim::weightless();
     let block = Thing::new(&sim, Plan::cubes([1, 1, 1]).build());
     let shatter = ShatterSettings { enabled: 1, ..ShatterSettings::default() };
-    ok!(talus_destructible_set_shatter(sim.id, block.id, &shatter));
+    ok!(talus_destructible_set_shatter_settings(sim.id, block.id, &shatter));
     block.damage(blast(place(0.5, 0.5, 0.5), 2.0));
     sim.steps(1);
     let shown = chunk_changes(&sim).iter().filter(|state| state.visible == 1).count();

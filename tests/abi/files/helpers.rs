@@ -108,7 +108,7 @@ pub fn load_bytes(sim: &Sim, bytes: &[u8], def: LevelDef) -> LevelId {
 }
 
 pub fn members(sim: &Sim, level: LevelId) -> Vec<LevelBody> {
-    list!(talus_level_bodies(sim.id, level) -> LevelBody)
+    list!(talus_level_get_bodies(sim.id, level) -> LevelBody)
 }
 
 pub fn bodies(sim: &Sim, level: LevelId) -> Vec<BodyId> {

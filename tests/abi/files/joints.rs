@@ -101,7 +101,7 @@ fn opening(sim: &Sim, joint: JointId) -> f32 {
 /// Of any joint, in half a minute.
 fn widest_opening(name: &str) -> Option<f32> {
     let (sim, level) = sample(name)?;
-    let joints = list!(talus_level_joints(sim.id, level) -> LevelJoint);
+    let joints = list!(talus_level_get_joints(sim.id, level) -> LevelJoint);
     assert!(!joints.is_empty());
     let each_step = (0..1800).map(|_| {
         sim.steps(1);

@@ -24,16 +24,16 @@ fn a_level_lists_its_bodies_and_unloads_them() {
     let level = load_bytes(&sim, file.to_string().as_bytes(), LevelDef::default());
     let listed = members(&sim, level);
     assert_eq!(Vec::from_iter(listed.iter().map(|m| (m.node, m.has_motion))), [(1, 1), (2, 0)]);
-    assert_eq!(bytes_of!(talus_level_node_name(sim.id, level, 1)), b"Crate");
+    assert_eq!(bytes_of!(talus_level_get_node_name(sim.id, level, 1)), b"Crate");
     let found: BodyId = get!(talus_level_find_body(sim.id, level, c("Floor").as_ptr()));
     assert_eq!(found, listed[1].body);
-    assert_eq!(list!(talus_world_levels(sim.id) -> LevelId), [level]);
+    assert_eq!(list!(talus_world_get_levels(sim.id) -> LevelId), [level]);
 
     let snapshot = sim.snapshot();
     ok!(talus_body_destroy(sim.id, found));
     assert_eq!(members(&sim, level), listed[..1]);
     ok!(talus_level_unload(sim.id, level));
-    assert_eq!(list!(talus_world_bodies(sim.id) -> BodyId), [own]);
+    assert_eq!(list!(talus_world_get_bodies(sim.id) -> BodyId), [own]);
     refused!(talus_level_unload(sim.id, level), STATUS_STALE_HANDLE);
     sim.restore(&snapshot);
     assert_eq!(members(&sim, level), listed);

@@ -133,7 +133,7 @@ fn every_project_survives_a_round_trip_through_toml() {
         let (first, second) = (imported(&corpus.join(folder)), Sim::new());
         import(&second, saved(&first).as_bytes());
         assert_eq!(saved(&second), saved(&first));
-        for id in list!(talus_world_presets(first.id) -> PresetId) {
+        for id in list!(talus_world_get_presets(first.id) -> PresetId) {
             let name = String::from_utf8(bytes_of!(talus_preset_get_name(first.id, id))).unwrap();
             assert_eq!(preset(&second, &name), preset(&first, &name), "{name}");
         }

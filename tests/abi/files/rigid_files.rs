@@ -82,7 +82,7 @@ fn a_material_is_the_colliders_else_the_bodys_else_the_files() {
     assert_eq!(surfaces(), [1, 1]);
     sim.edit(body, |def| def.material = numbered(2));
     assert_eq!(surfaces(), [2, 2]);
-    let second = list!(talus_body_colliders(sim.id, body) -> ColliderId)[1];
+    let second = list!(talus_body_get_colliders(sim.id, body) -> ColliderId)[1];
     ok!(talus_collider_set_material(sim.id, second, numbered(3)));
     assert_eq!(surfaces(), [2, 3]);
     ok!(talus_collider_set_material(sim.id, second, MaterialId::default()));
@@ -93,7 +93,7 @@ fn a_material_is_the_colliders_else_the_bodys_else_the_files() {
 fn a_colliders_new_material_takes_hold_under_a_sliding_box() {
     let sim = Sim::new();
     let ground = sim.floor();
-    let floor = list!(talus_body_colliders(sim.id, ground) -> ColliderId)[0];
+    let floor = list!(talus_body_get_colliders(sim.id, ground) -> ColliderId)[0];
     let slider = sim.throw(dynamic(cuboid(0.5, 0.1, 0.5)), at(0.0, 0.1, 0.0), vec3(10.0, 0.0, 0.0));
     sim.run(1.0);
     let ice = material(MaterialDef {

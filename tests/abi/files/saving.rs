@@ -205,7 +205,7 @@ pub fn saved(sim: &Sim) -> Vec<u8> {
 }
 
 fn all_bodies(sim: &Sim) -> Vec<BodyId> {
-    list!(talus_world_bodies(sim.id) -> BodyId)
+    list!(talus_world_get_bodies(sim.id) -> BodyId)
 }
 
 fn without_handles(def: BodyDef) -> BodyDef {

@@ -41,7 +41,7 @@ fn an_obj_comes_with_its_materials() {
     )
     .unwrap();
     let asset_of = |name: &str, allow_outside| {
-        let def = SolidDef { allow_outside, ..SolidDef::default() };
+        let def = SolidDef { allow_outside_folder: allow_outside, ..SolidDef::default() };
         cut(get!(talus_solid_load(c(folder.join(name).to_str().unwrap()).as_ptr(), &def)), cells(5))
     };
 
@@ -81,7 +81,7 @@ fn an_obj_loads_however_it_was_saved() {
     ];
     for bytes in variants.map(String::into_bytes).into_iter().chain([utf16(OBJ)]) {
         let info = solid_info(load(&bytes, SolidDef::default()));
-        assert_eq!((info.volume, info.warning_count), (3.0, 0));
+        assert_eq!((info.volume, info.warnings), (3.0, 0));
     }
 }
 
@@ -125,10 +125,11 @@ fn gltf_nodes_are_placed_and_mirrored_ones_need_no_repair() {
     let bytes = file.finish().unwrap();
 
     let info = solid_info(load(&bytes, SolidDef::default()));
-    assert_eq!((info.volume, info.warning_count), (3.0, 0));
+    assert_eq!((info.volume, info.warnings), (3.0, 0));
     assert_eq!((info.bounds_min, info.bounds_max), (v(3.0, 0.0, 0.0), v(6.0, 4.0, 1.0)));
-    let info = solid_info(load(&bytes, SolidDef { left_handed: 1, ..SolidDef::default() }));
-    assert_eq!((info.bounds_min.x, info.warning_count), (-6.0, 0));
+    let info =
+        solid_info(load(&bytes, SolidDef { handedness: HANDEDNESS_LEFT, ..SolidDef::default() }));
+    assert_eq!((info.bounds_min.x, info.warnings), (-6.0, 0));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::kit::*;
 fn assert_repairs(model: Model, volume: f32, warnings: u32) {
     let solid = model.solid();
     assert_within(0.1, solid_info(solid).volume, volume);
-    assert_eq!(solid_info(solid).warning_count, warnings);
+    assert_eq!(solid_info(solid).warnings, warnings);
     assert_sound(cut(solid, cells(8)), volume);
 }
 
@@ -19,7 +19,7 @@ fn block(low: [f32; 3], high: [f32; 3]) -> Model {
 fn a_cube_with_no_uvs_or_a_face_missing_gives_twenty_closed_chunks() {
     for (model, warnings) in [(Model::cube(), 0), (Model::cube().without_side(2), 1)] {
         let solid = model.solid();
-        assert_eq!(solid_info(solid).warning_count, warnings);
+        assert_eq!(solid_info(solid).warnings, warnings);
         for seed in 0..5 {
             let asset = cut(solid, FractureDef { seed, ..cells(20) });
             assert_eq!(leaves(asset).len(), 20);

@@ -20,10 +20,10 @@ fn bare_pane() -> AssetId {
 fn brittle(thing: Thing, edit: impl FnOnce(&mut ShatterSettings)) -> Thing {
     let mut settings = ShatterSettings {
         enabled: 1,
-        ..get!(talus_destructible_get_shatter(thing.world, thing.id))
+        ..get!(talus_destructible_get_shatter_settings(thing.world, thing.id))
     };
     edit(&mut settings);
-    ok!(talus_destructible_set_shatter(thing.world, thing.id, &settings));
+    ok!(talus_destructible_set_shatter_settings(thing.world, thing.id, &settings));
     thing
 }
 
@@ -95,7 +95,7 @@ fn each_setting_decides_whether_and_how_a_chunk_is_cut() {
     let (thing, bad) =
         (Thing::new(&sim, bare_pane()), ShatterSettings { pieces: 1, ..Default::default() });
     refused!(
-        talus_destructible_set_shatter(sim.id, thing.id, &bad),
+        talus_destructible_set_shatter_settings(sim.id, thing.id, &bad),
         STATUS_INVALID_ARGUMENT,
         "pieces is 1"
     );

@@ -161,9 +161,16 @@ fn null_pointers_and_bad_counts_are_refused_and_change_nothing() {
         "hit is null"
     );
     refused!(talus_body_move(id, body, Position::new(f64::NAN, 0.0, 0.0), hit), INVALID, "target");
-    refused!(talus_body_overlaps(id, BodyId::default(), hit, 1, HIT, count), STATUS_STALE_HANDLE);
+    refused!(
+        talus_body_get_overlaps(id, BodyId::default(), hit, 1, HIT, count),
+        STATUS_STALE_HANDLE
+    );
     let view = DebugView { range: 0.0, ..DebugView::default() };
-    refused!(talus_debug_lines(id, &view, null_mut(), 0, 0, count), INVALID, "view: range");
+    refused!(
+        talus_world_get_debug_lines(id, &view, null_mut(), 0, 0, count),
+        INVALID,
+        "view: range"
+    );
     assert_eq!(sim.hash(), before);
 }
 

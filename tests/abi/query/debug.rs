@@ -137,7 +137,7 @@ fn explain_says_why_a_trace_missed() {
 }
 
 fn lines(sim: &Sim, view: DebugView) -> Vec<(u32, Vector, Vector)> {
-    let lines = list!(talus_debug_lines(sim.id, &view) -> DebugLine);
+    let lines = list!(talus_world_get_debug_lines(sim.id, &view) -> DebugLine);
     lines.iter().map(|line| (line.color, point(line.start), point(line.end))).collect()
 }
 

@@ -66,7 +66,7 @@ impl Sim {
     }
 
     pub fn overlapping(&self, body: BodyId) -> Vec<BodyId> {
-        bodies(&list!(talus_body_overlaps(self.id, body) -> Hit))
+        bodies(&list!(talus_body_get_overlaps(self.id, body) -> Hit))
     }
 
     pub fn add_as(&self, preset: &str, def: BodyDef, pose: Pose) -> BodyId {

@@ -285,7 +285,7 @@ fn a_restored_overlap_is_not_begun_again_and_ends_with_live_handles() {
         world.restore(&saved);
         ok!(talus_world_recenter(world.id, Position::new(50.0, 0.0, 0.0)));
         world.run(1.0);
-        let both = list!(talus_world_bodies(world.id) -> BodyId);
+        let both = list!(talus_world_get_bodies(world.id) -> BodyId);
         assert_eq!(story(world), [(END, both[0], both[1])]);
     }
 }

@@ -30,9 +30,9 @@ impl<'a> Doll<'a> {
             sim.id,
             &RagdollDef { skeleton, mode, pose, ..Default::default() }
         ));
-        let bones = list!(talus_skeleton_bones(skeleton) -> SkeletonBone);
+        let bones = list!(talus_skeleton_get_bones(skeleton) -> SkeletonBone);
         ok!(talus_skeleton_release(skeleton));
-        let bodies = list!(talus_ragdoll_bodies(sim.id, id) -> BodyId);
+        let bodies = list!(talus_ragdoll_get_bodies(sim.id, id) -> BodyId);
         Self { sim, id, bodies, rest: bones.iter().map(|bone| bone.rest_pose).collect() }
     }
 
@@ -171,7 +171,7 @@ fn a_model_takes_its_namesake_or_else_a_generated_ragdoll() {
     let head = || {
         let skeleton = get!(talus_skeleton_load_for_model(sim.id, hero.as_ptr(), null()));
         let (mut name, mut length) = ([0u8; 8], 0);
-        ok!(talus_skeleton_bone_name(
+        ok!(talus_skeleton_get_bone_name(
             skeleton,
             HEAD as u32,
             name.as_mut_ptr().cast(),
@@ -220,5 +220,5 @@ fn bad_skeletons_and_poses_are_refused_and_lost_bodies_are_survived() {
     assert_eq!(doll.update(Pose::default(), &doll.rest)[HIPS], doll.rest[HIPS]);
     ok!(talus_ragdoll_destroy(sim.id, doll.id));
     sim.restore(&snapshot);
-    assert_eq!(list!(talus_ragdoll_bodies(sim.id, doll.id) -> BodyId), doll.bodies);
+    assert_eq!(list!(talus_ragdoll_get_bodies(sim.id, doll.id) -> BodyId), doll.bodies);
 }

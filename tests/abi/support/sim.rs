@@ -32,7 +32,7 @@ impl Sim {
     pub fn add_many(&self, def: BodyDef, poses: &[Pose]) -> Vec<BodyId> {
         let (mut bodies, count) = (vec![BodyId::default(); poses.len()], poses.len() as u32);
         let (step, handles) = (stride(poses), bodies.as_mut_ptr());
-        ok!(talus_body_create_many(
+        ok!(talus_body_create_batch(
             self.id,
             &def,
             1,
@@ -113,7 +113,7 @@ impl Sim {
     }
 
     pub fn hash(&self) -> u64 {
-        get!(talus_world_hash(self.id))
+        get!(talus_world_get_hash(self.id))
     }
 
     pub fn subscribe(&self, kinds: &[EventKind]) {

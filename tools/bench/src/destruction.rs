@@ -33,7 +33,7 @@ fn cubes(corners: impl Iterator<Item = [u32; 3]>, anchor: &AnchorDef) -> AssetId
     let shape = get(|out| unsafe { talus_shape_create_box(Vec3::new(0.5, 0.5, 0.5), out) });
     let hull = |(corner, chunk): ([u32; 3], u32)| {
         let [x, y, z] = corner.map(|low| low as f32 + 0.5);
-        HullDef { chunk, shape, position: Vec3::new(x, y, z), ..HullDef::default() }
+        HullDef { chunk, shape, offset: Vec3::new(x, y, z), ..HullDef::default() }
     };
     let hulls: Vec<HullDef> = corners.zip(1..).map(hull).collect();
     let mut chunks = vec![ChunkDef { parent: 0, ..ChunkDef::default() }; hulls.len() + 1];
@@ -102,7 +102,7 @@ impl Site {
 
     fn start_stress(&self, bond_iterations: u32) {
         let stress = StressSettings { enabled: 1, bond_iterations, ..StressSettings::default() };
-        ok(unsafe { talus_destructible_set_stress(self.world, self.id, &stress) });
+        ok(unsafe { talus_destructible_set_stress_settings(self.world, self.id, &stress) });
     }
 
     /// With the chunk feed drained, as a host would.

@@ -108,7 +108,7 @@ fn shatter(harness: &Harness) -> Result<Outcome> {
         let world = get(|out| talus_world_create(&WorldDef::default(), out));
         let def = DestructibleDef { asset, ..DestructibleDef::default() };
         let pane = get(|out| talus_destructible_create(world, &def, null(), out));
-        ok(talus_destructible_set_shatter(world, pane, &settings));
+        ok(talus_destructible_set_shatter_settings(world, pane, &settings));
         ok(talus_world_step(world, STEP));
         let ((), ms) = harness.time(|| {
             ok(talus_destructible_apply_damage(world, pane, &damage));

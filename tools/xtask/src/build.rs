@@ -3,7 +3,7 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 /// The dev profile already optimises dependencies. Optimising our own crates inside it means that
@@ -13,7 +13,7 @@ const OPTIMISED: [&str; 2] = [
     "--config=profile.dev.package.talus-cli.opt-level=3",
 ];
 
-const WARNINGS: [&str; 6] = ["-Wall", "-Wextra", "-Wshadow", "-Wundef", "-pedantic", "-Werror"];
+pub const WARNINGS: [&str; 6] = ["-Wall", "-Wextra", "-Wshadow", "-Wundef", "-pedantic", "-Werror"];
 
 pub struct Build {
     /// Runs in the root of the repository.
@@ -21,6 +21,8 @@ pub struct Build {
     pub cargo: String,
     /// Where cargo puts what it builds.
     pub folder: PathBuf,
+    /// From `TALUS_PREBUILT`: a folder with the libraries and the command, which are then not built.
+    prebuilt: Option<PathBuf>,
 }
 
 impl Build {
@@ -29,7 +31,8 @@ impl Build {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
         shell.change_dir(root.context("xtask is not in tools/")?);
         let folder = std::env::current_exe()?.parent().context("xtask is in no folder")?.to_owned();
-        Ok(Self { shell, cargo: setting("CARGO", "cargo"), folder })
+        let prebuilt = std::env::var_os("TALUS_PREBUILT").map(std::path::absolute).transpose()?;
+        Ok(Self { shell, cargo: setting("CARGO", "cargo"), folder, prebuilt })
     }
 
     /// Always over the whole workspace, so that features, and so what is built, stay the same.
@@ -39,7 +42,19 @@ impl Build {
     }
 
     pub fn library_and_command(&self) -> Result<()> {
-        Ok(self.cargo("build").args(["--lib", "--bin", "talus"]).run()?)
+        if self.prebuilt.is_none() {
+            self.cargo("build").args(["--lib", "--bin", "talus"]).run()?;
+        }
+        Ok(())
+    }
+
+    /// Where the shared library, the static library and the command are.
+    pub fn binaries(&self) -> &Path {
+        self.prebuilt.as_ref().unwrap_or(&self.folder)
+    }
+
+    pub fn command(&self) -> PathBuf {
+        self.binaries().join(format!("talus{EXE_SUFFIX}"))
     }
 
     pub fn program(&self, name: &str) -> PathBuf {
@@ -47,7 +62,7 @@ impl Build {
     }
 
     pub fn library(&self) -> PathBuf {
-        self.folder.join(format!("{DLL_PREFIX}talus{DLL_SUFFIX}"))
+        self.binaries().join(format!("{DLL_PREFIX}talus{DLL_SUFFIX}"))
     }
 
     /// A folder for results, beside cargo's own.
@@ -70,7 +85,7 @@ impl Build {
 
     /// Compiles one of `examples/c` and links it to the shared library.
     pub fn example(&self, name: &str) -> Result<PathBuf> {
-        let (program, folder) = (self.program(name), self.folder.display());
+        let (program, folder) = (self.program(name), self.binaries().display());
         let link = [format!("-L{folder}"), format!("-Wl,-rpath,{folder}")];
         let compile = self.c().arg(format!("examples/c/{name}.c")).arg("-o").arg(&program);
         compile.args(link).args(["-ltalus", "-lm"]).run().context(COMPILER_ADVICE)?;
@@ -81,13 +96,16 @@ impl Build {
     pub fn has(&self, tool: Cmd, what_is_skipped: &str) -> Result<bool> {
         match tool.arg("--version").quiet().ignore_stdout().run() {
             Ok(()) => Ok(true),
-            Err(error) if std::env::var_os("CI").is_some() => Err(error.into()),
-            Err(error) => {
-                eprintln!("skipped {what_is_skipped}: {error}");
-                Ok(false)
-            }
+            Err(error) => skip(what_is_skipped, &error.to_string()).map(|()| false),
         }
     }
+}
+
+/// Says what could not be done on this machine. In CI that is a failure.
+pub fn skip(what: &str, why: &str) -> Result<()> {
+    ensure!(std::env::var_os("CI").is_none(), "CI may not skip {what}: {why}");
+    eprintln!("skipped {what}: {why}");
+    Ok(())
 }
 
 const COMPILER_ADVICE: &str = "cannot compile the example; set CC to gcc or clang";

@@ -13,7 +13,7 @@ pub fn run(build: &Build, mesh: Option<&Path>) -> Result<()> {
     };
     let mesh = mesh.map(find).transpose()?;
     build.library_and_command()?;
-    let (siege, talus) = (build.example("siege")?, build.program("talus"));
+    let (siege, talus) = (build.example("siege")?, build.command());
     let replay = build.output("demo")?.join("siege.glb");
     let picture = replay.with_extension("gif");
     cmd!(build.shell, "{siege} {replay} {mesh...}").quiet().run()?;

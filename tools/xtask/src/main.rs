@@ -13,7 +13,7 @@ use build::Build;
 
 const HELP: &str = "\
 cargo xtask demo [MESH]          Besiege a castle, or your own mesh, from C, and draw it
-cargo xtask test [FILTER...]     Run all the tests, optimised; the filter `c` runs only the C ones
+cargo xtask test [FILTER...]     Run the tests, optimised. A filter names Rust tests, or a suite
 cargo xtask generate [--check]   Write the header, api.json and the C# imports
 cargo xtask bench [NAME...]      Time Talus beside PhysX, Jolt and Box3D; --help lists the rest";
 

@@ -66,8 +66,8 @@ impl Solid {
     pub fn info(&self) -> SolidInfo {
         let bounds = self.whole.bounds().aabb();
         SolidInfo {
-            triangle_count: self.whole.facets.len() as u32,
-            warning_count: self.warnings.len() as u32,
+            triangles: self.whole.facets.len() as u32,
+            warnings: self.warnings.len() as u32,
             interior_surface: self.palette.surfaces.len() as u32 - 1,
             volume: self.volume() as f32,
             bounds_min: bounds.mins.into(),

@@ -84,7 +84,7 @@ impl Talus {
         let poses: Vec<Pose> = scene.bodies.iter().map(pose).collect();
         let (mut bodies, count) = (vec![BodyId::default(); defs.len()], defs.len() as u32);
         ok(unsafe {
-            talus_body_create_many(
+            talus_body_create_batch(
                 world,
                 defs.as_ptr(),
                 count,

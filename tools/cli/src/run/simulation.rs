@@ -47,11 +47,11 @@ impl Simulation {
         let level: LevelId =
             get(|out| unsafe { talus_level_load(world, path.as_ptr(), null(), out) })?;
         let bodies = abi::list(|bodies, capacity, count| unsafe {
-            talus_level_bodies(world, level, bodies, capacity, size::<LevelBody>(), count)
+            talus_level_get_bodies(world, level, bodies, capacity, size::<LevelBody>(), count)
         })?;
         for body in bodies {
             let name = abi::text(|buffer, capacity, length| unsafe {
-                talus_level_node_name(world, level, body.node, buffer, capacity, length)
+                talus_level_get_node_name(world, level, body.node, buffer, capacity, length)
             })?;
             if body.has_motion == 1 {
                 this.ask_for_events(body.body)?;
@@ -124,7 +124,7 @@ impl Simulation {
         let movers = self.bodies.iter().filter(|(body, _)| body.has_motion == 1).map(mover);
         Ok(Outcome {
             steps: get(|out| unsafe { talus_world_get_stats(self.world, out) })?.step,
-            hash: get(|out| unsafe { talus_world_hash(self.world, out) })?,
+            hash: get(|out| unsafe { talus_world_get_hash(self.world, out) })?,
             event_counts: self.event_counts,
             movers: movers.collect::<Result<_>>()?,
         })

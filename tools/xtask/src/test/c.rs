@@ -1,4 +1,4 @@
-//! `cargo xtask test`: the Rust tests, then what needs a C compiler.
+//! The header, the harness and the examples, as a C host sees them.
 
 use anyhow::{Context, Result, ensure};
 use xshell::cmd;
@@ -23,19 +23,11 @@ const PYRAMID: &str = "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nv 0.5 2 0.5\n\
 /// What an example must print, where the manual says so.
 const PROMISES: &[(&str, &str)] = &[("first", "at rest, 0.50 m up")];
 
-pub fn run(build: &Build, filters: &[&str]) -> Result<()> {
-    let only_c = filters == ["c"];
-    if !only_c {
-        build.cargo("test").args(["--no-fail-fast", "--"]).args(filters).run()?;
-    }
-    if only_c || filters.is_empty() {
-        build.library_and_command()?;
-        header(build)?;
-        harness(build)?;
-        examples(build)?;
-        siege(build)?;
-    }
-    Ok(())
+pub fn run(build: &Build) -> Result<()> {
+    header(build)?;
+    harness(build)?;
+    examples(build)?;
+    siege(build)
 }
 
 /// The header is clean in both languages, and they lay out its structs as the library does.

@@ -1,0 +1,27 @@
+//! `cargo xtask test`: the Rust tests, and then a suite for each kind of host.
+
+mod c;
+
+use anyhow::Result;
+
+use crate::build::Build;
+
+type Suite = fn(&Build) -> Result<()>;
+
+const SUITES: &[(&str, Suite)] = &[
+    ("c", c::run), //
+];
+
+/// A word names a suite, or else filters the Rust tests.
+pub fn run(build: &Build, words: &[&str]) -> Result<()> {
+    let is_suite = |word: &&str| SUITES.iter().any(|(name, _)| name == word);
+    let (suites, filters): (Vec<&str>, Vec<&str>) = words.iter().copied().partition(is_suite);
+    if words.is_empty() || !filters.is_empty() {
+        build.cargo("test").args(["--no-fail-fast", "--"]).args(filters).run()?;
+    }
+    for (_, suite) in SUITES.iter().filter(|(name, _)| words.is_empty() || suites.contains(name)) {
+        build.library_and_command()?;
+        suite(build)?;
+    }
+    Ok(())
+}
