@@ -4,6 +4,9 @@
 //     siege REPLAY.glb [MESH | --no-stress]
 //
 // MESH is a glTF, GLB or OBJ file that takes the castle's place.
+//
+// It ends with the same hash on every platform, because it uses only maths that IEEE 754 fixes to
+// the last bit: the four operations and the square root. Build it with -ffp-contract=off.
 
 #include <math.h>
 #include <stdio.h>
@@ -121,10 +124,12 @@ static void build_planet(void) {
     // Each ring is a direction, out and up, and then a height.
     const TalusVec3 banks[] = {{5.0f, 8.6f, 0.4f}, {6.0f, 8.0f, 0.4f}, {6.9f, 7.2f, -0.05f}};
     TalusVec3 water[COUNT(banks) * 48];
+    const float cosine = 0.99144486f, sine = 0.13052619f; // Of a 48th of a turn.
+    TalusVec3 out = vec(1, 0, 0);
     for (uint32_t i = 0; i < COUNT(water); i++) {
         const TalusVec3 bank = banks[i / 48];
-        const float turn = (float)(i % 48) * 6.2831853f / 48;
-        water[i] = on_planet(vec(bank.x * cosf(turn), bank.y, bank.x * sinf(turn)), bank.z);
+        water[i] = on_planet(vec(bank.x * out.x, bank.y, bank.x * out.z), bank.z);
+        out = vec(out.x * cosine - out.z * sine, 0, out.x * sine + out.z * cosine);
     }
     TalusBodyDef moat = talus_body_def();
     OK(talus_preset_find(world, "Trigger", &moat.preset));
@@ -140,7 +145,7 @@ static uint32_t part_count;
 static void part(TalusShapeId shape, TalusVec3 center, uint32_t cells, uint32_t color) {
     TalusPartDef def = talus_part_def();
     def.shape = shape;
-    def.position = center;
+    def.offset = center;
     def.cells = cells;
     part_colors[part_count] = color;
     parts[part_count++] = def;
@@ -295,6 +300,13 @@ static void fire(Shot shot) {
 
 // ---- Your own mesh ----
 
+// Solves root^4 = x * root.
+static float cube_root(float x) {
+    float root = 1;
+    for (int i = 0; i < 16; i++) root = sqrtf(sqrtf(x * root));
+    return root;
+}
+
 // Fractures it, stands it on the hill at the castle's size, and aims the shots at its chunks.
 // Returns a point inside it.
 static TalusVec3 raise_mesh(const char* path) {
@@ -315,7 +327,7 @@ static TalusVec3 raise_mesh(const char* path) {
     TalusDestructibleDef def = talus_destructible_def();
     def.scale = vec(scale, scale, scale);
     def.pose.position = point(origin);
-    const float cell = scale * cbrtf(info.volume / (float)cut.cells);
+    const float cell = scale * cube_root(info.volume / (float)cut.cells);
     raise_target(asset, def, 0.4f + 1.9f * cell, 1);
 
     // Chunk 0 is the whole, and the rest are its cells.
@@ -426,7 +438,7 @@ int main(int argc, char** argv) {
 
     uint64_t hash;
     OK(talus_world_get_hash(world, &hash));
-    printf("\n%u hits, %u breaks, %u overlaps; state hash %016llx\n", totals[TALUS_EVENT_HIT],
+    printf("\n%u hits, %u breaks, %u overlaps\nhash %016llx\n", totals[TALUS_EVENT_HIT],
            totals[TALUS_EVENT_BREAK], totals[TALUS_EVENT_OVERLAP_BEGIN], (unsigned long long)hash);
     OK(talus_replay_save(world, argv[1]));
     OK(talus_world_destroy(world));
