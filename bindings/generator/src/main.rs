@@ -9,6 +9,7 @@ mod json;
 mod manual;
 mod read;
 mod rules;
+mod signature;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! The rules of the ABI that can be read off its declarations.
 
 use crate::api::{Api, Item, Kind, Role, Struct, Type, U32};
+use crate::signature;
 use crate::source::Sources;
 
 /// Windows' headers define these as macros, and C++ has the rest as keywords.
@@ -80,6 +81,7 @@ fn function_faults(api: &Api, function: &Item) -> Vec<String> {
     if function.types().any(|ty| is_growable(api, ty)) {
         faults.push("passes a growable struct by value".to_owned());
     }
+    faults.extend(signature::classify(function).err().map(|error| error.to_string()));
     if let Some((_, inline)) = function.initialises() {
         let same = |other: &&Item| {
             other.name == inline || other.initialises().is_some_and(|(_, name)| name == inline)

@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 
 use crate::api::Api;
+use crate::signature::{self, Form, Length};
 use crate::{c, csharp, describe, json};
 
 const INIT: &str = "#[unsafe(no_mangle)]
@@ -97,5 +98,67 @@ fn refuses_functions_that_break_the_rules() {
         let function = format!("{doc}\n#[unsafe(no_mangle)]\npub extern \"C\" fn {signature} {{}}");
         let message = refusal(&types, &format!("{function}\n{INIT}"));
         assert!(message.contains(cause), "{signature}: {message}");
+    }
+}
+
+/// A library of one function, with the parameters given.
+fn with_parameters(doc: &str, parameters: &str) -> Result<Api> {
+    let types =
+        record("ThingDef", "pub size: u32, pub x: f32") + "/// How.\npub type Status = u32;";
+    let function = format!(
+        "/// {doc}\n#[unsafe(no_mangle)]\npub extern \"C\" fn talus_thing_do({parameters}) -> Status {{}}"
+    );
+    library(&types, &function)
+}
+
+#[test]
+fn groups_pointers_with_their_counts_and_strides() {
+    let read = |length| Form::Array { writable: false, length };
+    let filled = |length| Form::Array { writable: true, length };
+    let counted = "a: *const f32, count: u32, stride: u32";
+    for (parameters, forms) in [
+        ("x: f32, a: *const ThingDef, b: *mut u32", vec![Form::Value, Form::In, Form::Out]),
+        ("a: *const c_char, b: *const u8, length: u64", vec![Form::Text, Form::Bytes]),
+        ("a: *mut c_char, capacity: u32, length: *mut u32", vec![Form::TextOut]),
+        ("a: *mut u8, capacity: u64, length: *mut u64", vec![Form::BytesOut]),
+        ("a: *mut f32, capacity: u32, stride: u32, found: *mut u32", vec![Form::List]),
+        (
+            &format!("{counted}, b: *mut u32, b_stride: u32"),
+            vec![read(Length::Own), filled(Length::SameAs(0))],
+        ),
+        (
+            &format!("{counted}, b: *mut u32, b_per_a: u32, b_stride: u32"),
+            vec![read(Length::Own), filled(Length::MultipleOf(0))],
+        ),
+        (&format!("b: *const f32, {counted}"), vec![read(Length::SameAs(1)), read(Length::Own)]),
+    ] {
+        let api = with_parameters("Does.", parameters).unwrap();
+        let function = signature::all(&api).next().unwrap();
+        let found: Vec<_> = function.parameters.iter().map(|parameter| parameter.form).collect();
+        assert_eq!(found, forms, "{parameters}");
+        assert_eq!(function.arguments.len(), function.item.members().len());
+    }
+}
+
+#[test]
+fn takes_a_pointer_as_optional_where_the_doc_says_so() {
+    let api =
+        with_parameters("`b` may be null.", "a: *const ThingDef, b: *const ThingDef").unwrap();
+    let function = signature::all(&api).next().unwrap();
+    assert_eq!((function.parameters[0].optional, function.parameters[1].optional), (false, true));
+}
+
+#[test]
+fn refuses_parameters_that_no_wrapper_could_pass() {
+    for (parameters, cause) in [
+        ("a: *const f32, count: u32", "no wrapper can pass `a`"),
+        ("a: *mut f32, capacity: u32, stride: u32", "no wrapper can pass `a`"),
+        ("a: *const u8", "no wrapper can pass `a`"),
+        ("a: *const f32, stride: u32", "`a` has no count"),
+        ("x: f32, stride: u32", "`stride` follows no array"),
+        ("a: *const *const f32", "`a` must point to"),
+    ] {
+        let message = with_parameters("Does.", parameters).err().expect(parameters).to_string();
+        assert!(message.contains(&format!("talus_thing_do: {cause}")), "{parameters}: {message}");
     }
 }
