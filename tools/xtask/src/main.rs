@@ -1,7 +1,10 @@
 //! The project's own commands: `cargo xtask help`.
 
 mod build;
+mod conda;
 mod demo;
+mod dotnet;
+mod lint;
 mod test;
 
 use std::path::Path;
@@ -14,7 +17,8 @@ use build::Build;
 const HELP: &str = "\
 cargo xtask demo [MESH]          Besiege a castle, or your own mesh, from C, and draw it
 cargo xtask test [FILTER...]     Run the tests, optimised. A filter names Rust tests, or a suite
-cargo xtask generate [--check]   Write the header, api.json and the C# imports
+cargo xtask lint [--fix] [PART]  Check the layout and style of all that is not Rust
+cargo xtask generate [--check]   Write the header, api.json and the C# and C++ wrappers
 cargo xtask bench [NAME...]      Time Talus beside PhysX, Jolt and Box3D; --help lists the rest";
 
 fn main() -> Result<()> {
@@ -22,13 +26,16 @@ fn main() -> Result<()> {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let build = Build::new()?;
     match arguments.as_slice() {
-        [] | ["help" | "--help" | "-h"] | ["demo" | "test" | "generate", "--help" | "-h"] => {
+        []
+        | ["help" | "--help" | "-h"]
+        | ["demo" | "test" | "lint" | "generate", "--help" | "-h"] => {
             println!("{HELP}");
             Ok(())
         }
         ["demo"] => demo::run(&build, None),
         ["demo", mesh] => demo::run(&build, Some(Path::new(mesh))),
         ["test", filters @ ..] => test::run(&build, filters),
+        ["lint", words @ ..] => lint::run(&build, words),
         ["generate", flags @ ..] if matches!(flags, [] | ["--check"]) => {
             build.cargo("build").args(["--bin", "talus-generator"]).run()?;
             let generator = build.program("talus-generator");
