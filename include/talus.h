@@ -2246,19 +2246,27 @@ TALUS_API TalusStatus talus_character_get_floor(
 /// The most bones in a skeleton.
 #define TALUS_MAX_SKELETON_BONES 1024u
 
-/// One bone of a skeleton. Bones are numbered as the joints of the file's skin.
+/// One bone of a skeleton. A file's bones are numbered as the joints of its skin.
 typedef struct TalusSkeletonBone {
     /// The size of this struct in bytes.
     uint32_t size;
-    /// Its parent, or `TALUS_NO_INDEX`.
+    /// Its parent. Default: `TALUS_NO_INDEX`, for a root.
     uint32_t parent;
-    /// Where the file has it, in the model's space.
+    /// In the model's space. Default: at the origin.
     TalusPose rest_pose;
-    /// Whether it has a body. A bone without one follows its parent.
+    /// Whether it has a body. A bone without one follows its parent. Not read going in.
     TalusBool has_body;
     /// Zero.
     uint32_t reserved;
 } TalusSkeletonBone;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_skeleton_bone_init(TalusSkeletonBone* value, uint32_t size);
+static inline TalusSkeletonBone talus_skeleton_bone_def(void) {
+    TalusSkeletonBone def;
+    talus_skeleton_bone_init(&def, sizeof def);
+    return def;
+}
 
 /// What moves a ragdoll's bone.
 typedef uint32_t TalusRagdollMode;
@@ -2347,6 +2355,14 @@ TALUS_API TalusStatus talus_ragdoll_set_bone(
 TALUS_API TalusStatus talus_ragdoll_update(
     TalusWorldId world, TalusRagdollId ragdoll, TalusPose root, const TalusPose* animation,
     TalusPose* poses, uint32_t count, uint32_t stride);
+
+/// Makes a skeleton from copies of bodies that stand in the rest pose, and of the joints between
+/// them. The world's space is the model's, and the world may then be destroyed. `bones` and
+/// `bodies` both have `count` entries: parents come first, and a bone with no body has a null
+/// handle.
+TALUS_API TalusStatus talus_skeleton_create(
+    TalusWorldId world, const TalusSkeletonBone* bones, uint32_t count, uint32_t bone_stride,
+    const TalusBodyId* bodies, uint32_t body_stride, TalusSkeletonId* skeleton);
 
 /// Loads a ragdoll file: a glTF whose first skin has motions and joints on its bones. The world
 /// gives the handedness and gains any channels that the file needs.

@@ -1813,21 +1813,30 @@ namespace Talus.Native
         }
     }
 
-    /// <summary>One bone of a skeleton. Bones are numbered as the joints of the file's
+    /// <summary>One bone of a skeleton. A file's bones are numbered as the joints of its
     /// skin.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SkeletonBone
     {
         /// <summary>The size of this struct in bytes.</summary>
         public uint Size;
-        /// <summary>Its parent, or `TALUS_NO_INDEX`.</summary>
+        /// <summary>Its parent. Default: `TALUS_NO_INDEX`, for a root.</summary>
         public uint Parent;
-        /// <summary>Where the file has it, in the model's space.</summary>
+        /// <summary>In the model's space. Default: at the origin.</summary>
         public Pose RestPose;
-        /// <summary>Whether it has a body. A bone without one follows its parent.</summary>
+        /// <summary>Whether it has a body. A bone without one follows its parent. Not read going
+        /// in.</summary>
         public uint HasBody;
         /// <summary>Zero.</summary>
         public uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this.</summary>
+        public static SkeletonBone Defaults()
+        {
+            SkeletonBone def;
+            Abi.talus_skeleton_bone_init(&def, (uint)sizeof(SkeletonBone));
+            return def;
+        }
     }
 
     /// <summary>What moves a ragdoll's bone.</summary>
@@ -4347,6 +4356,10 @@ namespace Talus.Native
 
         /// <summary>Fills in the size and the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_bone_init(SkeletonBone* value, uint size);
+
+        /// <summary>Fills in the size and the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_ragdoll_def_init(RagdollDef* value, uint size);
 
         /// <summary>Fills in the size and the defaults.</summary>
@@ -4386,6 +4399,15 @@ namespace Talus.Native
         public static extern Status talus_ragdoll_update(
             WorldId world, RagdollId ragdoll, Pose root, Pose* animation, Pose* poses, uint count,
             uint stride);
+
+        /// <summary>Makes a skeleton from copies of bodies that stand in the rest pose, and of the
+        /// joints between them. The world's space is the model's, and the world may then be
+        /// destroyed. `bones` and `bodies` both have `count` entries: parents come first, and a
+        /// bone with no body has a null handle.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_create(
+            WorldId world, SkeletonBone* bones, uint count, uint boneStride, BodyId* bodies,
+            uint bodyStride, SkeletonId* skeleton);
 
         /// <summary>Loads a ragdoll file: a glTF whose first skin has motions and joints on its
         /// bones. The world gives the handedness and gains any channels that the file

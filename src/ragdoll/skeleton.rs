@@ -11,7 +11,7 @@ use crate::types::{NO_INDEX, Pose};
 
 pub static SKELETONS: Registry<SkeletonId, Skeleton> = Registry::new();
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Skeleton {
     pub bones: Vec<Bone>,
     /// The bones, parents first.

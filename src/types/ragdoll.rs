@@ -3,24 +3,24 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-use super::{Bool, Pose, check, size};
+use super::{Bool, NO_INDEX, Pose, check, size};
 use crate::error::Result;
 use crate::id::{PresetId, SkeletonId};
 
 /// The most bones in a skeleton.
 pub const MAX_SKELETON_BONES: u32 = 1024;
 
-/// One bone of a skeleton. Bones are numbered as the joints of the file's skin.
+/// One bone of a skeleton. A file's bones are numbered as the joints of its skin.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct SkeletonBone {
     /// The size of this struct in bytes.
     pub size: u32,
-    /// Its parent, or `NO_INDEX`.
+    /// Its parent. Default: `NO_INDEX`, for a root.
     pub parent: u32,
-    /// Where the file has it, in the model's space.
+    /// In the model's space. Default: at the origin.
     pub rest_pose: Pose,
-    /// Whether it has a body. A bone without one follows its parent.
+    /// Whether it has a body. A bone without one follows its parent. Not read going in.
     pub has_body: Bool,
     /// Zero.
     pub reserved: u32,
@@ -28,7 +28,12 @@ pub struct SkeletonBone {
 
 impl Default for SkeletonBone {
     fn default() -> Self {
-        Self { size: size::<Self>(), rest_pose: Pose::default(), ..Self::zeroed() }
+        Self {
+            size: size::<Self>(),
+            parent: NO_INDEX,
+            rest_pose: Pose::default(),
+            ..Self::zeroed()
+        }
     }
 }
 

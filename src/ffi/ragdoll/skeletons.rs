@@ -5,10 +5,10 @@ use std::ffi::c_char;
 use crate::error::{Result, Status};
 use crate::ffi::args::{self, *};
 use crate::ffi::files::{file_path, optional_path, rigid_files};
-use crate::ffi::guard::{call, write};
+use crate::ffi::guard::{call, read, write};
 use crate::files::rigid::Loader;
 use crate::files::{Source, ragdoll};
-use crate::id::{SkeletonId, WorldId};
+use crate::id::{BodyId, Handle, SkeletonId, WorldId};
 use crate::ragdoll::{Bone, SKELETONS, Skeleton};
 use crate::types::ragdoll::SkeletonBone;
 use crate::world::World;
@@ -20,6 +20,34 @@ unsafe fn load(
 ) -> Result {
     let skeleton = out(skeleton, "skeleton")?;
     skeleton.put(SKELETONS.publish(work(&mut rigid_files::loader(world, std::ptr::null())?)?)?)
+}
+
+/// Fills in the size and the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_skeleton_bone_init(value: *mut SkeletonBone, size: u32) -> Status {
+    call(|| init(value, "value", size))
+}
+
+/// Makes a skeleton from copies of bodies that stand in the rest pose, and of the joints between
+/// them. The world's space is the model's, and the world may then be destroyed. `bones` and `bodies`
+/// both have `count` entries: parents come first, and a bone with no body has a null handle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_skeleton_create(
+    world: WorldId,
+    bones: *const SkeletonBone,
+    count: u32,
+    bone_stride: u32,
+    bodies: *const BodyId,
+    body_stride: u32,
+    skeleton: *mut SkeletonId,
+) -> Status {
+    read(world, |w| {
+        let skeleton = out(skeleton, "skeleton")?;
+        let bones = records(bones, count, bone_stride, "bones")?.map(Ok)?;
+        let bodies = array(bodies, count, body_stride, "bodies")?
+            .map(|body| (!body.is_null()).then(|| w.scene.own_body(body)).transpose())?;
+        skeleton.put(SKELETONS.publish(ragdoll::capture(&w.scene, &bones, &bodies)?)?)
+    })
 }
 
 /// Loads a ragdoll file: a glTF whose first skin has motions and joints on its bones. The world

@@ -1,10 +1,12 @@
 //! Ragdoll files: a glTF skin with bodies and joints on its bones.
 
+mod capture;
 mod generate;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use capture::capture;
 pub use generate::generate;
 
 use super::gltf::Document;
@@ -17,7 +19,7 @@ use crate::id::Shared;
 use crate::log;
 use crate::math::{Isometry, Matrix, Vector};
 use crate::ragdoll::{Bone, Link, Part, Skeleton};
-use crate::scene::{BodySpec, Scene};
+use crate::scene::{BodySpec, JointSpec, Scene};
 use crate::shape::{Shape, stretched};
 use crate::types::ragdoll::MAX_SKELETON_BONES;
 use crate::types::{BodyDef, HANDEDNESS_LEFT, check};
@@ -83,8 +85,7 @@ fn bones(document: &Document) -> Result<(Skeleton, BTreeMap<usize, usize>)> {
         })
     };
     let bones = skin.joints.iter().map(bone).collect::<Result<_>>()?;
-    let mut skeleton =
-        Skeleton { bones, order: Vec::new(), links: Vec::new(), touching: Vec::new() };
+    let mut skeleton = Skeleton { bones, ..Skeleton::default() };
     let mut order = Vec::from_iter(0..nodes.len());
     order.sort_by_cached_key(|&bone| skeleton.lineage(bone).count());
     skeleton.order = order;
@@ -122,19 +123,22 @@ fn add_physics(
                 document.describe(joint.node)
             )));
         };
-        let child = if skeleton.lineage(a).count() > skeleton.lineage(b).count() { a } else { b };
-        skeleton.links.push(Link {
-            spec: physics::joint_spec(scene, joint)?,
-            bones: [a, b],
-            child,
-        });
+        skeleton.links.push(link(skeleton, physics::joint_spec(scene, joint)?, [a, b]));
     }
-    let solid = Vec::from_iter(carriers.into_values());
+    find_touching(skeleton, &Vec::from_iter(carriers.into_values()));
+    Ok(())
+}
+
+fn link(skeleton: &Skeleton, spec: JointSpec, [a, b]: [usize; 2]) -> Link {
+    let child = if skeleton.lineage(a).count() > skeleton.lineage(b).count() { a } else { b };
+    Link { spec, bones: [a, b], child }
+}
+
+fn find_touching(skeleton: &mut Skeleton, solid: &[usize]) {
     for (at, &a) in solid.iter().enumerate() {
         let others = solid[..at].iter().filter(|&&b| touch(&skeleton.bones[a], &skeleton.bones[b]));
         skeleton.touching.extend(others.map(|&b| [a, b]));
     }
-    Ok(())
 }
 
 /// Its shapes carry the bone's number, which hits and traces then report as their item.

@@ -1,6 +1,7 @@
 //! Tests of ragdolls.
 
 mod figure;
+mod from_bodies;
 
 use std::ptr::null;
 
