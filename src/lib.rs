@@ -9,6 +9,7 @@ pub mod error;
 pub mod id;
 pub mod log;
 pub mod math;
+pub mod platform;
 pub mod prefetch;
 
 pub mod types;

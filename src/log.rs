@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use parking_lot::Mutex;
-
 use crate::error::Result;
+use crate::platform::Mutex;
 
 const CAPACITY: usize = 1024;
 

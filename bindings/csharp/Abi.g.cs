@@ -28,7 +28,8 @@ namespace Talus.Native
         Backlog = 7,
         /// <summary>Nothing has that name or id.</summary>
         NotFound = 8,
-        /// <summary>The system refused to read or write a file, or to start a thread.</summary>
+        /// <summary>The system refused to read or write a file or to start a thread, or cannot run
+        /// this build.</summary>
         System = 9,
         /// <summary>A file or snapshot is truncated, corrupt or not what was asked for.</summary>
         BadData = 10,
@@ -37,6 +38,17 @@ namespace Talus.Native
         Version = 11,
         /// <summary>A fault inside the library. The world is unusable: destroy it.</summary>
         Panic = 12,
+    }
+
+    /// <summary>Which of the two builds of the library this is. They have the same functions and
+    /// structs.</summary>
+    public enum Build : uint
+    {
+        /// <summary>The default: the same results on every platform.</summary>
+        Deterministic = 0,
+        /// <summary>Faster, but its results differ between platforms. On x86-64 it needs AVX2 and
+        /// FMA.</summary>
+        Fast = 1,
     }
 
     /// <summary>A direction, velocity, force, size or offset.</summary>
@@ -3510,6 +3522,12 @@ namespace Talus.Native
         /// version is at least that of the header it was built with.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint talus_abi_version();
+
+        /// <summary>Tells which build is loaded. On a processor without AVX2 and FMA, the fast
+        /// build fails this call and every other with `TALUS_STATUS_SYSTEM`, so call it
+        /// first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_get_build(Build* build);
 
         /// <summary>Why this thread's last failed call failed, in UTF-8: the function, the field
         /// and the value. Never null. The text stays until another call fails on this

@@ -7,10 +7,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use parking_lot::RwLock;
-
 use crate::error::*;
 use crate::id::{Arena, WorldId};
+use crate::platform::{RwLock, StandardFloats};
 use crate::world::World;
 
 const ERROR_BYTES: usize = 1024;
@@ -132,6 +131,7 @@ fn fault(panic: &(dyn Any + Send)) -> Error {
 
 #[inline]
 fn guarded(closure: &str, work: impl FnOnce() -> Result) -> Status {
+    let _floats = StandardFloats::enter();
     match catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(fault(&*panic))) {
         Ok(()) => STATUS_OK,
         Err(error) => remember(closure, error),

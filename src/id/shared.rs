@@ -7,12 +7,12 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use parking_lot::RwLock;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Arena, Handle};
 use crate::error::Result;
+use crate::platform::RwLock;
 
 struct Inner<T> {
     handle: u64,

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
-use parking_lot::RwLock;
-
 use super::Gatherer;
 use crate::error::Result;
 use crate::id::{BodyId, BodyKey, GathererId};
 use crate::log;
 use crate::math::{Vector, WorldVector};
+use crate::platform::RwLock;
 use crate::scene::Scene;
 use crate::types::bones::*;
 use crate::types::check;

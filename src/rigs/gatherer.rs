@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use parking_lot::RwLock;
-
 use super::ground::{self, Stance};
 use super::search::{Candidate, Found, Origin, WorldPose, search};
 use super::view::{Onlooker, View};
@@ -13,6 +11,7 @@ use crate::bones::{self, Obstacle};
 use crate::error::{Error, Result};
 use crate::id::{BodyId, GathererId, Handle};
 use crate::math::{Isometry, Rotation, Vector, WorldVector};
+use crate::platform::RwLock;
 use crate::types::bones::*;
 use crate::types::{Pose, check};
 

@@ -12,8 +12,6 @@ mod view;
 
 use std::sync::Arc;
 
-use parking_lot::RwLock;
-
 pub use board::Board;
 pub use gatherer::{Focus, Gatherer};
 pub use rig::Rig;
@@ -21,6 +19,7 @@ pub use view::View;
 
 use crate::error::Result;
 use crate::id::{Arena, GathererId, Handle, RigId};
+use crate::platform::RwLock;
 
 pub static RIGS: Table<RigId, Rig> = Table::new();
 pub static GATHERERS: Table<GathererId, Gatherer> = Table::new();

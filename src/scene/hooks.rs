@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use rapier3d::prelude::{
     ActiveHooks, ColliderHandle, ColliderSet, CollisionEvent, ContactModificationContext,
     ContactPair, EventHandler, PairFilterContext, PhysicsHooks, RigidBodySet, SoftBodySet,
@@ -15,6 +14,7 @@ use super::Collider;
 use crate::id::Shared;
 use crate::material;
 use crate::math::Vector;
+use crate::platform::Mutex;
 use crate::shape::Shape;
 use crate::types::MaterialDef;
 

@@ -6,8 +6,8 @@ mod outline;
 mod scale;
 mod voxels;
 
-use once_cell::sync::OnceCell;
-use parking_lot::Mutex;
+use std::sync::OnceLock;
+
 use parry3d::query::PointQuery;
 use parry3d::shape::{SharedShape, TypedShape};
 use serde::{Deserialize, Serialize};
@@ -20,6 +20,7 @@ pub use scale::stretched;
 use crate::id::{Registry, ShapeId, Shared};
 use crate::material::Material;
 use crate::math::{Aabb, Matrix, Vector};
+use crate::platform::Mutex;
 use crate::types::{self, NO_INDEX, ShapeInfo, ShapeKind};
 
 pub static SHAPES: Registry<ShapeId, Shape> = Registry::new();
@@ -34,11 +35,11 @@ pub struct Shape {
     pub faces: Vec<u32>,
     pub face_materials: Option<FaceMaterials>,
     #[serde(skip)]
-    unit_mass: OnceCell<Mass>,
+    unit_mass: OnceLock<Mass>,
     #[serde(skip)]
-    bounds: OnceCell<Aabb>,
+    bounds: OnceLock<Aabb>,
     #[serde(skip)]
-    boxes: OnceCell<SharedShape>,
+    boxes: OnceLock<SharedShape>,
     /// Scaled copies, so that instances at one scale share one.
     #[serde(skip)]
     stretched: Mutex<Vec<(Matrix, Shared<Shape>)>>,
@@ -60,9 +61,9 @@ impl Shape {
             items: Vec::new(),
             faces: Vec::new(),
             face_materials: None,
-            unit_mass: OnceCell::new(),
-            bounds: OnceCell::new(),
-            boxes: OnceCell::new(),
+            unit_mass: OnceLock::new(),
+            bounds: OnceLock::new(),
+            boxes: OnceLock::new(),
             stretched: Mutex::default(),
         }
     }

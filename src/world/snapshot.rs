@@ -1,10 +1,10 @@
 //! Snapshots and the state hash. A snapshot is a message within one version, not storage.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable, bytes_of};
-use once_cell::sync::Lazy;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{Clock, World};
@@ -21,7 +21,7 @@ use crate::types::{ABI_VERSION, BodyDef, WorldDef};
 const MAGIC: [u8; 8] = *b"TALUSNAP";
 
 /// Tells this process's snapshots, whose handles still mean something, from those of others.
-static PROCESS: Lazy<u64> = Lazy::new(|| RandomState::new().hash_one(std::process::id()));
+static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(std::process::id()));
 
 pub fn next_serial() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
@@ -45,7 +45,8 @@ const CHECKED_FROM: usize = std::mem::offset_of!(Header, length);
 type State = (WorldDef, Clock, Scene, Overlaps, Destruction, Characters, Ragdolls, Levels);
 
 fn build() -> u64 {
-    xxh3_64(format!("{} {ABI_VERSION}", env!("CARGO_PKG_VERSION")).as_bytes())
+    let (version, is_fast) = (env!("CARGO_PKG_VERSION"), cfg!(feature = "fast"));
+    xxh3_64(format!("{version} {ABI_VERSION} {is_fast}").as_bytes())
 }
 
 impl World {
@@ -152,7 +153,8 @@ fn check_header(bytes: &[u8]) -> Result<Header> {
     let header: Header =
         bytemuck::pod_read_unaligned(bytes.get(..size_of::<Header>()).ok_or_else(truncated)?);
     if header.build != build() {
-        return Err(Error::new(STATUS_VERSION, "the snapshot is from another version of Talus"));
+        let cause = "the snapshot is from another version of Talus, or from its other build";
+        return Err(Error::new(STATUS_VERSION, cause));
     }
     if header.length > bytes.len() as u64 {
         return Err(truncated());

@@ -6,9 +6,8 @@ mod lists;
 mod refine;
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use once_cell::sync::OnceCell;
 use parry3d::shape::SharedShape;
 use serde::{Deserialize, Serialize};
 
@@ -76,12 +75,12 @@ pub struct Form {
     pub hulls: Vec<Convex>,
     pub mesh: Option<Mesh>,
     #[serde(skip)]
-    shapes: OnceCell<Vec<(Isometry, SharedShape)>>,
+    shapes: OnceLock<Vec<(Isometry, SharedShape)>>,
 }
 
 impl Form {
     fn new(name: String, hulls: Vec<Convex>, mesh: Option<Mesh>) -> Arc<Self> {
-        Arc::new(Self { name, hulls, mesh, shapes: OnceCell::new() })
+        Arc::new(Self { name, hulls, mesh, shapes: OnceLock::new() })
     }
 
     pub fn collision_shapes(&self) -> &[(Isometry, SharedShape)] {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 const FLOORS: [&[&str]; 7] = [
-    &["error", "id", "log", "math", "prefetch"],
+    &["error", "id", "log", "math", "platform", "prefetch"],
     &["types"],
     &[
         "bones",

@@ -1,0 +1,19 @@
+//! What keeps the host and the operating system out of the results, and lets the library unload.
+//!
+//! A thread-local with a destructor, once touched by a thread of the host, pins the library until
+//! that thread ends. So such a thread may not use rayon, crossbeam, `parking_lot`, channels, or
+//! `std::thread::{spawn, current, park}`.
+#![allow(unsafe_code)]
+
+mod float_mode;
+mod locks;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod maths;
+mod scratch_thread;
+
+pub use float_mode::StandardFloats;
+pub use locks::{Mutex, RwLock};
+pub use scratch_thread::on_scratch_thread;
+
+#[cfg(not(any(feature = "deterministic", feature = "fast")))]
+compile_error!("turn on one of the features `deterministic` and `fast`");

@@ -1,0 +1,37 @@
+//! A way to start threads that leaves no thread-local behind on the caller.
+
+use std::io;
+
+/// Runs `work` on a thread that ends with it, and waits. A panic passes on to the caller.
+#[cfg(unix)]
+pub fn on_scratch_thread<R: Send>(work: impl FnOnce() -> R + Send) -> io::Result<R> {
+    use std::ffi::c_void;
+    use std::mem::MaybeUninit;
+    use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+    use std::ptr::{null, null_mut};
+
+    extern "C" fn start(job: *mut c_void) -> *mut c_void {
+        // SAFETY: it is the `job` below, which nothing else touches until the join.
+        unsafe { (*job.cast::<&mut dyn FnMut()>())() };
+        null_mut()
+    }
+
+    let (mut work, mut outcome) = (Some(work), None);
+    let mut job: &mut dyn FnMut() =
+        &mut || outcome = work.take().map(|work| catch_unwind(AssertUnwindSafe(work)));
+    let mut thread = MaybeUninit::uninit();
+    // SAFETY: what the thread borrows is `Send`, and outlives it because it is joined here.
+    unsafe {
+        match libc::pthread_create(thread.as_mut_ptr(), null(), start, (&raw mut job).cast()) {
+            0 => libc::pthread_join(thread.assume_init(), null_mut()),
+            code => return Err(io::Error::from_raw_os_error(code)),
+        };
+    }
+    Ok(outcome.expect("the thread has run").unwrap_or_else(|panic| resume_unwind(panic)))
+}
+
+/// On Windows a thread-local pins nothing, so the caller can do the work itself.
+#[cfg(not(unix))]
+pub fn on_scratch_thread<R: Send>(work: impl FnOnce() -> R + Send) -> io::Result<R> {
+    Ok(work())
+}
