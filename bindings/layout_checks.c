@@ -30,6 +30,9 @@ AT(TalusPose, rotation, 24);
 SIZE(TalusWorldId, 8);
 AT(TalusWorldId, bits, 0);
 
+SIZE(TalusCheckpointId, 8);
+AT(TalusCheckpointId, bits, 0);
+
 SIZE(TalusBodyId, 8);
 AT(TalusBodyId, bits, 0);
 

@@ -129,6 +129,12 @@ typedef struct TalusWorldId {
     uint64_t bits;
 } TalusWorldId;
 
+/// The state of one world at some moment, kept in memory.
+typedef struct TalusCheckpointId {
+    /// Opaque. Zero is null.
+    uint64_t bits;
+} TalusCheckpointId;
+
 /// A body in one world.
 typedef struct TalusBodyId {
     /// Opaque. Zero is null.
@@ -434,6 +440,18 @@ TALUS_API TalusStatus talus_world_restore(
 /// A hash of the state, for finding where two simulations part. Handles, user data and owners are
 /// left out.
 TALUS_API TalusStatus talus_world_get_hash(TalusWorldId world, uint64_t* hash);
+
+/// Saves the state of the simulation in memory. Checkpoints share the bodies and destructibles that
+/// have not changed between them, so one for each step is affordable.
+TALUS_API TalusStatus talus_checkpoint_create(TalusWorldId world, TalusCheckpointId* checkpoint);
+
+/// Takes the world to a checkpoint, which stays usable, as do all others. Handles to what it holds
+/// work again, and the rest are stale. The feeds report what differs, and waiting events stay.
+/// Events of steps that are taken again have `TALUS_EVENT_FLAG_RERUN`.
+TALUS_API TalusStatus talus_checkpoint_restore(TalusWorldId world, TalusCheckpointId checkpoint);
+
+/// Frees a checkpoint. Destroying a world frees all of its own.
+TALUS_API TalusStatus talus_checkpoint_destroy(TalusWorldId world, TalusCheckpointId checkpoint);
 
 // -------------------------------------------------------------------------------------------------
 // Materials
@@ -1374,6 +1392,8 @@ typedef uint32_t TalusEventFlags;
 #define TALUS_EVENT_FLAG_OTHER_ASKED 2u
 /// The contact had begun in an earlier step.
 #define TALUS_EVENT_FLAG_LASTING 4u
+/// Its step was taken before, and undone by `talus_checkpoint_restore`.
+#define TALUS_EVENT_FLAG_RERUN 8u
 
 /// Why an overlap ended.
 typedef uint32_t TalusEndReason;
@@ -1457,7 +1477,7 @@ typedef struct TalusEvent {
     uint32_t surface;
     /// The other material's.
     uint32_t other_surface;
-    /// Who asked, and whether the contact is a lasting one.
+    /// Who asked, whether the contact is a lasting one, and whether the step is a rerun.
     TalusEventFlags flags;
     /// Why an overlap ended.
     TalusEndReason reason;

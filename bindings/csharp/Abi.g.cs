@@ -95,6 +95,14 @@ namespace Talus.Native
         public ulong Bits;
     }
 
+    /// <summary>The state of one world at some moment, kept in memory.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct CheckpointId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Bits;
+    }
+
     /// <summary>A body in one world.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BodyId
@@ -1078,6 +1086,8 @@ namespace Talus.Native
         OtherAsked = 2,
         /// <summary>The contact had begun in an earlier step.</summary>
         Lasting = 4,
+        /// <summary>Its step was taken before, and undone by `talus_checkpoint_restore`.</summary>
+        Rerun = 8,
     }
 
     /// <summary>Why an overlap ended.</summary>
@@ -1168,7 +1178,8 @@ namespace Talus.Native
         public uint Surface;
         /// <summary>The other material's.</summary>
         public uint OtherSurface;
-        /// <summary>Who asked, and whether the contact is a lasting one.</summary>
+        /// <summary>Who asked, whether the contact is a lasting one, and whether the step is a
+        /// rerun.</summary>
         public EventFlags Flags;
         /// <summary>Why an overlap ended.</summary>
         public EndReason Reason;
@@ -3632,6 +3643,26 @@ namespace Talus.Native
         /// and owners are left out.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_world_get_hash(WorldId world, ulong* hash);
+
+        /// <summary>Saves the state of the simulation in memory. Checkpoints share the bodies and
+        /// destructibles that have not changed between them, so one for each step is
+        /// affordable.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_checkpoint_create(
+            WorldId world, CheckpointId* checkpoint);
+
+        /// <summary>Takes the world to a checkpoint, which stays usable, as do all others. Handles
+        /// to what it holds work again, and the rest are stale. The feeds report what differs, and
+        /// waiting events stay. Events of steps that are taken again have
+        /// `TALUS_EVENT_FLAG_RERUN`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_checkpoint_restore(
+            WorldId world, CheckpointId checkpoint);
+
+        /// <summary>Frees a checkpoint. Destroying a world frees all of its own.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_checkpoint_destroy(
+            WorldId world, CheckpointId checkpoint);
 
         /// <summary>Fills in the size and the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -49,6 +49,9 @@ namespace Talus.Native
             Size<WorldId>(8);
             At<WorldId>("Bits", 0);
 
+            Size<CheckpointId>(8);
+            At<CheckpointId>("Bits", 0);
+
             Size<BodyId>(8);
             At<BodyId>("Bits", 0);
 

@@ -27,7 +27,7 @@ use crate::types::*;
 
 pub type CharacterKey = Key<CharacterId>;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Characters {
     pub all: Arena<CharacterId, Character>,
     by_body: BTreeMap<BodyKey, CharacterKey>,

@@ -12,6 +12,7 @@ mod lifecycle;
 mod loads;
 mod readout;
 mod reports;
+mod rewind;
 mod shatter;
 mod splitting;
 mod stress;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 pub use instance::{Instance, PieceBody};
+pub use rewind::SavedDestruction;
 
 use crate::error::Result;
 use crate::events::Events;
@@ -41,7 +43,7 @@ pub struct PieceKey {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Destruction {
-    pub instances: Arena<DestructibleId, Instance>,
+    pub instances: Arena<DestructibleId, Instance, 1>,
     pub settings: DestructionSettings,
     /// By body slot.
     homes: Vec<Option<(BodyKey, PieceKey)>>,

@@ -6,11 +6,13 @@ use super::{Events, speed};
 use crate::id::BodyId;
 use crate::types::{EVENT_IMPACT_CUE, Event, ImpactCues};
 
+/// When each body that is still cooling down last sounded.
+pub type Sounded = BTreeMap<BodyId, f64>;
+
 #[derive(Default)]
 pub struct Cues {
     pub settings: ImpactCues,
-    /// When each body that is still cooling down last sounded.
-    sounded: BTreeMap<BodyId, f64>,
+    pub sounded: Sounded,
 }
 
 impl Events {

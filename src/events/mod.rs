@@ -9,14 +9,18 @@ use crate::error::{Error, Result, STATUS_BACKLOG};
 use crate::math::{Vector, WorldVector};
 use crate::types::*;
 use cues::Cues;
+pub use cues::Sounded;
 
 const KINDS: usize = EVENT_KIND_COUNT as usize;
 
 #[derive(Default)]
 pub struct Events {
     /// Stamped on each event.
-    pub step: u64,
-    pub time: f64,
+    step: u64,
+    time: f64,
+    /// The furthest step that a checkpoint has undone.
+    undone: u64,
+    is_rerun: bool,
     /// The world's option that both sides must agree.
     pub mutual: bool,
     pub dropped: u64,
@@ -33,6 +37,28 @@ impl Events {
     #[inline]
     pub fn wants(&self, kind: EventKind) -> bool {
         self.subscribed >> kind & 1 != 0
+    }
+
+    /// Puts the clock where a snapshot has it. No step is then one that was taken before.
+    pub fn start_at(&mut self, step: u64, time: f64) {
+        (self.step, self.time, self.undone, self.is_rerun) = (step, time, 0, false);
+    }
+
+    /// Puts the clock and the cues where a checkpoint has them.
+    pub fn rewind(&mut self, step: u64, time: f64, sounded: &Sounded) {
+        self.undone = self.undone.max(self.step);
+        (self.step, self.time) = (step, time);
+        self.cues.sounded.clone_from(sounded);
+        self.end_step();
+    }
+
+    pub fn begin_step(&mut self, step: u64, time: f64) {
+        (self.step, self.time) = (step, time);
+    }
+
+    /// The calls that lead up to a step are rerun if that step is.
+    pub fn end_step(&mut self) {
+        self.is_rerun = self.step < self.undone;
     }
 
     pub fn subscribe(&mut self, kind: EventKind, wanted: Bool) -> Result {
@@ -66,7 +92,8 @@ impl Events {
             || event.impulse < filter.min_impulse
             || (event.volume < filter.min_volume && !is_hit(event.kind));
         if self.wants(event.kind) && !too_weak {
-            self.staged.push(Event { step: self.step, time: self.time, ..event });
+            let flags = event.flags | if self.is_rerun { EVENT_FLAG_RERUN } else { 0 };
+            self.staged.push(Event { step: self.step, time: self.time, flags, ..event });
         }
     }
 

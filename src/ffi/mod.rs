@@ -10,6 +10,7 @@ pub mod args;
 pub mod body;
 pub mod bones;
 pub mod character;
+pub mod checkpoint;
 pub mod collider;
 pub mod collision;
 pub mod event;

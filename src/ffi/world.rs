@@ -76,8 +76,8 @@ pub extern "C" fn talus_world_step_begin(world: WorldId, dt: f32) -> Status {
 pub extern "C" fn talus_world_step_end(world: WorldId) -> Status {
     call(|| {
         // Waiting with no lock held lets queries carry on.
-        if let Some(running) = guard::shared(world, |w| Ok(w.background_signal()))? {
-            let _ = running.recv();
+        if let Some(background) = guard::shared(world, |w| Ok(w.background()))? {
+            background.wait();
         }
         guard::exclusive(world, World::step_end)
     })

@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut, Range};
 use serde::{Deserialize, Serialize};
 
 use super::Handle;
+use super::pages::{Pager, Pages};
 use super::serials::Serials;
 use crate::error::{Error, Result, STATUS_FOREIGN_HANDLE, STATUS_STALE_HANDLE};
 use crate::prefetch::prefetch;
@@ -43,26 +44,55 @@ struct Slot<T> {
     value: Option<T>,
 }
 
+/// An arena as it once was. It shares what has not changed with the one saved before it.
+pub struct SavedArena<T> {
+    pages: Pages<Slot<T>>,
+    free: Vec<u32>,
+}
+
+/// What lives in a slot, before or after a rewind.
+pub struct Occupant<'a, H, T> {
+    pub key: Key<H>,
+    pub handle: H,
+    pub value: &'a T,
+}
+
+impl<T> Slot<T> {
+    fn occupant<H: Handle>(&self, slot: usize) -> Option<Occupant<'_, H, T>> {
+        let key = Key { slot: slot as u32, generation: self.generation, kind: PhantomData };
+        Some(Occupant { key, handle: H::from_bits(self.handle), value: self.value.as_ref()? })
+    }
+}
+
+/// It is saved in pages of `PAGE` slots.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound(serialize = "T: Serialize", deserialize = "T: Deserialize<'de>"))]
-pub struct Arena<H, T> {
+pub struct Arena<H, T, const PAGE: usize = 4> {
     slots: Vec<Slot<T>>,
     free: Vec<u32>,
     #[serde(skip)]
     serials: Serials,
     #[serde(skip)]
+    pager: Pager<Slot<T>, PAGE>,
+    #[serde(skip)]
     kind: PhantomData<H>,
 }
 
-impl<H: Handle, T> Default for Arena<H, T> {
+impl<H: Handle, T, const PAGE: usize> Default for Arena<H, T, PAGE> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<H: Handle, T> Arena<H, T> {
+impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
     pub const fn new() -> Self {
-        Self { slots: Vec::new(), free: Vec::new(), serials: Serials::new(), kind: PhantomData }
+        Self {
+            slots: Vec::new(),
+            free: Vec::new(),
+            serials: Serials::new(),
+            pager: Pager::new(),
+            kind: PhantomData,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -100,6 +130,7 @@ impl<H: Handle, T> Arena<H, T> {
             self.slots.push(Slot { generation: 0, handle: 0, value: None });
             self.slots.len() as u32 - 1
         });
+        self.pager.touch(number as usize);
         let slot = &mut self.slots[number as usize];
         slot.generation = slot.generation.checked_add(1).unwrap_or(1);
         slot.handle = self.serials.issue() << SLOT_BITS | u64::from(number);
@@ -110,6 +141,7 @@ impl<H: Handle, T> Arena<H, T> {
     pub fn remove(&mut self, key: Key<H>) -> Option<T> {
         self.get(key)?;
         self.free.push(key.slot);
+        self.pager.touch(key.slot as usize);
         let slot = &mut self.slots[key.slot as usize];
         slot.handle = 0;
         slot.value.take()
@@ -123,6 +155,7 @@ impl<H: Handle, T> Arena<H, T> {
 
     #[inline]
     pub fn get_mut(&mut self, key: Key<H>) -> Option<&mut T> {
+        self.pager.touch(key.slot as usize);
         let slot = self.slots.get_mut(key.slot as usize)?;
         slot.value.as_mut().filter(|_| slot.generation == key.generation)
     }
@@ -198,6 +231,7 @@ impl<H: Handle, T> Arena<H, T> {
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Key<H>, &mut T)> {
+        self.pager.touch_all();
         self.slots.iter_mut().zip(0..).filter_map(|(slot, number)| {
             let key = Key { slot: number, generation: slot.generation, kind: PhantomData };
             Some((key, slot.value.as_mut()?))
@@ -222,7 +256,27 @@ impl<H: Handle, T> Arena<H, T> {
     }
 }
 
-impl<H: Handle, T> Index<Key<H>> for Arena<H, T> {
+impl<H: Handle, T: Clone, const PAGE: usize> Arena<H, T, PAGE> {
+    pub fn save(&mut self) -> SavedArena<T> {
+        SavedArena { pages: self.pager.save(&self.slots), free: self.free.clone() }
+    }
+
+    /// `replacing` sees each slot that may differ: what is in it, and what will be. Handles that
+    /// were issued meanwhile are not issued again.
+    pub fn rewind(
+        &mut self,
+        saved: &SavedArena<T>,
+        mut replacing: impl FnMut(u32, Option<Occupant<H, T>>, Option<Occupant<H, T>>),
+    ) {
+        self.free.clone_from(&saved.free);
+        self.pager.rewind(&mut self.slots, &saved.pages, |slot, old, new| {
+            let [old, new] = [old, new].map(|held| held?.occupant(slot));
+            replacing(slot as u32, old, new);
+        });
+    }
+}
+
+impl<H: Handle, T, const PAGE: usize> Index<Key<H>> for Arena<H, T, PAGE> {
     type Output = T;
 
     #[inline]
@@ -231,7 +285,7 @@ impl<H: Handle, T> Index<Key<H>> for Arena<H, T> {
     }
 }
 
-impl<H: Handle, T> IndexMut<Key<H>> for Arena<H, T> {
+impl<H: Handle, T, const PAGE: usize> IndexMut<Key<H>> for Arena<H, T, PAGE> {
     #[inline]
     fn index_mut(&mut self, key: Key<H>) -> &mut T {
         self.get_mut(key).expect("a key outlived its object")

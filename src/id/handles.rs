@@ -32,6 +32,7 @@ macro_rules! handles {
 
 handles! {
     WorldId = "world",
+    CheckpointId = "checkpoint",
     BodyId = "body",
     ColliderId = "collider",
     PresetId = "preset",
@@ -56,6 +57,15 @@ handles! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[derive(Pod, Zeroable, Serialize, Deserialize)]
 pub struct WorldId {
+    /// Opaque. Zero is null.
+    pub bits: u64,
+}
+
+/// The state of one world at some moment, kept in memory.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Pod, Zeroable, Serialize, Deserialize)]
+pub struct CheckpointId {
     /// Opaque. Zero is null.
     pub bits: u64,
 }

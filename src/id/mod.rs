@@ -3,10 +3,11 @@
 mod arena;
 mod handles;
 mod key_set;
+mod pages;
 mod serials;
 mod shared;
 
-pub use arena::{Arena, Key};
+pub use arena::{Arena, Key, SavedArena};
 pub use handles::*;
 pub use key_set::KeySet;
 pub use shared::{Registry, Shared, interning};

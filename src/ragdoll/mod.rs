@@ -14,10 +14,10 @@ use crate::scene::{BodySpec, Scene};
 use crate::types::ragdoll::*;
 use crate::types::{BodyDef, MOBILITY_MOVABLE};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Ragdolls(Arena<RagdollId, Ragdoll>);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ragdoll {
     pub skeleton: Shared<Skeleton>,
     /// One for each bone. The host may have destroyed any of them, or of the joints.

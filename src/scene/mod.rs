@@ -21,6 +21,7 @@ mod origin;
 mod pushes;
 mod readback;
 mod residency;
+mod rewind;
 mod rigid;
 mod rolling;
 mod sleep;
@@ -40,6 +41,7 @@ pub use contacts::Contact;
 pub use joint::{ChunkHold, Joint, JointBreak, JointEnd, JointSpec};
 pub use mass::{BodyMass, MassSpec};
 pub use origin::Placement;
+pub use rewind::SavedScene;
 pub use rigid::{RIGIDS, Rigid, RigidCollision};
 pub use solver::Solver;
 
@@ -59,7 +61,7 @@ pub enum Change {
     Destroyed,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Scene {
     /// Every `Vector` and `Isometry` in the scene is relative to this point of the world.
     pub origin: WorldVector,

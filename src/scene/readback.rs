@@ -17,6 +17,7 @@ const SLOW: f32 = 0.25;
 const LOOK_AHEAD: usize = 8;
 
 /// What the solver made of one body.
+#[derive(Clone)]
 pub(super) struct Solved {
     key: BodyKey,
     pose: Isometry,

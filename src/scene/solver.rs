@@ -53,6 +53,28 @@ impl Default for Solver {
     }
 }
 
+/// Leaves out rapier's scratch space, as a snapshot does.
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        let (world, hooks) = (&self.world, &self.hooks);
+        let world = PhysicsWorld {
+            gravity: world.gravity,
+            integration_parameters: world.integration_parameters,
+            islands: world.islands.clone(),
+            broad_phase: world.broad_phase.clone(),
+            narrow_phase: world.narrow_phase.clone(),
+            bodies: world.bodies.clone(),
+            colliders: world.colliders.clone(),
+            impulse_joints: world.impulse_joints.clone(),
+            multibody_joints: world.multibody_joints.clone(),
+            soft_bodies: world.soft_bodies.clone(),
+            ..PhysicsWorld::new()
+        };
+        let (surfaces, jointed) = (hooks.surfaces.clone(), hooks.jointed.clone());
+        Self { world, hooks: Hooks { surfaces, jointed, ..Hooks::default() }, ..*self }
+    }
+}
+
 impl Solver {
     /// Puts back what a snapshot leaves out.
     pub(super) fn revive(&mut self) {

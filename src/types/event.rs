@@ -62,6 +62,8 @@ pub const EVENT_FLAG_BODY_ASKED: EventFlags = 1;
 pub const EVENT_FLAG_OTHER_ASKED: EventFlags = 2;
 /// The contact had begun in an earlier step.
 pub const EVENT_FLAG_LASTING: EventFlags = 4;
+/// Its step was taken before, and undone by `talus_checkpoint_restore`.
+pub const EVENT_FLAG_RERUN: EventFlags = 8;
 
 /// Why an overlap ended.
 pub type EndReason = u32;
@@ -147,7 +149,7 @@ pub struct Event {
     pub surface: u32,
     /// The other material's.
     pub other_surface: u32,
-    /// Who asked, and whether the contact is a lasting one.
+    /// Who asked, whether the contact is a lasting one, and whether the step is a rerun.
     pub flags: EventFlags,
     /// Why an overlap ended.
     pub reason: EndReason,

@@ -1,5 +1,6 @@
 //! A world: it owns the parts, and runs them in order.
 
+mod checkpoint;
 mod chunk_joints;
 mod reports;
 mod snapshot;
@@ -7,7 +8,8 @@ mod step;
 mod stopwatch;
 mod workers;
 
-use crossbeam_channel::Receiver;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::character::Characters;
@@ -15,6 +17,7 @@ use crate::destruction::Destruction;
 use crate::error::{Error, Result};
 use crate::events::Events;
 use crate::files::Levels;
+use crate::id::{Arena, CheckpointId};
 use crate::math::WorldVector;
 use crate::overlap::Overlaps;
 use crate::ragdoll::Ragdolls;
@@ -22,6 +25,7 @@ use crate::replay::Recorder;
 use crate::rigs::Board;
 use crate::scene::Scene;
 use crate::types::{MovedBody, Position, WorldDef, WorldStats};
+use checkpoint::Checkpoint;
 use step::Background;
 use stopwatch::Timings;
 use workers::Workers;
@@ -50,10 +54,11 @@ pub struct World {
     pub events: Events,
     pub recorder: Recorder,
     pub board: Board,
+    checkpoints: Arena<CheckpointId, Checkpoint>,
     timings: Timings,
     /// Tells this world's snapshots from those of others in the process.
     serial: u64,
-    background: Option<Background>,
+    background: Option<Arc<Background>>,
     workers: Workers,
 }
 
@@ -72,6 +77,7 @@ impl World {
             events: Events::default(),
             recorder: Recorder::default(),
             board: Board::default(),
+            checkpoints: Arena::new(),
             timings: Timings::default(),
             serial: snapshot::next_serial(),
             background: None,
@@ -124,9 +130,9 @@ impl World {
         self.background.is_some()
     }
 
-    /// Hangs up when the background step is done, so that a caller can wait without a lock.
-    pub fn background_signal(&self) -> Option<Receiver<()>> {
-        self.background.as_ref().map(|background| background.running.clone())
+    /// The background step, so that a caller can wait for it without a lock.
+    pub fn background(&self) -> Option<Arc<Background>> {
+        self.background.clone()
     }
 
     /// Hands over up to `most` entries of the feed, and returns how many.

@@ -93,7 +93,7 @@ impl World {
         (self.scene, self.overlaps, self.destruction) = (scene, overlaps, destruction);
         (self.characters, self.ragdolls) = (characters, ragdolls);
         (self.levels, self.clock) = (levels, clock);
-        (self.events.step, self.events.time) = (clock.step, clock.time);
+        self.events.start_at(clock.step, clock.time);
         self.set_def(WorldDef { threads: self.def.threads, ..def })
     }
 

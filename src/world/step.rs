@@ -1,8 +1,7 @@
 //! The step, and the three ways of taking it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-
-use crossbeam_channel::{Receiver, bounded};
+use std::sync::{Arc, Mutex, Once};
 
 use super::stopwatch::Stopwatch;
 use super::{World, reports};
@@ -14,11 +13,29 @@ use crate::types::{MAX_STEP, MIN_STEP, check};
 const ROUNDING: f64 = 1e-5;
 
 /// A step whose solver is at work on another thread.
-pub(super) struct Background {
+/// It uses no channel, since one leaves a destructor on the host's thread that blocks unloading.
+pub struct Background {
     dt: f32,
-    /// The solver, and how long it took.
-    result: Receiver<std::thread::Result<(Box<Solver>, f32)>>,
-    pub running: Receiver<()>,
+    result: Mutex<Option<std::thread::Result<Solved>>>,
+    done: Once,
+}
+
+/// The solver, and how long it took.
+type Solved = (Box<Solver>, f32);
+
+impl Background {
+    pub fn wait(&self) {
+        if self.dt > 0.0 {
+            self.done.wait();
+        }
+    }
+
+    fn swap_result(
+        &self,
+        result: Option<std::thread::Result<Solved>>,
+    ) -> Option<std::thread::Result<Solved>> {
+        std::mem::replace(&mut self.result.lock().expect("nothing panics under this lock"), result)
+    }
 }
 
 impl World {
@@ -48,32 +65,32 @@ impl World {
 
     pub fn step_begin(&mut self, dt: f32) -> Result {
         self.check_step(dt)?;
-        let ((finished, result), (hang_up, running)) = (bounded(1), bounded::<()>(0));
-        self.background = Some(Background { dt, result, running });
+        let background = Arc::new(Background { dt, result: Mutex::new(None), done: Once::new() });
         if dt > 0.0 {
             self.drive(dt);
             self.on_workers(|world| world.prepare(dt, 1));
             self.scene.settle();
-            let mut solver = self.scene.lend_solver();
+            let (mut solver, background) = (self.scene.lend_solver(), background.clone());
             self.workers.pool().spawn(move || {
                 let mut watch = Stopwatch::start();
                 let solved = catch_unwind(AssertUnwindSafe(|| solver.solve()));
-                // Nobody is listening if the world was destroyed meanwhile.
-                let _ = finished.send(solved.map(|()| (solver, watch.lap())));
-                drop(hang_up);
+                background.swap_result(Some(solved.map(|()| (solver, watch.lap()))));
+                background.done.call_once(|| ());
             });
         }
+        self.background = Some(background);
         Ok(())
     }
 
     pub fn step_end(&mut self) -> Result {
         let none = || Error::invalid("no step has been begun");
-        let Background { dt, result, .. } = self.background.take().ok_or_else(none)?;
-        if let Ok(solved) = result.recv() {
+        let background = self.background.take().ok_or_else(none)?;
+        background.wait();
+        if let Some(solved) = background.swap_result(None) {
             let (solver, time) = solved.unwrap_or_else(|panic| resume_unwind(panic));
             self.scene.return_solver(solver);
             (self.timings.solve, self.clock.fraction) = (time, 1.0);
-            self.on_workers(|world| world.finish(dt));
+            self.on_workers(|world| world.finish(background.dt));
         }
         Ok(())
     }
@@ -123,7 +140,7 @@ impl World {
         let mut watch = Stopwatch::start();
         self.clock.step += 1;
         self.clock.time += f64::from(dt);
-        (self.events.step, self.events.time) = (self.clock.step, self.clock.time);
+        self.events.begin_step(self.clock.step, self.clock.time);
 
         self.scene.finish(dt);
         reports::hits(&self.scene, &mut self.events);
@@ -136,6 +153,7 @@ impl World {
 
         reports::bounds(&mut self.scene, &mut self.destruction, &mut self.events, &self.def);
         self.publish(true);
+        self.events.end_step();
         self.recorder.capture(&self.scene, &self.destruction, dt);
         self.timings.events = watch.lap();
     }

@@ -10,7 +10,7 @@ use crate::source::Sources;
 const CHAPTERS: &[(&str, &[&str])] = &[
     ("Basics", &["error", "basic", "handles"]),
     ("The library", &["library"]),
-    ("Worlds", &["world", "step", "snapshot"]),
+    ("Worlds", &["world", "step", "snapshot", "checkpoint"]),
     ("Materials", &["material"]),
     ("Shapes", &["shape"]),
     ("Channels and presets", &["collision"]),

@@ -11,6 +11,8 @@ mod tests;
 mod tree;
 mod walk;
 
+use std::sync::Arc;
+
 use parry3d::shape::{Shape, SharedShape};
 
 use self::bounds::{Bounds, lanes};
@@ -124,6 +126,24 @@ impl Index {
             self.entries[at].state = State::Waiting;
             self.waiting.push(id);
         }
+    }
+
+    /// As `insert`, but cheaper if the id already has this shape.
+    pub fn update(
+        &mut self,
+        id: u32,
+        shape: &SharedShape,
+        pose: &Isometry,
+        tags: Tags,
+        moving: bool,
+    ) {
+        let held = self.entries.get(id as usize).and_then(|entry| entry.shape.as_ref());
+        if !held.is_some_and(|held| Arc::ptr_eq(&held.0, &shape.0)) {
+            return self.insert(id, shape, pose, tags, moving);
+        }
+        self.set_moving(id, moving);
+        self.set_tags(id, tags);
+        self.set_pose(id, pose);
     }
 
     pub fn remove(&mut self, id: u32) {

@@ -1,5 +1,6 @@
 mod bad_input;
 mod bodies;
+mod checkpoints;
 mod collision;
 mod events;
 mod floors;

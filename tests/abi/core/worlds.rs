@@ -245,6 +245,6 @@ fn an_idle_step_allocates_nothing() {
     sim.run(3.0);
     assert_eq!(sim.stats().awake_bodies, 0);
     let before = ALLOCATIONS.get();
-    sim.steps(100);
+    (0..100).for_each(|_| sim.step());
     assert_eq!(ALLOCATIONS.get(), before);
 }

@@ -295,8 +295,7 @@ fn repair_closes_cracks_and_reset_brings_everything_back() {
     refused!(talus_destructible_repair(sim.id, wall.id, 1.0), STATUS_STALE_HANDLE);
 }
 
-#[test]
-fn a_snapshot_in_the_middle_of_a_collapse_replays_the_same_anywhere() {
+fn collapsing() -> (Sim, Thing) {
     let sim = Sim::new();
     sim.floor();
     sim.subscribe(&[EVENT_BREAK, EVENT_REMOVAL]);
@@ -311,6 +310,26 @@ fn a_snapshot_in_the_middle_of_a_collapse_replays_the_same_anywhere() {
     tower.damage(Damage { push: 6.0, ..blast(place(-0.8, 0.5, 0.0), 1.6) });
     sim.steps(20);
     sim.events();
+    (sim, tower)
+}
+
+#[test]
+fn a_checkpoint_in_the_middle_of_a_collapse_replays_the_same() {
+    let (sim, tower) = collapsing();
+    let (checkpoint, chunks) = (sim.checkpoint(), tower.chunks());
+    let first = rewind::story(&sim, 270, 0);
+    let is_new = |body: &BodyId| chunks.iter().all(|chunk| chunk.body != *body);
+    let abandoned = tower.pieces().iter().map(|piece| piece.body).find(is_new).unwrap();
+    chunk_changes(&sim);
+    sim.rewind(checkpoint);
+    assert_eq!((chunk_changes(&sim), tower.chunks()), (chunks.clone(), chunks));
+    assert_eq!(rewind::story(&sim, 270, EVENT_FLAG_RERUN), first);
+    refused!(talus_body_wake(sim.id, abandoned), STATUS_STALE_HANDLE);
+}
+
+#[test]
+fn a_snapshot_in_the_middle_of_a_collapse_replays_the_same_anywhere() {
+    let (sim, tower) = collapsing();
     let (snapshot, before) = (sim.snapshot(), sim.hash());
     let rest = |sim: &Sim| {
         sim.steps(120);

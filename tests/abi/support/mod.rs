@@ -6,8 +6,8 @@ use std::path::PathBuf;
 pub use glam::{DVec3, dvec3, vec3};
 pub use talus::error::*;
 pub use talus::ffi::{
-    body::*, collider::*, collision::*, event::*, gravity::*, joint::*, library::*, material::*,
-    motion::*, shape::*, snapshot::*, world::*,
+    body::*, checkpoint::*, collider::*, collision::*, event::*, gravity::*, joint::*, library::*,
+    material::*, motion::*, shape::*, snapshot::*, world::*,
 };
 pub use talus::id::*;
 pub use talus::math::{Random, Rotation, Vector};
@@ -64,6 +64,7 @@ macro_rules! assert_near {
 }
 
 mod allocations;
+pub mod rewind;
 mod sim;
 pub use allocations::ALLOCATIONS;
 pub use sim::Sim;

@@ -77,7 +77,23 @@ impl Sim {
     }
 
     pub fn steps(&self, count: u32) {
-        (0..count).for_each(|_| ok!(talus_world_step(self.id, DT)));
+        for _ in 0..count {
+            rewind::sometimes_check(self);
+            self.step();
+        }
+    }
+
+    /// With no rewind check, for tests that count memory or threads.
+    pub fn step(&self) {
+        ok!(talus_world_step(self.id, DT));
+    }
+
+    pub fn checkpoint(&self) -> CheckpointId {
+        get!(talus_checkpoint_create(self.id))
+    }
+
+    pub fn rewind(&self, checkpoint: CheckpointId) {
+        ok!(talus_checkpoint_restore(self.id, checkpoint));
     }
 
     pub fn run(&self, seconds: f32) {

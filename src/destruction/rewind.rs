@@ -1,0 +1,39 @@
+//! Saving destructibles in memory, and going back to them. Those that did not change are shared.
+
+use std::mem::take;
+
+use super::{Destruction, Instance};
+use crate::id::SavedArena;
+
+pub struct SavedDestruction {
+    instances: SavedArena<Instance>,
+    /// Without its instances and its feed.
+    rest: Destruction,
+}
+
+impl Destruction {
+    pub fn save(&mut self) -> SavedDestruction {
+        let mut kept = (take(&mut self.instances), take(&mut self.feed), take(&mut self.search));
+        let saved = SavedDestruction { instances: kept.0.save(), rest: self.clone() };
+        (self.instances, self.feed, self.search) = kept;
+        saved
+    }
+
+    pub fn rewind(&mut self, saved: &SavedDestruction) {
+        let Self { mut instances, mut feed, search, .. } =
+            std::mem::replace(self, saved.rest.clone());
+        instances.rewind(&saved.instances, |_, old, new| {
+            let chunks = |instance: &Instance| 0..instance.asset.chunks.len() as u32;
+            match old {
+                // The host may still be drawing chunks that the saved one does not have.
+                Some(old) if new.as_ref().is_some_and(|new| new.handle == old.handle) => {
+                    feed.mark(old.key, chunks(old.value));
+                }
+                Some(old) => feed.forget(old.key),
+                None => {}
+            }
+            new.inspect(|new| feed.mark(new.key, chunks(new.value)));
+        });
+        (self.instances, self.feed, self.search) = (instances, feed, search);
+    }
+}

@@ -1,0 +1,117 @@
+//! Saving a scene in memory, and going back to it, at a cost that follows what has changed.
+
+use std::mem::swap;
+
+use super::readback::Solved;
+use super::{Body, Collider, Contact, Joint, Scene};
+use crate::id::{Arena, BodyId, BodyKey, ColliderId, JointId, KeySet, SavedArena};
+use crate::spatial::Index;
+
+pub struct SavedScene {
+    bodies: SavedArena<Body>,
+    colliders: SavedArena<Collider>,
+    joints: SavedArena<Joint>,
+    /// Without its bulk.
+    rest: Scene,
+}
+
+/// The parts that are too large to copy whole, or that are no part of the simulation.
+#[derive(Default)]
+struct Bulk {
+    bodies: Arena<BodyId, Body>,
+    colliders: Arena<ColliderId, Collider>,
+    joints: Arena<JointId, Joint>,
+    index: Index,
+    moved: KeySet<BodyId>,
+    contacts: Vec<Contact>,
+    results: Vec<Solved>,
+}
+
+impl Scene {
+    fn trade(&mut self, bulk: &mut Bulk) {
+        swap(&mut self.bodies, &mut bulk.bodies);
+        swap(&mut self.colliders, &mut bulk.colliders);
+        swap(&mut self.joints, &mut bulk.joints);
+        swap(&mut self.index, &mut bulk.index);
+        swap(&mut self.moved, &mut bulk.moved);
+        swap(&mut self.contacts, &mut bulk.contacts);
+        swap(&mut self.results, &mut bulk.results);
+    }
+
+    pub fn save(&mut self) -> SavedScene {
+        let mut bulk = Bulk::default();
+        self.trade(&mut bulk);
+        let (rest, (bodies, colliders, joints)) = rayon::join(
+            || self.clone(),
+            || (bulk.bodies.save(), bulk.colliders.save(), bulk.joints.save()),
+        );
+        self.trade(&mut bulk);
+        SavedScene { bodies, colliders, joints, rest }
+    }
+
+    pub fn rewind(&mut self, saved: &SavedScene) {
+        let mut bulk = Bulk::default();
+        self.trade(&mut bulk);
+        let was_translated = self.origin != saved.rest.origin;
+        let (mut rest, (bodies, colliders)) = rayon::join(
+            || saved.rest.clone(),
+            || {
+                drop(self.lend_solver());
+                bulk.rewind(saved)
+            },
+        );
+        rest.collision.presets.succeed(&self.collision.presets, true);
+        rest.gravity.fields.succeed(&self.gravity.fields, true);
+        *self = rest;
+        self.trade(&mut bulk);
+        self.mend_index(&bodies, colliders);
+        self.mark_stepped_as_moved();
+        if was_translated {
+            self.bodies.iter().for_each(|(key, _)| self.moved.insert(key));
+        }
+    }
+
+    /// A collider's place in the index follows from its own record and from its root's.
+    fn mend_index(&mut self, bodies: &[BodyKey], mut slots: Vec<u32>) {
+        for &body in bodies {
+            slots.extend(self.colliders_of(body).map(|(key, _)| key.slot));
+            if self.moved.contains(body) {
+                self.bodies[body].welded.iter().for_each(|&member| self.moved.insert(member));
+            }
+        }
+        slots.sort_unstable();
+        slots.dedup();
+        for slot in slots {
+            match self.colliders.at(slot).filter(|(_, collider)| collider.indexed) {
+                Some((key, Collider { shape, pose, .. })) => {
+                    let (tags, moving) = self.tags(key);
+                    self.index.update(slot, &shape.geometry, pose, tags, moving);
+                }
+                None => self.index.remove(slot),
+            }
+        }
+        self.index.maintain();
+    }
+}
+
+impl Bulk {
+    /// Returns the bodies and the collider slots that may have changed.
+    fn rewind(&mut self, saved: &SavedScene) -> (Vec<BodyKey>, Vec<u32>) {
+        let (mut bodies, mut colliders) = (Vec::new(), Vec::new());
+        self.bodies.rewind(&saved.bodies, |_, old, new| {
+            let looks = |body: &Body| (body.pose, body.previous, body.residual, body.rest);
+            let is_same = old.as_ref().zip(new.as_ref()).is_some_and(|(old, new)| {
+                old.handle == new.handle && looks(old.value) == looks(new.value)
+            });
+            bodies.extend(new.as_ref().map(|new| new.key));
+            if !is_same {
+                old.inspect(|old| self.moved.set(old.key, false));
+                new.inspect(|new| self.moved.insert(new.key));
+            }
+        });
+        self.colliders.rewind(&saved.colliders, |slot, _, _| colliders.push(slot));
+        self.joints.rewind(&saved.joints, |_, _, _| ());
+        self.contacts.clear();
+        (bodies, colliders)
+    }
+}

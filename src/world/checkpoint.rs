@@ -1,0 +1,74 @@
+//! Checkpoints: the state of the simulation kept in memory, for rollback.
+
+use super::{Clock, World};
+use crate::character::Characters;
+use crate::destruction::SavedDestruction;
+use crate::error::Result;
+use crate::events::Sounded;
+use crate::files::Levels;
+use crate::id::CheckpointId;
+use crate::overlap::Overlaps;
+use crate::ragdoll::Ragdolls;
+use crate::scene::SavedScene;
+use crate::types::WorldDef;
+
+pub(super) struct Checkpoint {
+    def: WorldDef,
+    clock: Clock,
+    scene: SavedScene,
+    overlaps: Overlaps,
+    destruction: SavedDestruction,
+    characters: Characters,
+    ragdolls: Ragdolls,
+    levels: Levels,
+    sounded: Sounded,
+}
+
+impl World {
+    pub fn create_checkpoint(&mut self) -> Result<CheckpointId> {
+        self.checkpoints.check_room(1)?;
+        Ok(self.on_workers(|world| {
+            let (scene, destruction) =
+                rayon::join(|| world.scene.save(), || world.destruction.save());
+            let key = world.checkpoints.insert(Checkpoint {
+                def: world.def,
+                clock: world.clock,
+                scene,
+                overlaps: world.overlaps.clone(),
+                destruction,
+                characters: world.characters.clone(),
+                ragdolls: world.ragdolls.clone(),
+                levels: world.levels.clone(),
+                sounded: world.events.cues.sounded.clone(),
+            });
+            world.checkpoints.handle(key)
+        }))
+    }
+
+    pub fn restore_checkpoint(&mut self, handle: CheckpointId) -> Result {
+        let key = self.checkpoints.key(handle)?;
+        self.on_workers(|world| {
+            let saved = &world.checkpoints[key];
+            rayon::join(
+                || world.scene.rewind(&saved.scene),
+                || world.destruction.rewind(&saved.destruction),
+            );
+            world.overlaps.clone_from(&saved.overlaps);
+            let replaced = std::mem::replace(&mut world.characters, saved.characters.clone());
+            world.characters.succeed(&replaced, true);
+            let replaced = std::mem::replace(&mut world.ragdolls, saved.ragdolls.clone());
+            world.ragdolls.succeed(&replaced, true);
+            let replaced = std::mem::replace(&mut world.levels, saved.levels.clone());
+            world.levels.succeed(&replaced, true);
+            world.events.rewind(saved.clock.step, saved.clock.time, &saved.sounded);
+            world.clock = saved.clock;
+            world.set_def(saved.def)
+        })
+    }
+
+    pub fn destroy_checkpoint(&mut self, handle: CheckpointId) -> Result {
+        let key = self.checkpoints.key(handle)?;
+        self.checkpoints.remove(key);
+        Ok(())
+    }
+}
