@@ -65,12 +65,14 @@ fn describe(src: &Path) -> Result<Api> {
     Ok(api)
 }
 
-fn outputs(api: &Api) -> [(&'static str, String); 5] {
+fn outputs(api: &Api) -> [(&'static str, String); 7] {
     [
         ("include/talus.h", c::header(api)),
         ("bindings/api.json", json::description(api)),
         ("bindings/layout_checks.c", c::layout_checks(api)),
         ("bindings/csharp/Abi.g.cs", csharp::imports(api)),
-        ("bindings/csharp/LayoutChecks.g.cs", csharp::layout_checks(api)),
+        ("bindings/csharp/Classes.g.cs", csharp::classes(api)),
+        ("bindings/csharp/Types.g.cs", csharp::types(api)),
+        ("tests/csharp/LayoutChecks.g.cs", csharp::layout_checks(api)),
     ]
 }

@@ -60,8 +60,8 @@ fn describes_a_sound_library_in_every_language() {
     assert_eq!(description["structs"][0]["init"], json!("talus_thing_def_init"));
     assert_eq!(description["constants"][0]["value"], json!(16));
 
-    let imports = csharp::imports(&api);
-    assert!(imports.contains("Fast = 0x10,") && imports.contains("public fixed double Ends[2];"));
+    let types = csharp::types(&api);
+    assert!(types.contains("Fast = 0x10,") && types.contains("public fixed double Ends[2];"));
 }
 
 #[test]

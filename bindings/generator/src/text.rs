@@ -45,12 +45,17 @@ impl Text {
 
     /// `head(a, b, c);` on as few lines as fit.
     pub fn declaration(&mut self, head: &str, parameters: &[String]) {
-        let whole = format!("{head}({});", parameters.join(", "));
+        self.call(head, parameters, ";");
+    }
+
+    /// The same with any ending.
+    pub fn call(&mut self, head: &str, parameters: &[String], end: &str) {
+        let whole = format!("{head}({}){end}", parameters.join(", "));
         if self.indent + whole.len() <= WIDTH {
             return self.line(whole);
         }
         self.line(format!("{head}("));
-        let list = parameters.join(",\n") + ");";
+        let list = parameters.join(",\n") + ")" + end;
         self.wrapped("   ", list.lines(), "   ");
     }
 

@@ -98,11 +98,12 @@ impl<'a> Sdk<'a> {
         Ok(output)
     }
 
-    /// `Talus.dll`, the engine-free wrapper. Its doc comments must be well formed.
+    /// The engine-free wrapper. On Windows, `Talus.dll` would be the native library's name too.
     pub fn compile_wrapper(&self) -> Result<PathBuf> {
-        let doc = format!("-doc:{}", self.build.output("csharp")?.join("Talus.xml").display());
+        let doc =
+            format!("-doc:{}", self.build.output("csharp")?.join("Talus.Managed.xml").display());
         let (sources, flags) = (&["bindings/csharp"], &[doc.as_str(), "-nowarn:1591"]);
-        self.compile(&Assembly { file: "Talus.dll", sources, flags, ..Assembly::default() })
+        self.compile(&Assembly { file: "Talus.Managed.dll", sources, flags, ..Assembly::default() })
     }
 
     /// The assemblies that a program refers to must lie beside it.
