@@ -5,7 +5,7 @@ namespace Talus
     /// <summary>Takes one event.</summary>
     public delegate void EventCallback(in Event e);
 
-    /// <summary>Takes a batch of a feed. The span is good only until it returns.</summary>
+    /// <summary>Takes all that a feed had. The span is good only until it returns.</summary>
     public delegate void FeedCallback<T>(ReadOnlySpan<T> batch);
 
     /// <summary>
@@ -14,7 +14,7 @@ namespace Talus
     /// </summary>
     public sealed partial class WorldEvents
     {
-        private const int BatchSize = 256;
+        private delegate int Drain<T>(World from, Span<T> to);
 
         private readonly World world;
         private readonly EventCallback[] handlers = new EventCallback[Constants.EventKindCount];
@@ -40,8 +40,9 @@ namespace Talus
 
         /// <summary>
         /// Drains the feeds that have handlers, then gameplay events, then cosmetic ones. Call it after
-        /// each step. Handlers may change or dispose the world. If one throws, the next call goes on
-        /// from the next event. Called from a handler, it does nothing.
+        /// each step. Handlers may change or dispose the world; what they add to the queue being raised
+        /// waits for the next call. If one throws, the next call goes on from the next event. Called
+        /// from a handler, it does nothing.
         /// </summary>
         public void Raise()
         {
@@ -49,11 +50,11 @@ namespace Talus
             isRaising = true;
             try
             {
-                RaiseChunks();
-                RaiseMoved();
+                RaiseFeed(ChunksChanged, ref chunks, static (from, to) => from.DrainChunks(to));
+                RaiseFeed(Moved, ref moved, static (from, to) => from.DrainMoved(to));
                 RaiseDrained();
-                RaiseQueue(EventQueue.Gameplay);
-                RaiseQueue(EventQueue.Cosmetic);
+                RaiseQueue(static (from, to) => from.DrainEvents(EventQueue.Gameplay, to));
+                RaiseQueue(static (from, to) => from.DrainEvents(EventQueue.Cosmetic, to));
             }
             finally
             {
@@ -61,34 +62,32 @@ namespace Talus
             }
         }
 
-        // A batch that is not full is the last, so a handler that moves bodies does not keep this going.
-        private void RaiseMoved()
+        private void RaiseFeed<T>(FeedCallback<T> handler, ref T[] buffer, Drain<T> drain)
         {
-            for (var taken = BatchSize; taken == BatchSize && Moved != null && !world.IsDisposed;)
-            {
-                taken = world.DrainMoved(moved ??= new MovedBody[BatchSize]);
-                if (taken > 0) Moved(moved.AsSpan(0, taken));
-            }
+            if (handler == null) return;
+            var taken = DrainAll(ref buffer, drain);
+            if (taken > 0) handler(buffer.AsSpan(0, taken));
         }
 
-        private void RaiseChunks()
+        private void RaiseQueue(Drain<Event> drain)
         {
-            for (var taken = BatchSize; taken == BatchSize && ChunksChanged != null && !world.IsDisposed;)
-            {
-                taken = world.DrainChunks(chunks ??= new ChunkState[BatchSize]);
-                if (taken > 0) ChunksChanged(chunks.AsSpan(0, taken));
-            }
+            count = DrainAll(ref events, drain);
+            next = 0;
+            RaiseDrained();
         }
 
-        private void RaiseQueue(EventQueue queue)
+        // All before any handler runs, so that one which causes more of the same cannot keep this going.
+        private int DrainAll<T>(ref T[] buffer, Drain<T> drain)
         {
-            while (!world.IsDisposed)
+            if (world.IsDisposed) return 0;
+            buffer ??= new T[64];
+            var taken = drain(world, buffer);
+            while (taken == buffer.Length)
             {
-                count = world.DrainEvents(queue, events ??= new Event[BatchSize]);
-                next = 0;
-                RaiseDrained();
-                if (count < BatchSize) return;
+                Array.Resize(ref buffer, 2 * taken);
+                taken += drain(world, buffer.AsSpan(taken));
             }
+            return taken;
         }
 
         private void RaiseDrained()

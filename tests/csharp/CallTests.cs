@@ -139,6 +139,19 @@ namespace Talus.Tests
             Expect.Throws<ArgumentException>(() => world.SupplyGravity(bodies, new Vec3[1]));
         }
 
+        public static void AnOptionalArrayIsEmptyOrAsLongAsItsTwin()
+        {
+            using World workshop = World.Create(), world = World.Create();
+            using var skeleton = workshop.CreateSkeleton(new[] { SkeletonBone.Defaults() }, new[] { workshop.AddBall(0, 0).Id });
+            var def = RagdollDef.Defaults();
+            def.Skeleton = skeleton;
+            var ragdoll = world.CreateRagdoll(def);
+            var drawn = new Pose[1];
+            ragdoll.Update(Pose.Identity, default, drawn);
+            Expect.Near(1, drawn[0].Rotation.W);
+            Expect.Throws<ArgumentException>(() => ragdoll.Update(Pose.Identity, new Pose[2], drawn), "animation has 2");
+        }
+
         public static void ABatchSharesItsHitsEvenly()
         {
             using var world = World.Create();
@@ -146,7 +159,7 @@ namespace Talus.Tests
             Ray[] rays = { new(AlongX.Origin, Vec3.Up), AlongX };
             var hits = new Hit[4];
             world.QueryRayBatch(rays, hits);
-            Expect.Same(new[] { false, false, true, false }, hits.Select(hit => (bool)hit.Found));
+            Expect.Equal("--x-", string.Concat(hits.Select(hit => hit.Found ? "x" : "-")));
             Expect.Near(4.5, hits[2].Distance);
             world.QueryRayBatch(default, default);
             Expect.Throws<ArgumentException>(() => world.QueryRayBatch(rays, new Hit[3]), "evenly");

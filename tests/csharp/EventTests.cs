@@ -18,7 +18,7 @@ namespace Talus.Tests
 
         private static IEnumerable<ulong> Numbers(int count) => Enumerable.Range(1, count).Select(i => (ulong)i);
 
-        public static void MoreEventsAndMovesThanOneBatchAllArriveOnce()
+        public static void HundredsOfEventsAndMovesEachArriveOnce()
         {
             using var world = Rain(600);
             List<ulong> hit = new(), any = new(), moved = new();
@@ -31,6 +31,22 @@ namespace Talus.Tests
             Expect.Same(Numbers(600), hit.OrderBy(number => number));
             Expect.Same(hit, any);
             Expect.Same(Numbers(600), moved.OrderBy(number => number));
+        }
+
+        public static void AHandlerThatMovesBodiesHearsOfThatInTheNextCall()
+        {
+            using var world = Rain(600);
+            var heard = 0;
+            world.Events.Moved += batch =>
+            {
+                heard += batch.Length;
+                foreach (var moved in batch) world.Get(moved.Body).Teleport(Pose.At(moved.Pose.Position.X, heard, 0));
+            };
+            world.Run(1);
+            world.Events.Raise();
+            Expect.Equal(600, heard);
+            world.Events.Raise();
+            Expect.Equal(1200, heard);
         }
 
         public static void AKindIsOnOnlyWhileItHasAHandler()
