@@ -1,6 +1,7 @@
 //! `cargo xtask test`: the Rust tests, and then a suite for each kind of host.
 
 mod c;
+mod csharp;
 
 use anyhow::Result;
 
@@ -10,6 +11,7 @@ type Suite = fn(&Build) -> Result<()>;
 
 const SUITES: &[(&str, Suite)] = &[
     ("c", c::run), //
+    ("csharp", csharp::run),
 ];
 
 /// A word names a suite, or else filters the Rust tests.
