@@ -1,9 +1,10 @@
-//! Writes the C header, the API description, the C# imports and their layout checks.
+//! Writes the C header, the API description, and the repetitive part of the C# and C++ wrappers.
 //!
 //! `talus-generator ROOT [--check]`, as run by `cargo xtask generate`.
 
 mod api;
 mod c;
+mod cpp;
 mod csharp;
 mod json;
 mod manual;
@@ -31,7 +32,8 @@ fn main() -> Result<()> {
         _ => bail!("usage: talus-generator ROOT [--check]"),
     };
     let mut stale = Vec::new();
-    for (name, text) in outputs(&describe(&root.join("src"))?) {
+    let api = describe(&root.join("src"))?;
+    for (name, text) in outputs(&api).into_iter().chain(cpp::outputs(&api)) {
         let path = root.join(name);
         // Git may have checked the file out with Windows line ends.
         if fs::read_to_string(&path).is_ok_and(|old| old.replace("\r\n", "\n") == text) {
