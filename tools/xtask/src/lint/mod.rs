@@ -1,5 +1,6 @@
 //! `cargo xtask lint`: the formatters and analysers of every language but Rust.
 
+pub mod clang;
 mod csharp;
 
 use anyhow::{Result, bail, ensure};
@@ -10,6 +11,7 @@ use crate::build::Build;
 type Part = fn(&Build, bool) -> Result<()>;
 
 const PARTS: &[(&str, Part)] = &[
+    ("clang", clang::run),
     ("csharp", csharp::run), //
 ];
 

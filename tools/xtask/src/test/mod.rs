@@ -1,6 +1,7 @@
 //! `cargo xtask test`: the Rust tests, and then a suite for each kind of host.
 
 mod c;
+mod cpp;
 mod csharp;
 
 use anyhow::Result;
@@ -11,6 +12,7 @@ type Suite = fn(&Build) -> Result<()>;
 
 const SUITES: &[(&str, Suite)] = &[
     ("c", c::run), //
+    ("cpp", cpp::run),
     ("csharp", csharp::run),
 ];
 
