@@ -1,7 +1,8 @@
 #include <stdio.h>
 #include <talus.h>
 
-#define TRY(call) if ((call) != TALUS_STATUS_OK) return fprintf(stderr, "%s\n", talus_last_error()), 1
+#define TRY(call)                                                                                  \
+    if ((call) != TALUS_STATUS_OK) return fprintf(stderr, "%s\n", talus_last_error()), 1
 
 int main(void) {
     TalusWorldId world;

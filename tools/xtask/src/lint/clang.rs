@@ -31,13 +31,13 @@ pub fn run(build: &Build, fix: bool) -> Result<()> {
             let chosen = files.iter().filter(|it| it.starts_with(start) && it.ends_with(end));
             chosen.map(Path::new).collect()
         };
-        for source in named("", ".c") {
-            tidy(build, &[source], &["-std=c99"])?;
+        let mut outcomes = vec![tidy(build, &named("tests/cpp/", ".cpp"), &["-std=c++17"])];
+        for (sources, standard) in
+            [(named("", ".c"), "-std=c99"), (named("examples/", ".cpp"), "-std=c++17")]
+        {
+            outcomes.extend(sources.iter().map(|source| tidy(build, &[source], &[standard])));
         }
-        for source in named("examples/", ".cpp") {
-            tidy(build, &[source], &["-std=c++17"])?;
-        }
-        tidy(build, &named("tests/cpp/", ".cpp"), &["-std=c++17"])?;
+        outcomes.into_iter().collect::<Result<()>>()?;
         println!("lint: clang-tidy ... ok");
     }
     Ok(())
