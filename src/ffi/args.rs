@@ -189,9 +189,12 @@ impl<T: Pod + Default> Array<'_, T> {
 
     /// Checks and converts every element. An error names the one at fault.
     pub fn map<U>(&self, mut convert: impl FnMut(T) -> Result<U>) -> Result<Vec<U>> {
-        (0..self.count)
-            .map(|index| convert(self.get(index)?).map_err(|error| self.blame(index, error)))
-            .collect()
+        // A count that is nonsense should fail on an element, not on its memory.
+        let mut all = Vec::with_capacity(self.count.min(1 << 16));
+        for index in 0..self.count {
+            all.push(convert(self.get(index)?).map_err(|error| self.blame(index, error))?);
+        }
+        Ok(all)
     }
 
     /// The elements of a shape, whose number is checked before any memory is taken for them.

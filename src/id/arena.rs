@@ -124,6 +124,7 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
         self.insert_with(|_| value)
     }
 
+    #[inline]
     pub fn insert_with(&mut self, make: impl FnOnce(H) -> T) -> Key<H> {
         let number = self.free.pop().unwrap_or_else(|| {
             assert!(self.slots.len() < CAPACITY, "no room for another {}", H::NOUN);

@@ -5,12 +5,14 @@
 //! `std::thread::{spawn, current, park}`.
 #![allow(unsafe_code)]
 
+mod allocator;
 mod float_mode;
 mod locks;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod maths;
 mod scratch_thread;
 
+pub use allocator::Allocator;
 pub use float_mode::StandardFloats;
 pub use locks::{Mutex, RwLock};
 pub use scratch_thread::on_scratch_thread;

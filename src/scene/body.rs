@@ -156,6 +156,7 @@ impl Body {
     /// The bytes that a step reads and writes.
     pub(super) const HOT: Range<usize> = 0..offset_of!(Self, mass.core);
 
+    #[inline]
     pub(super) fn new(spec: BodySpec, placement: Placement, filter: Filter) -> Self {
         let motion = spec.motion();
         let pinned = motion == MOTION_DYNAMIC && spec.def.start_awake == 0;

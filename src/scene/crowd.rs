@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::lifecycle::Prepared;
-use super::{Placement, Scene, flags};
+use super::lifecycle::Fittings;
+use super::{BodySpec, Placement, Scene, flags};
 use crate::collision::Filter;
 use crate::error::{Error, Result};
 use crate::id::BodyKey;
@@ -29,19 +29,19 @@ impl Scene {
     /// thin.
     pub(super) fn check_new_crowd<'a>(
         &self,
-        bodies: impl Iterator<Item = (&'a Prepared, &'a Placement)>,
+        bodies: impl Iterator<Item = ((&'a BodySpec, &'a Fittings), &'a Placement)>,
     ) -> Result {
         let mut cells: BTreeMap<(i32, [i64; 3]), u32> = BTreeMap::new();
-        for (Prepared { spec, colliders }, placement) in bodies {
+        for ((spec, fittings), placement) in bodies {
             let simulates = spec.motion() == MOTION_DYNAMIC && spec.def.enabled == 1;
-            let Some(first) = colliders.first().filter(|_| simulates) else { continue };
+            let Some((shape, local)) = fittings.first(spec).filter(|_| simulates) else { continue };
             let filter = self.filter_for(spec, None);
             if !filter.makes_contact(&filter) || (spec.def.auto_weld == 1 && spec.parent.is_some())
             {
                 continue;
             }
-            let (center, thickness) = middle(&first.shape);
-            let point = placement.pose * (first.local * center);
+            let (center, thickness) = middle(shape);
+            let point = placement.pose * (local * center);
             let level = libm::ilogbf(thickness);
             let cell = (point / libm::ldexpf(1.0, level)).round().as_i64vec3().to_array();
             let newcomers = cells.entry((level, cell)).or_default();

@@ -1,33 +1,63 @@
 //! The one way in which bodies are created, changed and destroyed.
 
-use smallvec::SmallVec;
-
 use super::collider::Fitted;
 use super::{Body, BodySpec, Change, ColliderSpec, Placement, Rest, Scene};
 use crate::error::{Error, Result};
 use crate::id::{BodyKey, ColliderKey, Shared};
+use crate::math::{Isometry, Vector};
+use crate::shape::Shape;
 use crate::types::*;
 
-/// A spec whose colliders have been scaled and checked.
-pub(super) struct Prepared {
-    pub spec: BodySpec,
-    pub colliders: SmallVec<[Fitted; 1]>,
-}
+/// The colliders that a spec gives, scaled and checked. Most give only their own shape as it is,
+/// which takes no room here.
+pub(super) struct Fittings(Option<Box<[Fitted]>>);
 
 /// Bodies that have passed every check, so that creating them cannot fail.
 pub struct Batch<'a> {
-    prepared: Vec<Prepared>,
+    /// One for all, or one for each.
+    specs: Vec<BodySpec>,
+    fittings: Vec<Fittings>,
     placements: &'a [Placement],
     colliders: usize,
 }
 
+impl Fittings {
+    fn of(spec: &mut BodySpec) -> Result<Self> {
+        if spec.def.simulate == 1 {
+            spec.def.mobility = MOBILITY_MOVABLE;
+        }
+        let is_plane = spec.shape.as_ref().is_some_and(|shape| shape.kind() == SHAPE_PLANE);
+        if spec.rigid.is_none() && Vector::from(spec.def.scale) == Vector::ONE && !is_plane {
+            return Ok(Self(None));
+        }
+        let from_file = spec.rigid.iter().flat_map(|rigid| rigid.colliders(spec.def.simulate == 1));
+        let specs = spec.shape.clone().map(ColliderSpec::new).into_iter().chain(from_file.cloned());
+        let colliders: Box<[Fitted]> =
+            specs.map(|collider| collider.fit(spec, true)).collect::<Result<_>>()?;
+        check_weldable(spec, colliders.iter().map(|fitted| fitted.shape.kind()))?;
+        Ok(Self(Some(colliders)))
+    }
+
+    fn len(&self, spec: &BodySpec) -> usize {
+        self.0.as_ref().map_or(spec.shape.iter().len(), |colliders| colliders.len())
+    }
+
+    /// The first one's shape, and its pose in the body's frame.
+    pub fn first<'a>(&'a self, spec: &'a BodySpec) -> Option<(&'a Shape, Isometry)> {
+        match &self.0 {
+            Some(colliders) => colliders.first().map(|first| (&*first.shape, first.local)),
+            None => spec.shape.as_deref().map(|shape| (shape, Isometry::IDENTITY)),
+        }
+    }
+}
+
 impl Scene {
     /// For features, whose pieces may start anywhere: this does not count the crowd.
-    pub fn create_body(&mut self, spec: BodySpec, placement: Placement) -> Result<BodyKey> {
-        let prepared = self.prepare_body(spec)?;
+    pub fn create_body(&mut self, mut spec: BodySpec, placement: Placement) -> Result<BodyKey> {
+        let fittings = Fittings::of(&mut spec)?;
         self.bodies.check_room(1)?;
-        self.colliders.check_room(prepared.colliders.len())?;
-        Ok(self.commit(&prepared, placement))
+        self.colliders.check_room(fittings.len(&spec))?;
+        Ok(self.commit(spec, &fittings, placement))
     }
 
     /// Creates one body for each placement, or none. There is one spec for all, or one for each.
@@ -49,51 +79,57 @@ impl Scene {
     /// All the checks of `create_bodies`. `name` says what an error calls a spec.
     pub fn prepare_bodies<'a>(
         &self,
-        specs: Vec<BodySpec>,
+        mut specs: Vec<BodySpec>,
         placements: &'a [Placement],
         name: impl Fn(usize) -> Option<String>,
     ) -> Result<Batch<'a>> {
-        let blame = |at: usize, error: Error| name(at).into_iter().fold(error, Error::at);
-        let prepared: Vec<Prepared> = (specs.into_iter().enumerate())
-            .map(|(at, spec)| self.prepare_body(spec).map_err(|error| blame(at, error)))
-            .collect::<Result<_>>()?;
-        let pairs = || prepared.iter().cycle().zip(placements);
-        let colliders = pairs().map(|(prepared, _)| prepared.colliders.len()).sum();
+        let mut fittings = Vec::with_capacity(specs.len());
+        for (at, spec) in specs.iter_mut().enumerate() {
+            let blame = |error: Error| name(at).into_iter().fold(error, Error::at);
+            fittings.push(Fittings::of(spec).map_err(blame)?);
+        }
+        let bodies = || specs.iter().zip(&fittings).cycle().zip(placements);
+        let colliders = bodies().map(|((spec, fittings), _)| fittings.len(spec)).sum();
         self.bodies.check_room(placements.len())?;
         self.colliders.check_room(colliders)?;
-        self.check_new_crowd(pairs())?;
-        Ok(Batch { prepared, placements, colliders })
+        self.check_new_crowd(bodies())?;
+        Ok(Batch { specs, fittings, placements, colliders })
     }
 
     pub fn commit_bodies(&mut self, batch: Batch) -> Vec<BodyKey> {
-        self.bodies.reserve(batch.placements.len());
-        self.colliders.reserve(batch.colliders);
-        let pairs = batch.prepared.iter().cycle().zip(batch.placements);
-        pairs.map(|(prepared, placement)| self.commit(prepared, *placement)).collect()
+        let Batch { specs, fittings, placements, colliders } = batch;
+        self.bodies.reserve(placements.len());
+        self.colliders.reserve(colliders);
+        self.index.reserve(colliders);
+        let commit = |((spec, fittings), placement): (_, &Placement)| {
+            self.commit(spec, fittings, *placement)
+        };
+        if specs.len() == placements.len() {
+            specs.into_iter().zip(&fittings).zip(placements).map(commit).collect()
+        } else {
+            specs.iter().cloned().zip(&fittings).cycle().zip(placements).map(commit).collect()
+        }
     }
 
-    fn prepare_body(&self, mut spec: BodySpec) -> Result<Prepared> {
-        if spec.def.simulate == 1 {
-            spec.def.mobility = MOBILITY_MOVABLE;
+    fn attach_all(&mut self, key: BodyKey, fittings: &Fittings) {
+        if let Some(colliders) = &fittings.0 {
+            for fitted in colliders {
+                self.attach(key, fitted.clone());
+            }
+        } else if let Some(shape) = self.bodies[key].spec.shape.clone() {
+            let spec = ColliderSpec::new(shape.clone());
+            self.attach(key, Fitted { spec, shape, local: Isometry::IDENTITY, from_def: true });
         }
-        let from_file = spec.rigid.iter().flat_map(|rigid| rigid.colliders(spec.def.simulate == 1));
-        let specs = spec.shape.clone().map(ColliderSpec::new).into_iter().chain(from_file.cloned());
-        let colliders: SmallVec<[Fitted; 1]> =
-            specs.map(|collider| collider.fit(&spec, true)).collect::<Result<_>>()?;
-        check_weldable(&spec, colliders.iter().map(|fitted| fitted.shape.kind()))?;
-        Ok(Prepared { spec, colliders })
     }
 
-    fn commit(&mut self, prepared: &Prepared, placement: Placement) -> BodyKey {
-        let filter = self.filter_for(&prepared.spec, None);
-        let key = self.bodies.insert(Body::new(prepared.spec.clone(), placement, filter));
-        for fitted in &prepared.colliders {
-            self.attach(key, fitted.clone());
-        }
+    fn commit(&mut self, spec: BodySpec, fittings: &Fittings, placement: Placement) -> BodyKey {
+        let (filter, parent) = (self.filter_for(&spec, None), spec.parent);
+        let key = self.bodies.insert_with(|_| Body::new(spec, placement, filter));
+        self.attach_all(key, fittings);
         self.changes.push((key, Change::Created));
         self.stale_mass.insert(key);
         self.enlist(key);
-        if let Some(parent) = prepared.spec.parent {
+        if let Some(parent) = parent {
             self.bodies[parent].children.push(key);
             self.update_welds(key);
         }
@@ -122,9 +158,9 @@ impl Scene {
     }
 
     /// Gives a body new settings. It stays in the solver unless the change is one of structure.
-    pub fn set_spec(&mut self, key: BodyKey, spec: BodySpec) -> Result {
+    pub fn set_spec(&mut self, key: BodyKey, mut spec: BodySpec) -> Result {
         self.check_parent(key, spec.parent)?;
-        let Prepared { spec, colliders } = self.prepare_body(spec)?;
+        let fittings = Fittings::of(&mut spec)?;
         let old = &self.bodies[key].spec;
         let replaces_colliders = gives_other_colliders(old, &spec);
         let kept = self.bodies[key].colliders.iter().map(|&key| (key, &self.colliders[key]));
@@ -133,7 +169,7 @@ impl Scene {
             .map(|(key, collider)| Ok((key, collider.spec.clone().fit(&spec, collider.from_def)?)))
             .collect::<Result<_>>()?;
         check_weldable(&spec, refitted.iter().map(|(_, fitted)| fitted.shape.kind()))?;
-        self.colliders.check_room(colliders.len())?;
+        self.colliders.check_room(fittings.len(&spec))?;
         if spec.motion() == MOTION_DYNAMIC && spec.def.enabled == 1 && !self.is_crowding(key) {
             self.check_crowd(key, &self.bodies[key].pose)?;
         }
@@ -154,7 +190,7 @@ impl Scene {
             }
         }
         if replaces_colliders {
-            self.replace_def_colliders(key, colliders);
+            self.replace_def_colliders(key, &fittings);
         }
         for collider in self.bodies[key].colliders.clone() {
             self.inherit(collider);
@@ -205,16 +241,14 @@ impl Scene {
         collider.pose = self.bodies[collider.body].pose * collider.local;
     }
 
-    fn replace_def_colliders(&mut self, key: BodyKey, colliders: SmallVec<[Fitted; 1]>) {
+    fn replace_def_colliders(&mut self, key: BodyKey, fittings: &Fittings) {
         for collider in self.bodies[key].colliders.clone() {
             if self.colliders[collider].from_def {
                 self.detach(collider);
             }
         }
-        let count = colliders.len();
-        for fitted in colliders {
-            self.attach(key, fitted);
-        }
+        let count = fittings.len(&self.bodies[key].spec);
+        self.attach_all(key, fittings);
         // The def's colliders keep the first shape indices.
         self.bodies[key].colliders.rotate_right(count);
     }

@@ -104,6 +104,11 @@ pub struct Index {
 }
 
 impl Index {
+    pub fn reserve(&mut self, more: usize) {
+        self.items.reserve(more);
+        self.entries.reserve(more);
+    }
+
     pub fn insert(
         &mut self,
         id: u32,
