@@ -13,7 +13,7 @@ use crate::types::replay::ReplayDef;
 use crate::types::{HANDEDNESS_LEFT, check};
 use crate::world::World;
 
-/// Fills in the defaults.
+/// Fills in the size and the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_replay_def_init(def: *mut ReplayDef, size: u32) -> Status {
     call(|| init(def, "def", size))
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn talus_replay_save(world: WorldId, path: *const c_char) 
     read(world, |w| disk::write(Path::new(text(path, "path")?), &glb(w)?))
 }
 
-/// The same into a buffer. The length needed is always written.
+/// As `talus_replay_save`, into a buffer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_replay_save_bytes(
     world: WorldId,

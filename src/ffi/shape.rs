@@ -25,14 +25,14 @@ pub unsafe extern "C" fn talus_shape_create_box(half_extents: Vec3, shape: *mut 
     call(|| publish(shape, Shape::cuboid(half_extents.into())))
 }
 
-/// Creates a sphere around the origin.
+/// Creates a sphere around the origin, in metres.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_shape_create_sphere(radius: f32, shape: *mut ShapeId) -> Status {
     call(|| publish(shape, Shape::sphere(radius)))
 }
 
-/// Creates a capsule along Y. `half_height` reaches the centre of each cap, so the whole is `2 *
-/// (half_height + radius)` tall.
+/// Creates a capsule along Y, in metres. `half_height` reaches the centre of each cap, so the whole
+/// is `2 * (half_height + radius)` tall.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_shape_create_capsule(
     radius: f32,
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn talus_shape_create_capsule(
     call(|| publish(shape, Shape::capsule(radius, half_height)))
 }
 
-/// Creates a cylinder along Y.
+/// Creates a cylinder along Y, in metres.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_shape_create_cylinder(
     radius: f32,

@@ -31,7 +31,7 @@ pub struct CharacterDef {
     pub push_force: f32,
     /// m/s² at which it loses momentum on the ground. Default: 10.
     pub braking: f32,
-    /// Which way its head points. Default: zero, against the gravity where it is.
+    /// Which way its head points. Default: 0, against the gravity where it is.
     pub up: Vec3,
 }
 

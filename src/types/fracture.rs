@@ -21,14 +21,13 @@ pub const MAX_SHATTER_PIECES: u32 = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct SolidDef {
     pub size: u32,
-    /// What sheets such as flags and grates are thickened to, m. Default 0, which is 1% of the
+    /// What sheets such as flags and grates are thickened to, m. Default: 0, which is 1% of the
     /// mesh's longest side.
     pub thickness: f32,
     /// Files are right-handed, so left mirrors them in X. Arrays are taken as they are. Default:
     /// right.
     pub handedness: Handedness,
-    /// Whether a file may name buffers, textures and materials outside its own folder. Default
-    /// false.
+    /// Whether a file may name buffers, textures and materials outside its own folder. Default: 0.
     pub allow_outside_folder: Bool,
 }
 
@@ -85,9 +84,9 @@ pub struct MeshVertex {
     pub u: f32,
     /// The texture coordinate down.
     pub v: f32,
-    /// Linear red, green and blue, from 0 to 1. Default white.
+    /// Linear red, green and blue, from 0 to 1. Default: white.
     pub color: Vec3,
-    /// From 0 to 1. Default 1.
+    /// From 0 to 1. Default: 1.
     pub alpha: f32,
     /// Coming out, the leaf chunk that it moves with. Not read going in.
     pub chunk: u32,
@@ -110,7 +109,7 @@ pub struct MeshTriangle {
     pub b: u32,
     /// The index of its third vertex.
     pub c: u32,
-    /// Its render material: a number under 65,536. Default 0.
+    /// Its render material: a number under 65,536. Default: 0.
     pub surface: u32,
 }
 
@@ -161,63 +160,63 @@ pub const PATTERN_BRICKS: Pattern = 6;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct FractureDef {
     pub size: u32,
-    /// Default `PATTERN_UNIFORM`.
+    /// Default: `PATTERN_UNIFORM`.
     pub pattern: Pattern,
-    /// Decides every random choice. Default 0.
+    /// Decides every random choice. Default: 0.
     pub seed: u64,
-    /// How many cells the first level has; slices and bricks come near it. A cell gives a chunk
-    /// for each separate part in it. Default 20.
+    /// How many cells the first level has; slices and bricks come near it. A cell gives a chunk for
+    /// each separate part in it. Default: 20.
     pub cells: u32,
-    /// How many times the solid is cut. Default 1.
+    /// How many times the solid is cut. Default: 1.
     pub levels: u32,
-    /// How many cells each chunk is cut into, at each level after the first. Default 4.
+    /// How many cells each chunk is cut into, at each level after the first. Default: 4.
     pub subcells: u32,
     /// The level whose chunks are bonded. Deeper ones come apart only when a loose chunk is
-    /// damaged. Default 0, which is the deepest.
+    /// damaged. Default: 0, which is the deepest.
     pub support_level: u32,
-    /// How many parents the chunks of the first level are clustered into. Default 0, for none.
+    /// How many parents the chunks of the first level are clustered into. Default: 0, for none.
     pub clusters: u32,
-    /// Clustered: round how many places the cells are small. Default 3.
+    /// Clustered: round how many places the cells are small. Default: 3.
     pub foci: u32,
-    /// Clustered: how far from each place the small cells reach, m. Default 0, which is a tenth of
+    /// Clustered: how far from each place the small cells reach, m. Default: 0, which is a tenth of
     /// the longest side.
     pub radius: f32,
-    /// Whether `point` is used. Default false.
+    /// Whether `point` is used. Default: 0.
     pub has_point: Bool,
     /// Radial: the hub, else the middle of the bounds. Clustered: the first place, else a random
     /// one. m.
     pub point: Vec3,
     /// Radial: the pane's normal, or if zero the shortest side. Stretched: the grain, or if zero
-    /// the longest side. Default zero.
+    /// the longest side. Default: 0.
     pub axis: Vec3,
-    /// Stretched: how many times longer the cells are along the grain. Default 5.
+    /// Stretched: how many times longer the cells are along the grain. Default: 5.
     pub stretch: f32,
-    /// Slices and bricks: the size of a cell, m, where 0 leaves that axis uncut. Default zero,
-    /// which works it out from `cells`.
+    /// Slices and bricks: the size of a cell, m, where 0 leaves that axis uncut. Default: 0, which
+    /// works it out from `cells`.
     pub cell_size: Vec3,
-    /// Slices and radial: how irregular the cells are, from 0 to 1. Default 0.3.
+    /// Slices and radial: how irregular the cells are, from 0 to 1. Default: 0.3.
     pub jitter: f32,
-    /// About how far cuts stray from flat, m. At most half of `noise_spacing`. Default 0.
+    /// About how far cuts stray from flat, m. At most half of `noise_spacing`. Default: 0.
     pub noise: f32,
-    /// The distance between the creases of rough cuts, m. At least 1% of the longest side.
-    /// Default 0, which is four times `noise` or half a cell, whichever is more.
+    /// The distance between the creases of rough cuts, m. At least 1% of the longest side. Default:
+    /// 0, which is four times `noise` or half a cell, whichever is more.
     pub noise_spacing: f32,
     /// A part under this share of a cell's volume joins the neighbour that it touches most.
-    /// Default 0.1.
+    /// Default: 0.1.
     pub sliver: f32,
-    /// A chunk gets more hulls while they exceed it by more than this share of its volume. Default
+    /// A chunk gets more hulls while they exceed it by more than this share of its volume. Default:
     /// 0.05.
     pub concavity: f32,
-    /// The most hulls for one part of a cell. Default 12.
+    /// The most hulls for one part of a cell. Default: 12.
     pub max_hulls: u32,
     /// Parts of the mesh that do not touch are bonded across gaps up to this share of its longest
-    /// side. Default 0.05.
+    /// side. Default: 0.05.
     pub bond_gap: f32,
-    /// Texture repeats to the metre on cuts. Default 1.
+    /// Texture repeats to the metre on cuts. Default: 1.
     pub interior_uv_scale: f32,
-    /// The substance slot of every chunk. Default 0.
+    /// The substance slot of every chunk. Default: 0.
     pub substance: u32,
-    /// Must be 0.
+    /// Zero.
     pub reserved: u32,
 }
 
@@ -287,17 +286,17 @@ impl FractureDef {
 #[serde(default)]
 pub struct ShatterSettings {
     pub size: u32,
-    /// Default no.
+    /// Default: 0.
     pub enabled: Bool,
-    /// How many children the chunk gets, at most. Default 20.
+    /// How many children the chunk gets, at most. Default: 20.
     pub pieces: u32,
     /// Uniform, clustered (the default), radial or stretched.
     pub pattern: Pattern,
-    /// The share of its health that one blow must take at the chunk's surface. Default 0.5.
+    /// The share of its health that one blow must take at the chunk's surface. Default: 0.5.
     pub min_damage: f32,
-    /// A smaller chunk stays whole. In m³, default 0.001.
+    /// A smaller chunk stays whole. In m³. Default: 0.001.
     pub min_volume: f32,
-    /// How many times one part of the asset can be cut in turn. Default 1.
+    /// How many times one part of the asset can be cut in turn. Default: 1.
     pub generations: u32,
 }
 

@@ -107,7 +107,7 @@ pub struct MaterialDef {
     pub static_friction: f32,
     /// The higher of two priorities chooses the friction's combine mode. Default: 0.
     pub friction_priority: u32,
-    /// The same for restitution. Default: 0.
+    /// The higher of two priorities chooses the restitution's combine mode. Default: 0.
     pub restitution_priority: u32,
     /// kg/m³. Default: 1000.
     pub density: f32,

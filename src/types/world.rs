@@ -126,15 +126,15 @@ pub struct WorldStats {
     pub cosmetic_events: u32,
     /// From 0 to 1: how far into the last step the feed of moved bodies is.
     pub interpolation: f32,
-    /// Kinematic targets, waking, gravity and forces.
+    /// ms spent on kinematic targets, waking, gravity and forces.
     pub prepare_ms: f32,
-    /// Collision detection and the solver.
+    /// ms spent on collision detection and the solver.
     pub solve_ms: f32,
-    /// Poses, contacts, speed limits and bounds.
+    /// ms spent on poses, contacts, speed limits and bounds.
     pub contacts_ms: f32,
-    /// Damage, stress and splits.
+    /// ms spent on damage, stress and splits.
     pub destruction_ms: f32,
-    /// The query index, overlaps and events.
+    /// ms spent on the query index, overlaps and events.
     pub events_ms: f32,
 }
 

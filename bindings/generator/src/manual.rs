@@ -28,6 +28,22 @@ const CHAPTERS: &[(&str, &[&str])] = &[
     ("Replays", &["replay"]),
 ];
 
+/// Within a folder, these files come first and in this order, and the rest by name.
+const LEADING_FILES: [&str; 12] = [
+    "single",
+    "rig",
+    "update",
+    "parts",
+    "asset",
+    "asset_files",
+    "destructible",
+    "instance",
+    "solid",
+    "skeletons",
+    "levels",
+    "rigid_files",
+];
+
 pub fn arrange(items: Vec<Item>, sources: &Sources) -> Api {
     let mut placed: Vec<_> = items.iter().map(|item| (place(item, sources), item)).collect();
     placed.sort_by(|a, b| a.0.cmp(&b.0));
@@ -51,6 +67,7 @@ struct Place {
     title: String,
     is_function: bool,
     noun: usize,
+    lead: usize,
     file: String,
     offset: usize,
 }
@@ -64,7 +81,9 @@ fn place(item: &Item, sources: &Sources) -> Place {
     let (chapter, title, noun) = known.unwrap_or((CHAPTERS.len(), crate::text::pascal(noun), 0));
     let is_function = matches!(item.kind, Kind::Function(_));
     let file = file.trim_end_matches("/mod").to_owned();
-    Place { chapter, title, is_function, noun, file, offset }
+    let name = file.rsplit('/').next().unwrap_or_default();
+    let lead = LEADING_FILES.iter().position(|known| *known == name).unwrap_or(usize::MAX);
+    Place { chapter, title, is_function, noun, lead, file, offset }
 }
 
 struct Writer<'a> {

@@ -24,7 +24,7 @@ fn glb(rig: RigId, handedness: Handedness) -> Result<Vec<u8>> {
     rig_file::save(&RIGS.get(rig)?.read(), is_mirrored(handedness)?)
 }
 
-/// Makes a rig from a glTF that Talus saved, or from the spring bones of a VRM 1.0. Match its bones
+/// Loads a rig from a glTF that Talus saved, or from the spring bones of a VRM 1.0. Match its bones
 /// to the host's by name or by node.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_load(
@@ -35,7 +35,7 @@ pub unsafe extern "C" fn talus_rig_load(
     call(|| load(Source::path(Path::new(text(path, "path")?)), handedness, out(rig, "rig")?))
 }
 
-/// The same from memory.
+/// As `talus_rig_load`, from a file in memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_load_bytes(
     bytes: *const u8,
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn talus_rig_save(
     call(|| disk::write(Path::new(text(path, "path")?), &glb(rig, handedness)?))
 }
 
-/// The same into a buffer. The length needed is always written.
+/// As `talus_rig_save`, into a buffer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_save_bytes(
     rig: RigId,

@@ -10,7 +10,7 @@ use crate::rigs::{Focus, GATHERERS, Gatherer};
 use crate::types::bones::*;
 use crate::types::{Bool, Position, check};
 
-/// Makes a gatherer for the character whose body is `owner`, which may be null. So may `def`.
+/// Creates a gatherer for the character whose body is `owner`, which may be null. So may `def`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_gatherer_create(
     def: *const GatherDef,
@@ -29,7 +29,7 @@ pub extern "C" fn talus_gatherer_destroy(gatherer: GathererId) -> Status {
     call(|| GATHERERS.remove(gatherer))
 }
 
-/// Gets a gatherer's settings.
+/// Reads a gatherer's settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_gatherer_get_def(
     gatherer: GathererId,
@@ -59,15 +59,15 @@ pub extern "C" fn talus_gatherer_publish(world: WorldId, gatherer: GathererId, t
     query(world, |w| Gatherer::publish(view(w), gatherer, Some(tag)))
 }
 
-/// Stops it publishing, if it does.
+/// Stops a gatherer publishing, if it does.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_gatherer_unpublish(world: WorldId, gatherer: GathererId) -> Status {
     query(world, |w| Gatherer::publish(view(w), gatherer, None))
 }
 
-/// Call it once a frame, before the rigs that share it. `center` and `radius` bound the character's
-/// mesh. It searches when its interval is up or the character has teleported, and reads poses and
-/// the ground every time.
+/// Updates a gatherer. Call it once a frame, before the rigs that share it. `center` and `radius`
+/// bound the character's mesh. It searches when its interval is up or the character has teleported,
+/// and reads poses and the ground every time.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_gatherer_update(
     world: WorldId,
@@ -85,7 +85,7 @@ pub extern "C" fn talus_gatherer_update(
     })
 }
 
-/// Lists the shapes of its last update, farthest first, and then the ground.
+/// Lists the shapes of a gatherer's last update, farthest first, and then the ground.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_gatherer_get_shapes(
     gatherer: GathererId,
@@ -101,7 +101,7 @@ pub unsafe extern "C" fn talus_gatherer_get_shapes(
     })
 }
 
-/// Lists the planes of its hulls.
+/// Lists the planes of a gatherer's hulls.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_gatherer_get_planes(
     gatherer: GathererId,
@@ -116,7 +116,7 @@ pub unsafe extern "C" fn talus_gatherer_get_planes(
     })
 }
 
-/// Moves balls out of the shapes of its last update, in place. Radii are in metres.
+/// Moves balls out of the shapes of a gatherer's last update, in place. Radii are in metres.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_gatherer_push_out(
     gatherer: GathererId,
@@ -146,7 +146,7 @@ pub unsafe extern "C" fn talus_gatherer_push_out(
     })
 }
 
-/// Gets what its last update found.
+/// Reads what a gatherer's last update found.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_gatherer_get_stats(
     gatherer: GathererId,

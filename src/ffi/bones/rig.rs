@@ -39,7 +39,7 @@ pub unsafe extern "C" fn talus_rig_chain_apply(
     })
 }
 
-/// Makes a rig. It needs only the bones that swing, their roots, and those that carry colliders.
+/// Creates a rig. It needs only the bones that swing, their roots, and those that carry colliders.
 /// `def` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_create(
@@ -66,7 +66,7 @@ pub unsafe extern "C" fn talus_rig_create(
     })
 }
 
-/// Makes a rig with the parts, names and settings of another, at rest and with no owner.
+/// Creates a rig with the parts, names and settings of another, at rest and with no owner.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_copy(source: RigId, rig: *mut RigId) -> Status {
     call(|| {
@@ -173,7 +173,7 @@ pub unsafe extern "C" fn talus_rig_set_bone_name(
     })
 }
 
-/// Gets a bone's name, which is empty if it has none.
+/// Reads a bone's name, which is empty if it has none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_get_bone_name(
     rig: RigId,
@@ -194,7 +194,7 @@ pub unsafe extern "C" fn talus_rig_get_bone_name(
     })
 }
 
-/// Gets a rig's settings.
+/// Reads a rig's settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_get_def(rig: RigId, def: *mut RigDef) -> Status {
     call(|| record_out(def, "def")?.put(RIGS.get(rig)?.read().def()))
@@ -211,7 +211,7 @@ pub unsafe extern "C" fn talus_rig_set_def(rig: RigId, def: *const RigDef) -> St
     })
 }
 
-/// Gets how a rig gathers for itself.
+/// Reads how a rig gathers for itself.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_get_gather_def(rig: RigId, def: *mut GatherDef) -> Status {
     call(|| record_out(def, "def")?.put(*RIGS.get(rig)?.read().gatherer.def()))
@@ -227,7 +227,7 @@ pub unsafe extern "C" fn talus_rig_set_gather_def(rig: RigId, def: *const Gather
     })
 }
 
-/// Gets what a rig's last update found around it.
+/// Reads what a rig's last update found around it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rig_get_stats(rig: RigId, stats: *mut GatherStats) -> Status {
     call(|| record_out(stats, "stats")?.put(RIGS.get(rig)?.read().stats()))

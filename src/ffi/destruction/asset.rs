@@ -8,7 +8,7 @@ use crate::fracture::voronoi;
 use crate::id::{AssetId, DestructibleId, WorldId};
 use crate::types::destruction::*;
 
-/// Makes an asset from chunks, their hulls and their bonds. `def` may be null. A cycle in the
+/// Creates an asset from chunks, their hulls and their bonds. `def` may be null. A cycle in the
 /// hierarchy, a bond to a missing chunk or a chunk of no volume is refused by its index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_asset_create(
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn talus_asset_create_voronoi(
     })
 }
 
-/// Makes a copy of an asset with bonds to the world, which come after its other bonds. A null
+/// Creates a copy of an asset with bonds to the world, which come after its other bonds. A null
 /// `def` anchors its underside. An anchor that reaches no chunk is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_asset_create_anchored(
@@ -70,7 +70,7 @@ pub unsafe extern "C" fn talus_asset_create_anchored(
     })
 }
 
-/// Makes a copy of a destructible's asset, as it was given, whose default settings are that
+/// Creates a copy of a destructible's asset, as it was given, whose default settings are that
 /// destructible's. Saved, it holds them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_asset_create_from_destructible(
@@ -96,7 +96,7 @@ pub extern "C" fn talus_asset_release(asset: AssetId) -> Status {
     call(|| ASSETS.release(asset))
 }
 
-/// Gets an asset's counts, volume and bounds.
+/// Reads an asset's counts, volume and bounds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_asset_get_info(asset: AssetId, info: *mut AssetInfo) -> Status {
     call(|| args::record_out(info, "info")?.put(authoring::info(&*ASSETS.get(asset)?)))

@@ -71,7 +71,7 @@ pub extern "C" fn talus_destructible_repair(
     write(world, |w| w.destruction.repair(w.destruction.instances.key(destructible)?, amount))
 }
 
-/// Gets what a destructible was made with.
+/// Reads what a destructible was made with.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_get_def(
     world: WorldId,
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn talus_destructible_get_def(
     })
 }
 
-/// Gets a destructible's counts and mass.
+/// Reads a destructible's counts and mass.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_get_state(
     world: WorldId,

@@ -7,7 +7,7 @@ use crate::id::{DestructibleId, WorldId};
 use crate::types::check;
 use crate::types::destruction::*;
 
-/// Gets the values of concrete, brick, wood, glass or steel.
+/// Reads the values of concrete, brick, wood, glass or steel.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_substance_standard(
     kind: SubstanceKind,
@@ -16,7 +16,7 @@ pub unsafe extern "C" fn talus_substance_standard(
     call(|| args::record_out(substance, "substance")?.put(Substance::standard(kind)?))
 }
 
-/// Gets the substance in a slot. One that has not been set has that of slot 0.
+/// Reads the substance in a slot. One that has not been set has that of slot 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_get_substance(
     world: WorldId,
@@ -48,7 +48,7 @@ pub unsafe extern "C" fn talus_destructible_set_substance(
     })
 }
 
-/// Gets how collisions damage a destructible.
+/// Reads how collisions damage a destructible.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_get_impact_settings(
     world: WorldId,
@@ -75,7 +75,7 @@ pub unsafe extern "C" fn talus_destructible_set_impact_settings(
     })
 }
 
-/// Gets a destructible's stress settings.
+/// Reads a destructible's stress settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_get_stress_settings(
     world: WorldId,
@@ -172,7 +172,7 @@ pub unsafe extern "C" fn talus_destructible_set_strain_limits(
     })
 }
 
-/// Gets the budgets that a world's destructibles share.
+/// Reads the budgets that a world's destructibles share.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_world_get_destruction_settings(
     world: WorldId,
@@ -181,7 +181,7 @@ pub unsafe extern "C" fn talus_world_get_destruction_settings(
     read(world, |w| args::record_out(settings, "settings")?.put(w.destruction.settings))
 }
 
-/// Sets them.
+/// Sets the budgets that a world's destructibles share.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_world_set_destruction_settings(
     world: WorldId,

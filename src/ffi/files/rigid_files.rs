@@ -87,7 +87,7 @@ pub unsafe extern "C" fn talus_rigid_load_for_model(
     })
 }
 
-/// Makes default collision from a mesh shape: its hull while a body simulates, and else the mesh.
+/// Creates default collision from a mesh shape: its hull while a body simulates, and else the mesh.
 /// `def` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_rigid_create_default(

@@ -22,7 +22,7 @@ fn put_mesh(
     vertices.0.fill(&mesh.0, vertices.1).and(triangles.0.fill(&mesh.1, triangles.1))
 }
 
-/// Gets a chunk's render mesh, with its triangles sorted by surface. `NO_INDEX` gives all the
+/// Reads a chunk's render mesh, with its triangles sorted by surface. `NO_INDEX` gives all the
 /// leaves as one mesh, in which each vertex names its chunk. Both counts are always written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_asset_get_mesh(
@@ -48,8 +48,8 @@ pub unsafe extern "C" fn talus_asset_get_mesh(
     })
 }
 
-/// The same for a destructible, which also has the chunks that it has grown by shattering. They
-/// are numbered after the asset's. Like the asset's meshes, these are not scaled.
+/// As `talus_asset_get_mesh`, for a destructible, which also has the chunks that it has grown by
+/// shattering. They are numbered after the asset's. Like the asset's meshes, these are not scaled.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_get_mesh(
     world: WorldId,
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn talus_asset_get_surfaces(
     })
 }
 
-/// Gets the name that a render material had in its file.
+/// Reads the name that a render material had in its file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_asset_get_surface_name(
     asset: AssetId,

@@ -15,7 +15,7 @@ pub unsafe extern "C" fn talus_shatter_settings_init(
     call(|| args::init(value, "value", size))
 }
 
-/// Gets how a destructible's chunks are cut at run time.
+/// Reads how a destructible's chunks are cut at run time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_get_shatter_settings(
     world: WorldId,
@@ -28,8 +28,9 @@ pub unsafe extern "C" fn talus_destructible_get_shatter_settings(
     })
 }
 
-/// Sets it. New chunks come through `talus_world_drain_chunks` with numbers past the asset's, and
-/// `talus_destructible_get_mesh` gives their meshes.
+/// Sets how a destructible's chunks are cut at run time. New chunks come through
+/// `talus_world_drain_chunks` with numbers past the asset's, and `talus_destructible_get_mesh`
+/// gives their meshes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_set_shatter_settings(
     world: WorldId,

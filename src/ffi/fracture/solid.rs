@@ -78,7 +78,8 @@ pub unsafe extern "C" fn talus_solid_create(
     })
 }
 
-/// The same from all the meshes of a glTF, GLB or OBJ file, with their materials and textures.
+/// As `talus_solid_create`, from all the meshes of a glTF, GLB or OBJ file, with their materials
+/// and textures.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_solid_load(
     path: *const c_char,
@@ -94,7 +95,7 @@ pub unsafe extern "C" fn talus_solid_load(
     })
 }
 
-/// The same from the file's bytes, which cannot reach other files.
+/// As `talus_solid_load`, from a file in memory, which cannot reach other files.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_solid_load_bytes(
     bytes: *const u8,
@@ -109,7 +110,7 @@ pub unsafe extern "C" fn talus_solid_load_bytes(
     })
 }
 
-/// Gets a solid's volume, bounds and counts.
+/// Reads a solid's volume, bounds and counts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_solid_get_info(solid: SolidId, info: *mut SolidInfo) -> Status {
     call(|| args::record_out(info, "info")?.put(SOLIDS.get(solid)?.info()))

@@ -28,9 +28,10 @@ pub unsafe extern "C" fn talus_skeleton_bone_init(value: *mut SkeletonBone, size
     call(|| init(value, "value", size))
 }
 
-/// Makes a skeleton from copies of bodies that stand in the rest pose, and of the joints between
-/// them. The world's space is the model's, and the world may then be destroyed. `bones` and `bodies`
-/// both have `count` entries: parents come first, and a bone with no body has a null handle.
+/// Creates a skeleton from copies of bodies that stand in the rest pose, and of the joints between
+/// them. The world's space is the model's, and the world may then be destroyed. `bones` and
+/// `bodies` both have `count` entries: parents come first, and a bone with no body has a null
+/// handle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_skeleton_create(
     world: WorldId,

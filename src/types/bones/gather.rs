@@ -41,11 +41,11 @@ pub struct GatherDef {
     pub interval: f32,
     /// The object types to gather. Default: none, which means WorldStatic and WorldDynamic.
     pub object_types: u64,
-    /// Whether `radius` holds, rather than the reach of the bones. Default: no.
+    /// Whether `radius` holds, rather than the reach of the bones. Default: 0.
     pub override_radius: Bool,
     /// m. Default: 2.
     pub radius: f32,
-    /// Whether `object_type` holds, rather than the owner's, or Pawn with no owner. Default: no.
+    /// Whether `object_type` holds, rather than the owner's, or Pawn with no owner. Default: 0.
     pub override_object_type: Bool,
     /// Only what blocks this is gathered or swept against. Default: Pawn.
     pub object_type: Channel,
@@ -53,7 +53,7 @@ pub struct GatherDef {
     pub convex: GatherConvex,
     /// A hull with more planes than this becomes its box. Default: 64.
     pub max_convex_planes: u32,
-    /// Whether the ground is added, as a box 0.2 m thick. Default: yes.
+    /// Whether the ground is added, as a box 0.2 m thick. Default: 1.
     pub ground: Bool,
     /// Default: none.
     pub skeletal: GatherSkeletal,

@@ -34,7 +34,7 @@ pub struct RigBone {
     /// The groups of the rig's own colliders that it meets. Default: all.
     pub collides_with: u64,
     /// Whether it swings about its parent, which turns to point at it if it has no other such
-    /// child. If not, it follows the animation. Default: no.
+    /// child. If not, it follows the animation. Default: 0.
     pub simulated: Bool,
     /// The host's number for it. In a loaded rig, its glTF node. Default: none.
     pub node: u32,
@@ -243,7 +243,7 @@ pub struct RigLink {
     /// Their greatest, likewise. Default: 1.
     pub longest: f32,
     /// Whether the line between them meets the rig's own spheres and capsules, which keeps a leg
-    /// from passing between two chains. Default: yes.
+    /// from passing between two chains. Default: 1.
     pub collides: Bool,
 }
 
@@ -295,7 +295,7 @@ pub struct RigCollider {
     pub groups: u64,
     /// The bone that it is on. Default: none, for the character itself.
     pub bone: u32,
-    /// Whether a sphere or capsule keeps bones in, rather than out. Default: no.
+    /// Whether a sphere or capsule keeps bones in, rather than out. Default: 0.
     pub inside: Bool,
     /// m, of its centre in that bone's frame. Default: 0.
     pub offset: Vec3,

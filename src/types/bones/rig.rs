@@ -23,7 +23,7 @@ pub const GATHER_SOURCE_AUTO: GatherSource = 2;
 pub struct RigDef {
     /// The size of this struct in bytes.
     pub size: u32,
-    /// Whether bones are pushed out of the simple shapes around them. Default: no.
+    /// Whether bones are pushed out of the simple shapes around them. Default: 0.
     pub simple_world_collision: Bool,
     /// The character's body. It gives the rig its gravity, object type, ground and family, and the
     /// rig never meets that family. A destroyed one counts as none. Default: none.
@@ -34,10 +34,10 @@ pub struct RigDef {
     pub wind_seed: u64,
     /// Default: local.
     pub source: GatherSource,
-    /// Whether each bone's path is swept against all that blocks the rig's object type, meshes
-    /// and height fields included. It costs a query for each bone. Default: no.
+    /// Whether each bone's path is swept against all that blocks the rig's object type, meshes and
+    /// height fields included. It costs a query for each bone. Default: 0.
     pub swept_world_collision: Bool,
-    /// Whether `gravity` holds in a world too, in place of the local gravity. Default: no.
+    /// Whether `gravity` holds in a world too, in place of the local gravity. Default: 0.
     pub override_gravity: Bool,
     /// m/s², when there is no world. Default: (0, -9.8, 0).
     pub gravity: Vec3,
@@ -107,7 +107,7 @@ pub struct RigFrame {
     pub pose: Pose,
     /// The character's scale, from 0.001 to 1000. Default: 1.
     pub scale: f32,
-    /// Whether it got here by a jump, which its bones should not feel. Default: no.
+    /// Whether it got here by a jump, which its bones should not feel. Default: 0.
     pub teleported: Bool,
     /// m/s, in the world's axes. It drags each bone by that bone's damping. Default: 0.
     pub wind: Vec3,

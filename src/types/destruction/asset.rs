@@ -21,12 +21,12 @@ pub const MAX_SUBSTANCES: u32 = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct ChunkDef {
     pub size: u32,
-    /// The index of its parent. Default `TALUS_NO_INDEX`, for a root.
+    /// The index of its parent. Default: `TALUS_NO_INDEX`, for a root.
     pub parent: u32,
     /// Whether bonds hold it. No path from a root to a leaf may have two support chunks; on one
-    /// with none, the leaf becomes one. Default no.
+    /// with none, the leaf becomes one. Default: 0.
     pub support: Bool,
-    /// Its substance slot. Default 0.
+    /// Its substance slot. Default: 0.
     pub substance: u32,
 }
 
@@ -41,14 +41,15 @@ impl Default for ChunkDef {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct HullDef {
     pub size: u32,
-    /// The index of its chunk. Default 0.
+    /// The index of its chunk. Default: 0.
     pub chunk: u32,
     /// A box or hull. A sphere, capsule or cylinder is given facets.
     pub shape: ShapeId,
-    /// Where the shape is in the asset, in metres. Default zero.
+    /// Where the shape is in the asset, in metres. Default: 0.
     pub offset: Vec3,
-    /// How the shape is turned. Default none.
+    /// How the shape is turned. Default: none.
     pub rotation: Quat,
+    /// Zero.
     pub reserved: u32,
 }
 
@@ -64,29 +65,29 @@ impl Default for HullDef {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct BondDef {
     pub size: u32,
-    /// A support chunk. Default 0.
+    /// A support chunk. Default: 0.
     pub first: u32,
-    /// Another support chunk. Default `TALUS_NO_INDEX`, for the world.
+    /// Another support chunk. Default: `TALUS_NO_INDEX`, for the world.
     pub second: u32,
-    /// Its substance slot. Default `TALUS_NO_INDEX`, for that of the first chunk.
+    /// Its substance slot. Default: `TALUS_NO_INDEX`, for that of the first chunk.
     pub substance: u32,
-    /// Whether it ignores all damage and stress. Default no.
+    /// Whether it ignores all damage and stress. Default: 0.
     pub unbreakable: Bool,
-    /// In m². Default 0: the whole section is taken from where the two chunks touch.
+    /// In m². Default: 0: the whole section is taken from where the two chunks touch.
     pub area: f32,
     /// The centre of the section, in metres.
     pub centroid: Vec3,
     /// From the first chunk to the second.
     pub normal: Vec3,
-    /// At right angles to the normal. Default zero, for any such direction.
+    /// At right angles to the normal. Default: 0, for any such direction.
     pub axis: Vec3,
-    /// The farthest that the section reaches along u, in metres. Default 0, for a square.
+    /// The farthest that the section reaches along u, in metres. Default: 0, for a square.
     pub extent_u: f32,
-    /// The same along v.
+    /// The farthest that it reaches along v, in metres. Default: 0, for a square.
     pub extent_v: f32,
-    /// The integral of u² over the section, in m⁴. Default 0, for that of a rectangle.
+    /// The integral of u² over the section, in m⁴. Default: 0, for that of a rectangle.
     pub second_moment_u: f32,
-    /// The same of v².
+    /// The integral of v² over the section, in m⁴. Default: 0, for that of a rectangle.
     pub second_moment_v: f32,
 }
 
@@ -101,9 +102,10 @@ impl Default for BondDef {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct AssetDef {
     pub size: u32,
-    /// Whether support chunks that touch, and have no bond yet, get one. Default yes.
+    /// Whether support chunks that touch, and have no bond yet, get one. Default: 1.
     pub find_bonds: Bool,
-    /// Faces this near count as touching, in metres. Default 0, for a thousandth of a chunk's size.
+    /// Faces this near count as touching, in metres. Default: 0, for a thousandth of a chunk's
+    /// size.
     pub gap: f32,
 }
 
@@ -118,18 +120,19 @@ impl Default for AssetDef {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct PartDef {
     pub size: u32,
-    /// How many support chunks it becomes. Default 20.
+    /// How many support chunks it becomes. Default: 20.
     pub cells: u32,
     /// A box or hull. A sphere, capsule or cylinder is given facets.
     pub shape: ShapeId,
-    /// Where the shape is in the asset, in metres. Default zero.
+    /// Where the shape is in the asset, in metres. Default: 0.
     pub offset: Vec3,
-    /// How the shape is turned. Default none.
+    /// How the shape is turned. Default: none.
     pub rotation: Quat,
-    /// How many children each cell has, which damage frees once it is alone. Default 0.
+    /// How many children each cell has, which damage frees once it is alone. Default: 0.
     pub subcells: u32,
-    /// Its substance slot. Default 0.
+    /// Its substance slot. Default: 0.
     pub substance: u32,
+    /// Zero.
     pub reserved: u32,
 }
 
@@ -151,20 +154,20 @@ pub const ANCHOR_BOX: AnchorKind = 1;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct AnchorDef {
     pub size: u32,
-    /// Default `TALUS_ANCHOR_SIDE`.
+    /// Default: `TALUS_ANCHOR_SIDE`.
     pub kind: AnchorKind,
-    /// Toward the side, in the asset's frame. Default (0, -1, 0).
+    /// Toward the side, in the asset's frame. Default: (0, -1, 0).
     pub direction: Vec3,
-    /// How far in from that side it reaches, in metres. Default 0: the flat faces there or, if
+    /// How far in from that side it reaches, in metres. Default: 0: the flat faces there or, if
     /// there are none, 2% of the asset's length.
     pub depth: f32,
     /// The box's lowest corner in the asset's frame, in metres.
     pub box_min: Vec3,
-    /// Its highest corner.
+    /// Its highest corner, in metres.
     pub box_max: Vec3,
-    /// The bonds' substance slot. Default `TALUS_NO_INDEX`, for that of each chunk.
+    /// The bonds' substance slot. Default: `TALUS_NO_INDEX`, for that of each chunk.
     pub substance: u32,
-    /// Whether the bonds ignore all damage and stress. Default no.
+    /// Whether the bonds ignore all damage and stress. Default: 0.
     pub unbreakable: Bool,
 }
 
@@ -180,10 +183,10 @@ impl Default for AnchorDef {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct AssetFileDef {
     pub size: u32,
-    /// That of the worlds that use the asset. Files are right-handed, so left mirrors X. Default
+    /// That of the worlds that use the asset. Files are right-handed, so left mirrors X. Default:
     /// right.
     pub handedness: Handedness,
-    /// Lets a `.gltf` read files outside its own folder. Only for files you trust. Default no.
+    /// Lets a `.gltf` read files outside its own folder. Only for files you trust. Default: 0.
     pub allow_outside_folder: Bool,
 }
 
@@ -219,7 +222,7 @@ pub struct AssetInfo {
     pub volume: f32,
     /// The lowest corner of its bounds, in metres.
     pub bounds_min: Vec3,
-    /// The highest corner.
+    /// The highest corner, in metres.
     pub bounds_max: Vec3,
 }
 
@@ -250,7 +253,7 @@ pub struct ChunkInfo {
     pub centroid: Vec3,
     /// The lowest corner of its bounds, in metres.
     pub bounds_min: Vec3,
-    /// The highest corner.
+    /// The highest corner, in metres.
     pub bounds_max: Vec3,
 }
 

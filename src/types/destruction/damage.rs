@@ -10,7 +10,7 @@ use crate::types::{Bool, Pose, Position, Vec3, check, size};
 pub type DamageShape = u32;
 /// Around `position`: full within the inner radius, and falling to nothing at the outer.
 pub const DAMAGE_RADIAL: DamageShape = 0;
-/// The same around the line from `position` to `end`.
+/// As radial, around the line from `position` to `end`.
 pub const DAMAGE_CAPSULE: DamageShape = 1;
 /// Full in the shell between the two radii, and nothing inside it.
 pub const DAMAGE_CUTTER: DamageShape = 2;
@@ -32,24 +32,24 @@ pub const DAMAGE_BOND: DamageShape = 7;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct Damage {
     pub size: u32,
-    /// Default `TALUS_DAMAGE_RADIAL`.
+    /// Default: `TALUS_DAMAGE_RADIAL`.
     pub shape: DamageShape,
     /// Its centre in the world.
     pub position: Position,
     /// A capsule's other end.
     pub end: Position,
-    /// For a slice or shear. Default (0, 1, 0).
+    /// For a slice or shear. Default: (0, 1, 0).
     pub direction: Vec3,
-    /// In points of health. Default 100.
+    /// In points of health. Default: 100.
     pub amount: f32,
-    /// In metres. Default 1.
+    /// In metres. Default: 1.
     pub inner_radius: f32,
-    /// In metres, and at least the inner radius. Default 2.
+    /// In metres, and at least the inner radius. Default: 2.
     pub outer_radius: f32,
-    /// A chunk or a bond. Default 0.
+    /// A chunk or a bond. Default: 0.
     pub index: u32,
-    /// The speed at which the pieces that it frees leave `position`, in m/s. It falls to nothing
-    /// at the outer radius. Default 0.
+    /// The speed at which the pieces that it frees leave `position`, in m/s. It falls to nothing at
+    /// the outer radius. Default: 0.
     pub push: f32,
 }
 
@@ -100,17 +100,17 @@ pub const FIELD_VOLUME_BOX: FieldVolume = 1;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct DamageField {
     pub size: u32,
-    /// Default `TALUS_FIELD_STRIKE`.
+    /// Default: `TALUS_FIELD_STRIKE`.
     pub effect: FieldEffect,
     /// The volume's centre and axes in the world.
     pub pose: Pose,
-    /// Default `TALUS_FIELD_VOLUME_SPHERE`.
+    /// Default: `TALUS_FIELD_VOLUME_SPHERE`.
     pub volume: FieldVolume,
-    /// In metres. Default (1, 1, 1).
+    /// In metres. Default: (1, 1, 1).
     pub half_extents: Vec3,
-    /// A strike's impulse in N·s, or the share from 0 to 1 that weakening takes. Default 0.5.
+    /// A strike's impulse in N·s, or the share from 0 to 1 that weakening takes. Default: 0.5.
     pub magnitude: f32,
-    /// Whether the magnitude falls to nothing at the volume's edge. Default no.
+    /// Whether the magnitude falls to nothing at the volume's edge. Default: 0.
     pub falloff: Bool,
 }
 

@@ -12,26 +12,26 @@ use crate::types::{Bool, MAX_SPEED, Pose, Vec3, check, size};
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct DestructibleDef {
     pub size: u32,
-    /// Whether pieces of which only leaf chunks show still ask for hits. Default no.
+    /// Whether pieces of which only leaf chunks show still ask for hits. Default: 0.
     pub leaf_hit_events: Bool,
     /// What it is a copy of.
     pub asset: AssetId,
     /// Where the asset's origin is.
     pub pose: Pose,
-    /// The preset of loose pieces: those that broke free and hold at most half the volume.
-    /// Default none, for that of the rest.
+    /// The preset of loose pieces: those that broke free and hold at most half the volume. Default:
+    /// none, for that of the rest.
     pub loose_preset: PresetId,
     /// Returned in hits, events and feeds, for all its pieces.
     pub user_data: u64,
-    /// Chooses the lifetimes of its debris. Default 0.
+    /// Chooses the lifetimes of its debris. Default: 0.
     pub seed: u64,
-    /// Along the asset's axes. May be uneven or negative. Default 1.
+    /// Along the asset's axes. May be uneven or negative. Default: 1.
     pub scale: Vec3,
-    /// Of its centre of mass if it starts free, in m/s. Default zero.
+    /// Of its centre of mass if it starts free, in m/s. Default: 0.
     pub linear_velocity: Vec3,
-    /// Likewise, in rad/s.
+    /// Its spin if it starts free, in rad/s. Default: 0.
     pub angular_velocity: Vec3,
-    /// Asks for `EVENT_BREAK`. Default no, as for all that follow.
+    /// Asks for `EVENT_BREAK`. Default: 0, as for all that follow.
     pub notify_break: Bool,
     /// Asks for `EVENT_CRUMBLE`.
     pub notify_crumble: Bool,
@@ -41,9 +41,9 @@ pub struct DestructibleDef {
     pub notify_trailing: Bool,
     /// Puts its breaks in the world-wide stream.
     pub notify_world_break: Bool,
-    /// Likewise its crumbles.
+    /// Puts its crumbles in the world-wide stream.
     pub notify_world_crumble: Bool,
-    /// Likewise its removals.
+    /// Puts its removals in the world-wide stream.
     pub notify_world_removal: Bool,
 }
 
@@ -78,17 +78,17 @@ impl DestructibleDef {
 pub struct DestructionSettings {
     pub size: u32,
     /// The most pieces that one step makes. The rest wait their turn, and a chunk's children are
-    /// never parted by it. Default 256.
+    /// never parted by it. Default: 256.
     pub max_splits_per_step: u32,
     /// Past this many pieces of debris, the oldest go. In a destructible with no debris filter,
-    /// each loose piece of one chunk counts. Default 0, for no limit.
+    /// each loose piece of one chunk counts. Default: 0, for no limit.
     pub max_debris: u32,
-    /// The time between a piece's trailing events, in seconds. Default 0.1.
+    /// The time between a piece's trailing events, in seconds. Default: 0.1.
     pub trailing_interval: f32,
-    /// A slower piece leaves no trail. In m/s, default 2.
+    /// A slower piece leaves no trail. In m/s. Default: 2.
     pub trailing_speed: f32,
     /// A step cuts chunks at run time until it has spent this, and the rest wait their turn. A cut
-    /// costs 1 for each piece and for each 20 triangles. Default 100.
+    /// costs 1 for each piece and for each 20 triangles. Default: 100.
     pub shatter_budget: u32,
 }
 
@@ -153,13 +153,13 @@ pub struct BondState {
     pub health: f32,
     /// What its second chunk, or the world, exerts on its first. In N, along the world's axes.
     pub force: Vec3,
-    /// Likewise about its centroid, in N·m.
+    /// The moment that it exerts about the centroid, in N·m.
     pub moment: Vec3,
-    /// The highest in its section, in Pa.
+    /// The highest tension in its section, in Pa.
     pub tension: f32,
-    /// Likewise.
+    /// The highest compression in its section, in Pa.
     pub compression: f32,
-    /// Likewise.
+    /// The highest shear in its section, in Pa.
     pub shear: f32,
     /// Its worst stress over the limit for it. It breaks above 1.
     pub utilization: f32,
@@ -207,7 +207,7 @@ pub struct DestructibleState {
     pub stable_id: u64,
     /// Its asset's chunks, and any that it has gained since.
     pub chunks: u32,
-    /// Likewise its bonds.
+    /// Its asset's bonds, and any that it has gained since.
     pub bonds: u32,
     /// How many of those are broken.
     pub broken_bonds: u32,

@@ -25,21 +25,21 @@ pub const SUBSTANCE_STEEL: SubstanceKind = 4;
 #[serde(default)]
 pub struct Substance {
     pub size: u32,
-    /// The damage that breaks a bond or a chunk. Default 100.
+    /// The damage that breaks a bond or a chunk. Default: 100.
     pub health: f32,
-    /// Damage under this fraction of the health does nothing. From 0 to 1, default 0.
+    /// Damage under this fraction of the health does nothing. From 0 to 1. Default: 0.
     pub min_damage_threshold: f32,
-    /// One hit takes at most this fraction of the health. From 0 to 1, default 1.
+    /// One hit takes at most this fraction of the health. From 0 to 1. Default: 1.
     pub max_damage_threshold: f32,
-    /// In kg/m³. Default 2,400.
+    /// In kg/m³. Default: 2,400.
     pub density: f32,
-    /// The tension at which stress breaks a bond, in Pa. Default 3e6.
+    /// The tension at which stress breaks a bond, in Pa. Default: 3e6.
     pub hardness: f32,
-    /// The compression that breaks it, as a multiple of the hardness. Default 10.
+    /// The compression that breaks it, as a multiple of the hardness. Default: 10.
     pub compression_factor: f32,
-    /// The shear that breaks it, as a multiple of the hardness. Default 1.5.
+    /// The shear that breaks it, as a multiple of the hardness. Default: 1.5.
     pub shear_factor: f32,
-    /// Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default 3e10.
+    /// Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default: 3e10.
     pub stiffness: f32,
 }
 
@@ -117,29 +117,30 @@ pub const CONTACT_CAP_WHEN_BROKEN: ContactCap = 2;
 #[serde(default)]
 pub struct ImpactSettings {
     pub size: u32,
-    /// Default yes.
+    /// Default: 1.
     pub enabled: Bool,
-    /// In m/s, or N·s, for each point of health. Default 0.1, so that 10 m/s takes all of 100.
+    /// In m/s, or N·s, for each point of health. Default: 0.1, so that 10 m/s takes all of 100.
     pub hardness: f32,
-    /// Full damage reaches severity × this, in metres. Default 2.
+    /// Full damage reaches severity × this, in metres. Default: 2.
     pub max_damage_radius: f32,
-    /// Damage falls to nothing at this multiple of that radius. At least 1, default 2.
+    /// Damage falls to nothing at this multiple of that radius. At least 1. Default: 2.
     pub falloff_radius_factor: f32,
-    /// The share of the hit that pushes new pieces away from it. Default 0.05.
+    /// The share of the hit that pushes new pieces away from it. Default: 0.05.
     pub impulse_factor: f32,
-    /// Whether the damage is shear, and not radial. Default no.
+    /// Whether the damage is shear, and not radial. Default: 0.
     pub shear: Bool,
-    /// Whether masses are ignored. Default yes.
+    /// Whether masses are ignored. Default: 1.
     pub velocity_based: Bool,
-    /// Whether its own pieces damage each other. Default no.
+    /// Whether its own pieces damage each other. Default: 0.
     pub self_collision: Bool,
-    /// A hit of lower severity does nothing. From 0 to 1, default 0.1.
+    /// A hit of lower severity does nothing. From 0 to 1. Default: 0.1.
     pub min_damage_threshold: f32,
-    /// Severity is capped at this. From 0 to 1, default 1.
+    /// Severity is capped at this. From 0 to 1. Default: 1.
     pub max_damage_threshold: f32,
-    /// Default `TALUS_CONTACT_CAP_OFF`.
+    /// Default: `TALUS_CONTACT_CAP_OFF`.
     pub contact_cap: ContactCap,
-    /// The most that an anchored piece gives one body in one step under the cap, in N·s. Default 0.
+    /// The most that an anchored piece gives one body in one step under the cap, in N·s. Default:
+    /// 0.
     pub max_contact_impulse: f32,
 }
 
@@ -182,22 +183,22 @@ impl ImpactSettings {
 #[serde(default)]
 pub struct StressSettings {
     pub size: u32,
-    /// Default no.
+    /// Default: 0.
     pub enabled: Bool,
     /// The work allowed in one step: one pass over one bond counts 1. A solve that needs more
-    /// carries on in the next step. Default 50,000.
+    /// carries on in the next step. Default: 50,000.
     pub bond_iterations: u32,
-    /// Merges chunks into groups of about 2 to this power, which stress cannot part. From 0 to 16,
-    /// default 0.
+    /// Merges chunks into groups of about 2 to this power, which stress cannot part. From 0 to 16.
+    /// Default: 0.
     pub graph_reduction: u32,
-    /// The weight of bending and twisting against that of pulling and shearing. From 0 to 1,
-    /// default 0.5, which is beam theory.
+    /// The weight of bending and twisting against that of pulling and shearing. From 0 to 1.
+    /// Default: 0.5, which is beam theory.
     pub angular_fraction: f32,
-    /// The speed at which pieces leave a break that stress made, in m/s. Default 0.
+    /// The speed at which pieces leave a break that stress made, in m/s. Default: 0.
     pub split_impulse: f32,
-    /// Whether hits load the structure too, as a force that lasts 10 ms. Default no.
+    /// Whether hits load the structure too, as a force that lasts 10 ms. Default: 0.
     pub impact_impulses: Bool,
-    /// Multiplies those hits. Default 0.01.
+    /// Multiplies those hits. Default: 0.01.
     pub impact_impulse_factor: f32,
 }
 
@@ -242,25 +243,25 @@ pub const DEBRIS_OUTSIDE: DebrisConditions = 8;
 #[serde(default)]
 pub struct DebrisFilter {
     pub size: u32,
-    /// All of these must hold. Default none, which matches nothing.
+    /// All of these must hold. Default: none, which matches nothing.
     pub conditions: DebrisConditions,
-    /// A root has depth 0. Default 0.
+    /// A root has depth 0. Default: 0.
     pub depth: u32,
-    /// In metres. Default 0.
+    /// In metres. Default: 0.
     pub max_separation: f32,
-    /// In metres. Default 0.
+    /// In metres. Default: 0.
     pub max_size: f32,
     /// The lowest corner of the valid bounds, in metres along the world's axes from where the
     /// destructible was made.
     pub bounds_min: Vec3,
-    /// Their highest corner.
+    /// Their highest corner, in metres.
     pub bounds_max: Vec3,
     /// The least time from matching to removal, in seconds. With both lifetimes at their default
     /// of 0, the piece stays.
     pub lifetime_min: f32,
-    /// The most. If it is under the least, their mean is used.
+    /// The most time, in seconds. If it is under the least, their mean is used.
     pub lifetime_max: f32,
-    /// Whether the piece goes in the step in which it matches. Default no.
+    /// Whether the piece goes in the step in which it matches. Default: 0.
     pub remove_at_once: Bool,
 }
 
