@@ -1,6 +1,6 @@
 //! The manual says what the code does.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
@@ -22,7 +22,39 @@ fn the_table_of_properties_has_every_field_of_a_body_a_material_and_collision() 
     }
 }
 
+fn files_under(folder: &Path, endings: &[&str]) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let inside = |path: PathBuf| match path.is_dir() {
+        true => files_under(&path, endings),
+        false if endings.iter().any(|end| path.extension() == Some(end.as_ref())) => vec![path],
+        false => Vec::new(),
+    };
+    paths.flat_map(inside).collect()
+}
+
+/// The suites compile every file in these folders.
 #[test]
-fn the_first_program_is_quoted_as_it_is() {
-    assert!(read("docs/getting-started.md").contains(&read("examples/c/first.c")));
+fn every_sample_of_code_is_quoted_from_a_file_that_is_compiled() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let packed = |text: &str| text.split_whitespace().collect::<String>();
+    let sources: Vec<String> = (["examples", "tests", "unity", "unreal"].iter())
+        .flat_map(|folder| files_under(&root.join(folder), &["c", "cpp", "h", "cs"]))
+        .map(|path| packed(&std::fs::read_to_string(path).unwrap()))
+        .collect();
+    let mut samples = 0;
+    for page in files_under(&root.join("docs"), &["md"]) {
+        for block in std::fs::read_to_string(&page).unwrap().split("```").skip(1).step_by(2) {
+            let (language, code) = block.split_once('\n').unwrap();
+            if ["c", "cpp", "csharp", "cs"].contains(&language.trim()) {
+                let is_quoted = sources.iter().any(|source| source.contains(&packed(code)));
+                assert!(
+                    is_quoted,
+                    "{} has a sample that nothing compiles:\n{code}",
+                    page.display()
+                );
+                samples += 1;
+            }
+        }
+    }
+    assert!(samples >= 10);
 }

@@ -37,7 +37,8 @@ fn header(build: &Build) -> Result<()> {
     if build.has(build.cpp(), "the header in C++")? {
         build.cpp().args(check).run()?;
     }
-    println!("c: header ... ok");
+    build.c().args(["-fsyntax-only", "tests/c/manual.c"]).run()?;
+    println!("c: header and manual ... ok");
     Ok(())
 }
 
