@@ -349,15 +349,15 @@ typedef struct TalusWorldStats {
     uint32_t cosmetic_events;
     /// From 0 to 1: how far into the last step the feed of moved bodies is.
     float interpolation;
-    /// Kinematic targets, waking, gravity and forces.
+    /// ms spent on kinematic targets, waking, gravity and forces.
     float prepare_ms;
-    /// Collision detection and the solver.
+    /// ms spent on collision detection and the solver.
     float solve_ms;
-    /// Poses, contacts, speed limits and bounds.
+    /// ms spent on poses, contacts, speed limits and bounds.
     float contacts_ms;
-    /// Damage, stress and splits.
+    /// ms spent on damage, stress and splits.
     float destruction_ms;
-    /// The query index, overlaps and events.
+    /// ms spent on the query index, overlaps and events.
     float events_ms;
 } TalusWorldStats;
 
@@ -485,7 +485,7 @@ typedef struct TalusMaterialDef {
     float static_friction;
     /// The higher of two priorities chooses the friction's combine mode. Default: 0.
     uint32_t friction_priority;
-    /// The same for restitution. Default: 0.
+    /// The higher of two priorities chooses the restitution's combine mode. Default: 0.
     uint32_t restitution_priority;
     /// kg/m³. Default: 1000.
     float density;
@@ -627,15 +627,15 @@ static inline TalusColliderDef talus_collider_def(void) {
 /// Creates a box around the origin, in metres. Like every shape, it starts with one reference.
 TALUS_API TalusStatus talus_shape_create_box(TalusVec3 half_extents, TalusShapeId* shape);
 
-/// Creates a sphere around the origin.
+/// Creates a sphere around the origin, in metres.
 TALUS_API TalusStatus talus_shape_create_sphere(float radius, TalusShapeId* shape);
 
-/// Creates a capsule along Y. `half_height` reaches the centre of each cap, so the whole is `2 *
-/// (half_height + radius)` tall.
+/// Creates a capsule along Y, in metres. `half_height` reaches the centre of each cap, so the whole
+/// is `2 * (half_height + radius)` tall.
 TALUS_API TalusStatus talus_shape_create_capsule(
     float radius, float half_height, TalusShapeId* shape);
 
-/// Creates a cylinder along Y.
+/// Creates a cylinder along Y, in metres.
 TALUS_API TalusStatus talus_shape_create_cylinder(
     float radius, float half_height, TalusShapeId* shape);
 
@@ -1813,6 +1813,41 @@ typedef struct TalusDebugLine {
     TalusPosition end;
 } TalusDebugLine;
 
+/// Traces a ray, and writes its hits and how many there are. No hit is no error. `filter` may be
+/// null, and `ignored` empty. If a multi query finds more than `capacity`, the status is
+/// `TALUS_STATUS_BUFFER_TOO_SMALL`, `count` is the number found, and `hits` is still filled: with
+/// the nearest, and the Block last.
+TALUS_API TalusStatus talus_query_ray(
+    TalusWorldId world, const TalusRay* ray, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Moves a probe along its direction without turning it. Otherwise as `talus_query_ray`.
+TALUS_API TalusStatus talus_query_sweep(
+    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Finds what a probe overlaps or touches where it is. Otherwise as `talus_query_ray`.
+TALUS_API TalusStatus talus_query_overlap(
+    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Finds the closest point to a probe on each collider within its `distance`, and the depth in each
+/// that it is inside. Otherwise as `talus_query_ray`.
+TALUS_API TalusStatus talus_query_closest(
+    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
+    uint32_t capacity, uint32_t stride, uint32_t* count);
+
+/// Finds the move that frees a probe from all that blocks it: `depth` metres along `normal`. The
+/// hit names the collider that it is deepest in, and `found` is 0 if there is none. The filter's
+/// mode is not used.
+TALUS_API TalusStatus talus_query_penetration(
+    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
+    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hit);
+
 /// Traces many rays with one filter. Each has `hits_per_query` places in `hits`, which need be more
 /// than 1 only for a multi query. Places left over have `found` 0. If a ray has too few, it keeps
 /// its Block, and its last hit says how many were omitted.
@@ -1867,41 +1902,6 @@ TALUS_API TalusStatus talus_body_get_overlaps(
 /// velocity. `hit` says what stopped it, with `found` 0 if nothing did.
 TALUS_API TalusStatus talus_body_move(
     TalusWorldId world, TalusBodyId body, TalusPosition target, TalusHit* hit);
-
-/// Traces a ray, and writes its hits and how many there are. No hit is no error. `filter` may be
-/// null, and `ignored` empty. If a multi query finds more than `capacity`, the status is
-/// `TALUS_STATUS_BUFFER_TOO_SMALL`, `count` is the number found, and `hits` is still filled: with
-/// the nearest, and the Block last.
-TALUS_API TalusStatus talus_query_ray(
-    TalusWorldId world, const TalusRay* ray, const TalusQueryFilter* filter,
-    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
-    uint32_t capacity, uint32_t stride, uint32_t* count);
-
-/// Moves a probe along its direction without turning it. Otherwise as `talus_query_ray`.
-TALUS_API TalusStatus talus_query_sweep(
-    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
-    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
-    uint32_t capacity, uint32_t stride, uint32_t* count);
-
-/// Finds what a probe overlaps or touches where it is. Otherwise as `talus_query_ray`.
-TALUS_API TalusStatus talus_query_overlap(
-    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
-    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
-    uint32_t capacity, uint32_t stride, uint32_t* count);
-
-/// Finds the closest point to a probe on each collider within its `distance`, and the depth in each
-/// that it is inside. Otherwise as `talus_query_ray`.
-TALUS_API TalusStatus talus_query_closest(
-    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
-    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hits,
-    uint32_t capacity, uint32_t stride, uint32_t* count);
-
-/// Finds the move that frees a probe from all that blocks it: `depth` metres along `normal`. The
-/// hit names the collider that it is deepest in, and `found` is 0 if there is none. The filter's
-/// mode is not used.
-TALUS_API TalusStatus talus_query_penetration(
-    TalusWorldId world, const TalusProbe* probe, const TalusQueryFilter* filter,
-    const TalusIgnore* ignored, uint32_t ignored_count, uint32_t ignored_stride, TalusHit* hit);
 
 // -------------------------------------------------------------------------------------------------
 // Joints
@@ -2164,7 +2164,7 @@ typedef struct TalusCharacterDef {
     float push_force;
     /// m/s² at which it loses momentum on the ground. Default: 10.
     float braking;
-    /// Which way its head points. Default: zero, against the gravity where it is.
+    /// Which way its head points. Default: 0, against the gravity where it is.
     TalusVec3 up;
 } TalusCharacterDef;
 
@@ -2358,36 +2358,7 @@ static inline TalusRagdollBoneDef talus_ragdoll_bone_def(void) {
     return def;
 }
 
-/// Creates a skeleton's bodies and joints. The bodies are one family.
-TALUS_API TalusStatus talus_ragdoll_create(
-    TalusWorldId world, const TalusRagdollDef* def, TalusRagdollId* ragdoll);
-
-/// Destroys a ragdoll with its bodies and joints.
-TALUS_API TalusStatus talus_ragdoll_destroy(TalusWorldId world, TalusRagdollId ragdoll);
-
-/// Lists the body of each bone. A bone with none has a null handle.
-TALUS_API TalusStatus talus_ragdoll_get_bodies(
-    TalusWorldId world, TalusRagdollId ragdoll, TalusBodyId* bodies, uint32_t capacity,
-    uint32_t stride, uint32_t* count);
-
-/// Reads how a bone moves.
-TALUS_API TalusStatus talus_ragdoll_get_bone(
-    TalusWorldId world, TalusRagdollId ragdoll, uint32_t bone, TalusRagdollBoneDef* def);
-
-/// Sets how a bone moves, and with `and_below` all under it too. A bone that stops being animated
-/// keeps the velocity that it had in the last step.
-TALUS_API TalusStatus talus_ragdoll_set_bone(
-    TalusWorldId world, TalusRagdollId ragdoll, uint32_t bone, TalusBool and_below,
-    const TalusRagdollBoneDef* def);
-
-/// Takes the animation's pose of every bone, for the next step, and writes the poses to draw. Both
-/// are in the model's space, which `root` places in the world. They may be one array. A null
-/// `animation` keeps the last one.
-TALUS_API TalusStatus talus_ragdoll_update(
-    TalusWorldId world, TalusRagdollId ragdoll, TalusPose root, const TalusPose* animation,
-    TalusPose* poses, uint32_t count, uint32_t stride);
-
-/// Makes a skeleton from copies of bodies that stand in the rest pose, and of the joints between
+/// Creates a skeleton from copies of bodies that stand in the rest pose, and of the joints between
 /// them. The world's space is the model's, and the world may then be destroyed. `bones` and
 /// `bodies` both have `count` entries: parents come first, and a bone with no body has a null
 /// handle.
@@ -2426,9 +2397,303 @@ TALUS_API TalusStatus talus_skeleton_retain(TalusSkeletonId skeleton);
 /// Drops a reference. Ragdolls that use the skeleton keep it.
 TALUS_API TalusStatus talus_skeleton_release(TalusSkeletonId skeleton);
 
+/// Creates a skeleton's bodies and joints. The bodies are one family.
+TALUS_API TalusStatus talus_ragdoll_create(
+    TalusWorldId world, const TalusRagdollDef* def, TalusRagdollId* ragdoll);
+
+/// Destroys a ragdoll with its bodies and joints.
+TALUS_API TalusStatus talus_ragdoll_destroy(TalusWorldId world, TalusRagdollId ragdoll);
+
+/// Lists the body of each bone. A bone with none has a null handle.
+TALUS_API TalusStatus talus_ragdoll_get_bodies(
+    TalusWorldId world, TalusRagdollId ragdoll, TalusBodyId* bodies, uint32_t capacity,
+    uint32_t stride, uint32_t* count);
+
+/// Reads how a bone moves.
+TALUS_API TalusStatus talus_ragdoll_get_bone(
+    TalusWorldId world, TalusRagdollId ragdoll, uint32_t bone, TalusRagdollBoneDef* def);
+
+/// Sets how a bone moves, and with `and_below` all under it too. A bone that stops being animated
+/// keeps the velocity that it had in the last step.
+TALUS_API TalusStatus talus_ragdoll_set_bone(
+    TalusWorldId world, TalusRagdollId ragdoll, uint32_t bone, TalusBool and_below,
+    const TalusRagdollBoneDef* def);
+
+/// Takes the animation's pose of every bone, for the next step, and writes the poses to draw. Both
+/// are in the model's space, which `root` places in the world. They may be one array. A null
+/// `animation` keeps the last one.
+TALUS_API TalusStatus talus_ragdoll_update(
+    TalusWorldId world, TalusRagdollId ragdoll, TalusPose root, const TalusPose* animation,
+    TalusPose* poses, uint32_t count, uint32_t stride);
+
 // -------------------------------------------------------------------------------------------------
 // Bone chains
 // -------------------------------------------------------------------------------------------------
+
+/// Where a rig gets the shapes around it.
+typedef uint32_t TalusGatherSource;
+/// It gathers them itself.
+#define TALUS_GATHER_SOURCE_LOCAL 0u
+/// From the publisher of its tag in its owner's family. Without one it has none.
+#define TALUS_GATHER_SOURCE_SHARED 1u
+/// Shared while there is a publisher, and local while there is not.
+#define TALUS_GATHER_SOURCE_AUTO 2u
+
+/// The settings of a whole rig.
+typedef struct TalusRigDef {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Whether bones are pushed out of the simple shapes around them. Default: 0.
+    TalusBool simple_world_collision;
+    /// The character's body. It gives the rig its gravity, object type, ground and family, and the
+    /// rig never meets that family. A destroyed one counts as none. Default: none.
+    TalusBodyId owner;
+    /// The tag of the publisher to share. Default: 0.
+    uint64_t tag;
+    /// The same seed gives the same gusts. Default: 0.
+    uint64_t wind_seed;
+    /// Default: local.
+    TalusGatherSource source;
+    /// Whether each bone's path is swept against all that blocks the rig's object type, meshes and
+    /// height fields included. It costs a query for each bone. Default: 0.
+    TalusBool swept_world_collision;
+    /// Whether `gravity` holds in a world too, in place of the local gravity. Default: 0.
+    TalusBool override_gravity;
+    /// m/s², when there is no world. Default: (0, -9.8, 0).
+    TalusVec3 gravity;
+    /// How much the wind varies, as a share of its speed. Default: 0.5.
+    float gust_strength;
+    /// Hz, how often it varies. Default: 1.
+    float gust_frequency;
+    /// Hz, of the fixed substeps, from 15 to 1000. Default: 60.
+    float substep_rate;
+    /// The most substeps in one update. Time beyond them is dropped. Default: 8.
+    uint32_t max_substeps;
+    /// m/s, times the character's scale. Faster travel is a teleport. Default: 50.
+    float teleport_speed;
+    /// rad/s. Faster turning is a teleport. Default: 60.
+    float teleport_turn_speed;
+    /// s, up to 10, simulated at once in the first update and after a reset. Default: 0.
+    float warm_up;
+    /// Zero.
+    uint32_t reserved;
+} TalusRigDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_rig_def_init(TalusRigDef* def, uint32_t size);
+static inline TalusRigDef talus_rig_def(void) {
+    TalusRigDef def;
+    talus_rig_def_init(&def, sizeof def);
+    return def;
+}
+
+/// One rig's part in an update.
+typedef struct TalusRigFrame {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Where the rig's bones start in the arrays of poses and results. Default: 0.
+    uint32_t first_bone;
+    /// Required.
+    TalusRigId rig;
+    /// Where the character is. Default: at the origin.
+    TalusPose pose;
+    /// The character's scale, from 0.001 to 1000. Default: 1.
+    float scale;
+    /// Whether it got here by a jump, which its bones should not feel. Default: 0.
+    TalusBool teleported;
+    /// m/s, in the world's axes. It drags each bone by that bone's damping. Default: 0.
+    TalusVec3 wind;
+    /// Zero.
+    uint32_t reserved;
+} TalusRigFrame;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_rig_frame_init(TalusRigFrame* frame, uint32_t size);
+static inline TalusRigFrame talus_rig_frame_def(void) {
+    TalusRigFrame def;
+    talus_rig_frame_init(&def, sizeof def);
+    return def;
+}
+
+/// The most bones in one rig, and the most links.
+#define TALUS_MAX_RIG_BONES 16384u
+
+/// The most colliders of a rig's own, and the most shapes that one gathering keeps.
+#define TALUS_MAX_RIG_SHAPES 1024u
+
+/// In metres: how far a bone or collider may be from its character, and how large.
+#define TALUS_MAX_RIG_SIZE 100000.0f
+
+/// Where a bone is in its character's space, which Unreal calls component space. Frozen.
+typedef struct TalusRigBonePose {
+    TalusVec3 position;
+    TalusQuat rotation;
+} TalusRigBonePose;
+
+/// One bone. Lengths are in the character's space, before its scale.
+typedef struct TalusRigBone {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// An earlier bone. Default: none.
+    uint32_t parent;
+    /// The groups of the rig's own colliders that it meets. Default: all.
+    uint64_t collides_with;
+    /// Whether it swings about its parent, which turns to point at it if it has no other such
+    /// child. If not, it follows the animation. Default: 0.
+    TalusBool simulated;
+    /// The host's number for it. In a loaded rig, its glTF node. Default: none.
+    uint32_t node;
+    /// Its bind pose, for files and for `talus_rig_chain_apply`. Default: at the origin.
+    TalusRigBonePose rest;
+    /// m, in its own frame. If not zero, a tip swings there with this bone's settings, so that the
+    /// last bone of a chain turns too. Default: 0.
+    TalusVec3 tip;
+    /// The share of its speed lost in 1/60 s. Default: 0.1.
+    float damping;
+    /// The share of the way back to its animated direction that it is pulled in 1/60 s. Default:
+    /// 0.05.
+    float stiffness;
+    /// The share of the character's own travel and turning that it does not feel. Default: 0.8.
+    float ignored_motion;
+    /// m. Default: 0.03.
+    float radius;
+    /// rad, the most that it swings from its animated direction. Default: pi, which is no limit.
+    float cone_limit;
+    /// Multiplies gravity. Default: 1.
+    float gravity_scale;
+    /// Multiplies the wind. Default: 1.
+    float wind_scale;
+    /// m/s², a steady pull in the world's axes, besides gravity. Default: 0.
+    TalusVec3 acceleration;
+    /// The share of its speed against a simulated parent that it loses in 1/60 s. Without it a
+    /// ripple grows along a chain until the tip whips. Default: 0.4.
+    float ripple_damping;
+    /// Zero.
+    uint32_t reserved;
+} TalusRigBone;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_rig_bone_init(TalusRigBone* bone, uint32_t size);
+static inline TalusRigBone talus_rig_bone_def(void) {
+    TalusRigBone def;
+    talus_rig_bone_init(&def, sizeof def);
+    return def;
+}
+
+/// A setting at five even steps along a chain, joined by straight lines. Frozen.
+typedef struct TalusRigCurve {
+    float root;
+    float quarter;
+    float half;
+    float three_quarters;
+    float tip;
+} TalusRigCurve;
+
+/// Settings for all the bones below a root, as curves. The defaults are those of `TalusRigBone`.
+typedef struct TalusRigChain {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// The bone that they hang from. Default: 0.
+    uint32_t root;
+    /// m, how far past each last bone its tip is. Default: 0, for no tips.
+    float tip_length;
+    /// From 0 to 1.
+    TalusRigCurve damping;
+    /// From 0 to 1.
+    TalusRigCurve stiffness;
+    /// From 0 to 1.
+    TalusRigCurve ignored_motion;
+    /// m.
+    TalusRigCurve radius;
+    /// rad.
+    TalusRigCurve cone_limit;
+} TalusRigChain;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_rig_chain_init(TalusRigChain* chain, uint32_t size);
+static inline TalusRigChain talus_rig_chain_def(void) {
+    TalusRigChain def;
+    talus_rig_chain_init(&def, sizeof def);
+    return def;
+}
+
+/// Holds two bones together, as across the chains of a skirt.
+typedef struct TalusRigLink {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// A bone.
+    uint32_t first;
+    /// Another.
+    uint32_t second;
+    /// Their least distance, as a share of their animated distance. Default: 0.5.
+    float shortest;
+    /// Their greatest, likewise. Default: 1.
+    float longest;
+    /// Whether the line between them meets the rig's own spheres and capsules, which keeps a leg
+    /// from passing between two chains. Default: 1.
+    TalusBool collides;
+} TalusRigLink;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_rig_link_init(TalusRigLink* link, uint32_t size);
+static inline TalusRigLink talus_rig_link_def(void) {
+    TalusRigLink def;
+    talus_rig_link_init(&def, sizeof def);
+    return def;
+}
+
+/// The shapes that bones meet.
+typedef uint32_t TalusRigShapeKind;
+/// A sphere.
+#define TALUS_RIG_SHAPE_SPHERE 0u
+/// A capsule along Y.
+#define TALUS_RIG_SHAPE_CAPSULE 1u
+/// A capsule along Y with a radius for each end.
+#define TALUS_RIG_SHAPE_TAPERED_CAPSULE 2u
+/// A box.
+#define TALUS_RIG_SHAPE_BOX 3u
+/// All the space below a plane whose normal is Y.
+#define TALUS_RIG_SHAPE_PLANE 4u
+/// A cylinder along Y. Only gathered.
+#define TALUS_RIG_SHAPE_CYLINDER 5u
+/// The space behind all of a set of planes. Only gathered.
+#define TALUS_RIG_SHAPE_HULL 6u
+
+/// A shape of the character's own, which follows the animation.
+typedef struct TalusRigCollider {
+    /// The size of this struct in bytes.
+    uint32_t size;
+    /// Default: a sphere.
+    TalusRigShapeKind kind;
+    /// It meets the bones whose `collides_with` shares a bit with this. Default: 1.
+    uint64_t groups;
+    /// The bone that it is on. Default: none, for the character itself.
+    uint32_t bone;
+    /// Whether a sphere or capsule keeps bones in, rather than out. Default: 0.
+    TalusBool inside;
+    /// m, of its centre in that bone's frame. Default: 0.
+    TalusVec3 offset;
+    /// In that bone's frame. Default: none.
+    TalusQuat rotation;
+    /// m. Of a tapered capsule, at its lower end. Default: 0.1.
+    float radius;
+    /// m, at the upper end of a tapered capsule. Default: 0.1.
+    float top_radius;
+    /// m, from a capsule's centre to the centre of a cap. Default: 0.1.
+    float half_height;
+    /// m, of a box. Default: 0.1.
+    TalusVec3 half_extents;
+    /// Zero.
+    uint32_t reserved;
+} TalusRigCollider;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_rig_collider_init(TalusRigCollider* collider, uint32_t size);
+static inline TalusRigCollider talus_rig_collider_def(void) {
+    TalusRigCollider def;
+    talus_rig_collider_init(&def, sizeof def);
+    return def;
+}
 
 /// What stands for a convex hull.
 typedef uint32_t TalusGatherConvex;
@@ -2459,11 +2724,11 @@ typedef struct TalusGatherDef {
     float interval;
     /// The object types to gather. Default: none, which means WorldStatic and WorldDynamic.
     uint64_t object_types;
-    /// Whether `radius` holds, rather than the reach of the bones. Default: no.
+    /// Whether `radius` holds, rather than the reach of the bones. Default: 0.
     TalusBool override_radius;
     /// m. Default: 2.
     float radius;
-    /// Whether `object_type` holds, rather than the owner's, or Pawn with no owner. Default: no.
+    /// Whether `object_type` holds, rather than the owner's, or Pawn with no owner. Default: 0.
     TalusBool override_object_type;
     /// Only what blocks this is gathered or swept against. Default: Pawn.
     TalusChannel object_type;
@@ -2471,7 +2736,7 @@ typedef struct TalusGatherDef {
     TalusGatherConvex convex;
     /// A hull with more planes than this becomes its box. Default: 64.
     uint32_t max_convex_planes;
-    /// Whether the ground is added, as a box 0.2 m thick. Default: yes.
+    /// Whether the ground is added, as a box 0.2 m thick. Default: 1.
     TalusBool ground;
     /// Default: none.
     TalusGatherSkeletal skeletal;
@@ -2481,7 +2746,7 @@ typedef struct TalusGatherDef {
     float fade_time;
 } TalusGatherDef;
 
-/// Fills in the defaults.
+/// Fills in the size and the defaults.
 TALUS_API TalusStatus talus_gather_def_init(TalusGatherDef* def, uint32_t size);
 static inline TalusGatherDef talus_gather_def(void) {
     TalusGatherDef def;
@@ -2514,7 +2779,7 @@ typedef struct TalusGroundReport {
     uint32_t reserved;
 } TalusGroundReport;
 
-/// Fills in the defaults.
+/// Fills in the size and the defaults.
 TALUS_API TalusStatus talus_ground_report_init(TalusGroundReport* report, uint32_t size);
 static inline TalusGroundReport talus_ground_report_def(void) {
     TalusGroundReport def;
@@ -2553,7 +2818,7 @@ typedef struct TalusGatherStats {
     uint32_t reserved;
 } TalusGatherStats;
 
-/// Fills in the defaults.
+/// Fills in the size and the defaults.
 TALUS_API TalusStatus talus_gather_stats_init(TalusGatherStats* stats, uint32_t size);
 static inline TalusGatherStats talus_gather_stats_def(void) {
     TalusGatherStats def;
@@ -2566,23 +2831,6 @@ typedef struct TalusHullPlane {
     TalusVec3 normal;
     float distance;
 } TalusHullPlane;
-
-/// The shapes that bones meet.
-typedef uint32_t TalusRigShapeKind;
-/// A sphere.
-#define TALUS_RIG_SHAPE_SPHERE 0u
-/// A capsule along Y.
-#define TALUS_RIG_SHAPE_CAPSULE 1u
-/// A capsule along Y with a radius for each end.
-#define TALUS_RIG_SHAPE_TAPERED_CAPSULE 2u
-/// A box.
-#define TALUS_RIG_SHAPE_BOX 3u
-/// All the space below a plane whose normal is Y.
-#define TALUS_RIG_SHAPE_PLANE 4u
-/// A cylinder along Y. Only gathered.
-#define TALUS_RIG_SHAPE_CYLINDER 5u
-/// The space behind all of a set of planes. Only gathered.
-#define TALUS_RIG_SHAPE_HULL 6u
 
 /// One shape near a character.
 typedef struct TalusGatheredShape {
@@ -2608,334 +2856,12 @@ typedef struct TalusGatheredShape {
     float weight;
 } TalusGatheredShape;
 
-/// The most bones in one rig, and the most links.
-#define TALUS_MAX_RIG_BONES 16384u
-
-/// The most colliders of a rig's own, and the most shapes that one gathering keeps.
-#define TALUS_MAX_RIG_SHAPES 1024u
-
-/// In metres: how far a bone or collider may be from its character, and how large.
-#define TALUS_MAX_RIG_SIZE 100000.0f
-
-/// Where a bone is in its character's space, which Unreal calls component space. Frozen.
-typedef struct TalusRigBonePose {
-    TalusVec3 position;
-    TalusQuat rotation;
-} TalusRigBonePose;
-
-/// One bone. Lengths are in the character's space, before its scale.
-typedef struct TalusRigBone {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// An earlier bone. Default: none.
-    uint32_t parent;
-    /// The groups of the rig's own colliders that it meets. Default: all.
-    uint64_t collides_with;
-    /// Whether it swings about its parent, which turns to point at it if it has no other such
-    /// child. If not, it follows the animation. Default: no.
-    TalusBool simulated;
-    /// The host's number for it. In a loaded rig, its glTF node. Default: none.
-    uint32_t node;
-    /// Its bind pose, for files and for `talus_rig_chain_apply`. Default: at the origin.
-    TalusRigBonePose rest;
-    /// m, in its own frame. If not zero, a tip swings there with this bone's settings, so that the
-    /// last bone of a chain turns too. Default: 0.
-    TalusVec3 tip;
-    /// The share of its speed lost in 1/60 s. Default: 0.1.
-    float damping;
-    /// The share of the way back to its animated direction that it is pulled in 1/60 s. Default:
-    /// 0.05.
-    float stiffness;
-    /// The share of the character's own travel and turning that it does not feel. Default: 0.8.
-    float ignored_motion;
-    /// m. Default: 0.03.
-    float radius;
-    /// rad, the most that it swings from its animated direction. Default: pi, which is no limit.
-    float cone_limit;
-    /// Multiplies gravity. Default: 1.
-    float gravity_scale;
-    /// Multiplies the wind. Default: 1.
-    float wind_scale;
-    /// m/s², a steady pull in the world's axes, besides gravity. Default: 0.
-    TalusVec3 acceleration;
-    /// The share of its speed against a simulated parent that it loses in 1/60 s. Without it a
-    /// ripple grows along a chain until the tip whips. Default: 0.4.
-    float ripple_damping;
-    /// Zero.
-    uint32_t reserved;
-} TalusRigBone;
-
-/// Fills in the defaults.
-TALUS_API TalusStatus talus_rig_bone_init(TalusRigBone* bone, uint32_t size);
-static inline TalusRigBone talus_rig_bone_def(void) {
-    TalusRigBone def;
-    talus_rig_bone_init(&def, sizeof def);
-    return def;
-}
-
-/// A setting at five even steps along a chain, joined by straight lines. Frozen.
-typedef struct TalusRigCurve {
-    float root;
-    float quarter;
-    float half;
-    float three_quarters;
-    float tip;
-} TalusRigCurve;
-
-/// Settings for all the bones below a root, as curves. The defaults are those of `TalusRigBone`.
-typedef struct TalusRigChain {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// The bone that they hang from. Default: 0.
-    uint32_t root;
-    /// m, how far past each last bone its tip is. Default: 0, for no tips.
-    float tip_length;
-    /// From 0 to 1.
-    TalusRigCurve damping;
-    /// From 0 to 1.
-    TalusRigCurve stiffness;
-    /// From 0 to 1.
-    TalusRigCurve ignored_motion;
-    /// m.
-    TalusRigCurve radius;
-    /// rad.
-    TalusRigCurve cone_limit;
-} TalusRigChain;
-
-/// Fills in the defaults.
-TALUS_API TalusStatus talus_rig_chain_init(TalusRigChain* chain, uint32_t size);
-static inline TalusRigChain talus_rig_chain_def(void) {
-    TalusRigChain def;
-    talus_rig_chain_init(&def, sizeof def);
-    return def;
-}
-
-/// Holds two bones together, as across the chains of a skirt.
-typedef struct TalusRigLink {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// A bone.
-    uint32_t first;
-    /// Another.
-    uint32_t second;
-    /// Their least distance, as a share of their animated distance. Default: 0.5.
-    float shortest;
-    /// Their greatest, likewise. Default: 1.
-    float longest;
-    /// Whether the line between them meets the rig's own spheres and capsules, which keeps a leg
-    /// from passing between two chains. Default: yes.
-    TalusBool collides;
-} TalusRigLink;
-
-/// Fills in the defaults.
-TALUS_API TalusStatus talus_rig_link_init(TalusRigLink* link, uint32_t size);
-static inline TalusRigLink talus_rig_link_def(void) {
-    TalusRigLink def;
-    talus_rig_link_init(&def, sizeof def);
-    return def;
-}
-
-/// A shape of the character's own, which follows the animation.
-typedef struct TalusRigCollider {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// Default: a sphere.
-    TalusRigShapeKind kind;
-    /// It meets the bones whose `collides_with` shares a bit with this. Default: 1.
-    uint64_t groups;
-    /// The bone that it is on. Default: none, for the character itself.
-    uint32_t bone;
-    /// Whether a sphere or capsule keeps bones in, rather than out. Default: no.
-    TalusBool inside;
-    /// m, of its centre in that bone's frame. Default: 0.
-    TalusVec3 offset;
-    /// In that bone's frame. Default: none.
-    TalusQuat rotation;
-    /// m. Of a tapered capsule, at its lower end. Default: 0.1.
-    float radius;
-    /// m, at the upper end of a tapered capsule. Default: 0.1.
-    float top_radius;
-    /// m, from a capsule's centre to the centre of a cap. Default: 0.1.
-    float half_height;
-    /// m, of a box. Default: 0.1.
-    TalusVec3 half_extents;
-    /// Zero.
-    uint32_t reserved;
-} TalusRigCollider;
-
-/// Fills in the defaults.
-TALUS_API TalusStatus talus_rig_collider_init(TalusRigCollider* collider, uint32_t size);
-static inline TalusRigCollider talus_rig_collider_def(void) {
-    TalusRigCollider def;
-    talus_rig_collider_init(&def, sizeof def);
-    return def;
-}
-
-/// Where a rig gets the shapes around it.
-typedef uint32_t TalusGatherSource;
-/// It gathers them itself.
-#define TALUS_GATHER_SOURCE_LOCAL 0u
-/// From the publisher of its tag in its owner's family. Without one it has none.
-#define TALUS_GATHER_SOURCE_SHARED 1u
-/// Shared while there is a publisher, and local while there is not.
-#define TALUS_GATHER_SOURCE_AUTO 2u
-
-/// The settings of a whole rig.
-typedef struct TalusRigDef {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// Whether bones are pushed out of the simple shapes around them. Default: no.
-    TalusBool simple_world_collision;
-    /// The character's body. It gives the rig its gravity, object type, ground and family, and the
-    /// rig never meets that family. A destroyed one counts as none. Default: none.
-    TalusBodyId owner;
-    /// The tag of the publisher to share. Default: 0.
-    uint64_t tag;
-    /// The same seed gives the same gusts. Default: 0.
-    uint64_t wind_seed;
-    /// Default: local.
-    TalusGatherSource source;
-    /// Whether each bone's path is swept against all that blocks the rig's object type, meshes and
-    /// height fields included. It costs a query for each bone. Default: no.
-    TalusBool swept_world_collision;
-    /// Whether `gravity` holds in a world too, in place of the local gravity. Default: no.
-    TalusBool override_gravity;
-    /// m/s², when there is no world. Default: (0, -9.8, 0).
-    TalusVec3 gravity;
-    /// How much the wind varies, as a share of its speed. Default: 0.5.
-    float gust_strength;
-    /// Hz, how often it varies. Default: 1.
-    float gust_frequency;
-    /// Hz, of the fixed substeps, from 15 to 1000. Default: 60.
-    float substep_rate;
-    /// The most substeps in one update. Time beyond them is dropped. Default: 8.
-    uint32_t max_substeps;
-    /// m/s, times the character's scale. Faster travel is a teleport. Default: 50.
-    float teleport_speed;
-    /// rad/s. Faster turning is a teleport. Default: 60.
-    float teleport_turn_speed;
-    /// s, up to 10, simulated at once in the first update and after a reset. Default: 0.
-    float warm_up;
-    /// Zero.
-    uint32_t reserved;
-} TalusRigDef;
-
-/// Fills in the defaults.
-TALUS_API TalusStatus talus_rig_def_init(TalusRigDef* def, uint32_t size);
-static inline TalusRigDef talus_rig_def(void) {
-    TalusRigDef def;
-    talus_rig_def_init(&def, sizeof def);
-    return def;
-}
-
-/// One rig's part in an update.
-typedef struct TalusRigFrame {
-    /// The size of this struct in bytes.
-    uint32_t size;
-    /// Where the rig's bones start in the arrays of poses and results. Default: 0.
-    uint32_t first_bone;
-    /// Required.
-    TalusRigId rig;
-    /// Where the character is. Default: at the origin.
-    TalusPose pose;
-    /// The character's scale, from 0.001 to 1000. Default: 1.
-    float scale;
-    /// Whether it got here by a jump, which its bones should not feel. Default: no.
-    TalusBool teleported;
-    /// m/s, in the world's axes. It drags each bone by that bone's damping. Default: 0.
-    TalusVec3 wind;
-    /// Zero.
-    uint32_t reserved;
-} TalusRigFrame;
-
-/// Fills in the defaults.
-TALUS_API TalusStatus talus_rig_frame_init(TalusRigFrame* frame, uint32_t size);
-static inline TalusRigFrame talus_rig_frame_def(void) {
-    TalusRigFrame def;
-    talus_rig_frame_init(&def, sizeof def);
-    return def;
-}
-
-/// Makes a rig from a glTF that Talus saved, or from the spring bones of a VRM 1.0. Match its bones
-/// to the host's by name or by node.
-TALUS_API TalusStatus talus_rig_load(const char* path, TalusHandedness handedness, TalusRigId* rig);
-
-/// The same from memory.
-TALUS_API TalusStatus talus_rig_load_bytes(
-    const uint8_t* bytes, uint64_t length, TalusHandedness handedness, TalusRigId* rig);
-
-/// Saves a rig's bones, links, colliders and settings as a `.glb`, without its owner.
-TALUS_API TalusStatus talus_rig_save(TalusRigId rig, TalusHandedness handedness, const char* path);
-
-/// The same into a buffer. The length needed is always written.
-TALUS_API TalusStatus talus_rig_save_bytes(
-    TalusRigId rig, TalusHandedness handedness, uint8_t* buffer, uint64_t capacity,
-    uint64_t* length);
-
-/// Makes a gatherer for the character whose body is `owner`, which may be null. So may `def`.
-TALUS_API TalusStatus talus_gatherer_create(
-    const TalusGatherDef* def, TalusBodyId owner, TalusGathererId* gatherer);
-
-/// Destroys a gatherer. Rigs that shared it find no publisher at their next update.
-TALUS_API TalusStatus talus_gatherer_destroy(TalusGathererId gatherer);
-
-/// Gets a gatherer's settings.
-TALUS_API TalusStatus talus_gatherer_get_def(TalusGathererId gatherer, TalusGatherDef* def);
-
-/// Changes a gatherer's settings. Its next update searches again.
-TALUS_API TalusStatus talus_gatherer_set_def(TalusGathererId gatherer, const TalusGatherDef* def);
-
-/// Makes a gatherer the publisher of a tag in its owner's family. Of two, the first wins, and a
-/// warning is logged.
-TALUS_API TalusStatus talus_gatherer_publish(
-    TalusWorldId world, TalusGathererId gatherer, uint64_t tag);
-
-/// Stops it publishing, if it does.
-TALUS_API TalusStatus talus_gatherer_unpublish(TalusWorldId world, TalusGathererId gatherer);
-
-/// Call it once a frame, before the rigs that share it. `center` and `radius` bound the character's
-/// mesh. It searches when its interval is up or the character has teleported, and reads poses and
-/// the ground every time.
-TALUS_API TalusStatus talus_gatherer_update(
-    TalusWorldId world, TalusGathererId gatherer, TalusPosition center, float radius,
-    TalusBool teleported, float dt);
-
-/// Lists the shapes of its last update, farthest first, and then the ground.
-TALUS_API TalusStatus talus_gatherer_get_shapes(
-    TalusGathererId gatherer, TalusGatheredShape* shapes, uint32_t capacity, uint32_t stride,
-    uint32_t* count);
-
-/// Lists the planes of its hulls.
-TALUS_API TalusStatus talus_gatherer_get_planes(
-    TalusGathererId gatherer, TalusHullPlane* planes, uint32_t capacity, uint32_t stride,
-    uint32_t* count);
-
-/// Moves balls out of the shapes of its last update, in place. Radii are in metres.
-TALUS_API TalusStatus talus_gatherer_push_out(
-    TalusGathererId gatherer, TalusPosition* centers, uint32_t count, uint32_t center_stride,
-    const float* radii, uint32_t radius_stride);
-
-/// Gets what its last update found.
-TALUS_API TalusStatus talus_gatherer_get_stats(TalusGathererId gatherer, TalusGatherStats* stats);
-
-/// Says what floor a body stands on, for the rigs and gatherers of that body and of those attached
-/// up to eight levels below it. It holds until the next report, and null takes it back. It is no
-/// part of the simulation, and is allowed during a background step.
-TALUS_API TalusStatus talus_body_report_ground(
-    TalusWorldId world, TalusBodyId body, const TalusGroundReport* report);
-
-/// Says whether a body and all that is attached below it are one skeletal mesh, such as another
-/// character's hit boxes. `TalusGatherDef.skeletal` chooses how those are gathered. It is no part
-/// of the simulation.
-TALUS_API TalusStatus talus_body_mark_skeletal(
-    TalusWorldId world, TalusBodyId body, TalusBool skeletal);
-
 /// Makes every bone below a root simulated, and sets it from the curves by its length along the
 /// chain in the rest pose. Call it for each chain before `talus_rig_create`.
 TALUS_API TalusStatus talus_rig_chain_apply(
     const TalusRigChain* chain, TalusRigBone* bones, uint32_t count, uint32_t stride);
 
-/// Makes a rig. It needs only the bones that swing, their roots, and those that carry colliders.
+/// Creates a rig. It needs only the bones that swing, their roots, and those that carry colliders.
 /// `def` may be null.
 TALUS_API TalusStatus talus_rig_create(
     const TalusRigDef* def, const TalusRigBone* bones, uint32_t bone_count, uint32_t bone_stride,
@@ -2943,7 +2869,7 @@ TALUS_API TalusStatus talus_rig_create(
     const TalusRigCollider* colliders, uint32_t collider_count, uint32_t collider_stride,
     TalusRigId* rig);
 
-/// Makes a rig with the parts, names and settings of another, at rest and with no owner.
+/// Creates a rig with the parts, names and settings of another, at rest and with no owner.
 TALUS_API TalusStatus talus_rig_copy(TalusRigId source, TalusRigId* rig);
 
 /// Destroys a rig.
@@ -2974,23 +2900,23 @@ TALUS_API TalusStatus talus_rig_get_colliders(
 /// Names a bone, for files.
 TALUS_API TalusStatus talus_rig_set_bone_name(TalusRigId rig, uint32_t bone, const char* name);
 
-/// Gets a bone's name, which is empty if it has none.
+/// Reads a bone's name, which is empty if it has none.
 TALUS_API TalusStatus talus_rig_get_bone_name(
     TalusRigId rig, uint32_t bone, char* buffer, uint32_t capacity, uint32_t* length);
 
-/// Gets a rig's settings.
+/// Reads a rig's settings.
 TALUS_API TalusStatus talus_rig_get_def(TalusRigId rig, TalusRigDef* def);
 
 /// Changes a rig's settings. A new `substep_rate` resets it.
 TALUS_API TalusStatus talus_rig_set_def(TalusRigId rig, const TalusRigDef* def);
 
-/// Gets how a rig gathers for itself.
+/// Reads how a rig gathers for itself.
 TALUS_API TalusStatus talus_rig_get_gather_def(TalusRigId rig, TalusGatherDef* def);
 
 /// Sets how a rig gathers for itself. While it shares, the publisher's settings hold instead.
 TALUS_API TalusStatus talus_rig_set_gather_def(TalusRigId rig, const TalusGatherDef* def);
 
-/// Gets what a rig's last update found around it.
+/// Reads what a rig's last update found around it.
 TALUS_API TalusStatus talus_rig_get_stats(TalusRigId rig, TalusGatherStats* stats);
 
 /// Advances rigs by `dt` seconds, from their animated `poses` to the `results` to draw. Both arrays
@@ -3002,6 +2928,80 @@ TALUS_API TalusStatus talus_rig_update(
     TalusWorldId world, const TalusRigFrame* frames, uint32_t frame_count, uint32_t frame_stride,
     const TalusRigBonePose* poses, uint32_t bone_count, uint32_t pose_stride,
     TalusRigBonePose* results, uint32_t result_stride, float dt);
+
+/// Loads a rig from a glTF that Talus saved, or from the spring bones of a VRM 1.0. Match its bones
+/// to the host's by name or by node.
+TALUS_API TalusStatus talus_rig_load(const char* path, TalusHandedness handedness, TalusRigId* rig);
+
+/// As `talus_rig_load`, from a file in memory.
+TALUS_API TalusStatus talus_rig_load_bytes(
+    const uint8_t* bytes, uint64_t length, TalusHandedness handedness, TalusRigId* rig);
+
+/// Saves a rig's bones, links, colliders and settings as a `.glb`, without its owner.
+TALUS_API TalusStatus talus_rig_save(TalusRigId rig, TalusHandedness handedness, const char* path);
+
+/// As `talus_rig_save`, into a buffer.
+TALUS_API TalusStatus talus_rig_save_bytes(
+    TalusRigId rig, TalusHandedness handedness, uint8_t* buffer, uint64_t capacity,
+    uint64_t* length);
+
+/// Creates a gatherer for the character whose body is `owner`, which may be null. So may `def`.
+TALUS_API TalusStatus talus_gatherer_create(
+    const TalusGatherDef* def, TalusBodyId owner, TalusGathererId* gatherer);
+
+/// Destroys a gatherer. Rigs that shared it find no publisher at their next update.
+TALUS_API TalusStatus talus_gatherer_destroy(TalusGathererId gatherer);
+
+/// Reads a gatherer's settings.
+TALUS_API TalusStatus talus_gatherer_get_def(TalusGathererId gatherer, TalusGatherDef* def);
+
+/// Changes a gatherer's settings. Its next update searches again.
+TALUS_API TalusStatus talus_gatherer_set_def(TalusGathererId gatherer, const TalusGatherDef* def);
+
+/// Makes a gatherer the publisher of a tag in its owner's family. Of two, the first wins, and a
+/// warning is logged.
+TALUS_API TalusStatus talus_gatherer_publish(
+    TalusWorldId world, TalusGathererId gatherer, uint64_t tag);
+
+/// Stops a gatherer publishing, if it does.
+TALUS_API TalusStatus talus_gatherer_unpublish(TalusWorldId world, TalusGathererId gatherer);
+
+/// Updates a gatherer. Call it once a frame, before the rigs that share it. `center` and `radius`
+/// bound the character's mesh. It searches when its interval is up or the character has teleported,
+/// and reads poses and the ground every time.
+TALUS_API TalusStatus talus_gatherer_update(
+    TalusWorldId world, TalusGathererId gatherer, TalusPosition center, float radius,
+    TalusBool teleported, float dt);
+
+/// Lists the shapes of a gatherer's last update, farthest first, and then the ground.
+TALUS_API TalusStatus talus_gatherer_get_shapes(
+    TalusGathererId gatherer, TalusGatheredShape* shapes, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Lists the planes of a gatherer's hulls.
+TALUS_API TalusStatus talus_gatherer_get_planes(
+    TalusGathererId gatherer, TalusHullPlane* planes, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Moves balls out of the shapes of a gatherer's last update, in place. Radii are in metres.
+TALUS_API TalusStatus talus_gatherer_push_out(
+    TalusGathererId gatherer, TalusPosition* centers, uint32_t count, uint32_t center_stride,
+    const float* radii, uint32_t radius_stride);
+
+/// Reads what a gatherer's last update found.
+TALUS_API TalusStatus talus_gatherer_get_stats(TalusGathererId gatherer, TalusGatherStats* stats);
+
+/// Says what floor a body stands on, for the rigs and gatherers of that body and of those attached
+/// up to eight levels below it. It holds until the next report, and null takes it back. It is no
+/// part of the simulation, and is allowed during a background step.
+TALUS_API TalusStatus talus_body_report_ground(
+    TalusWorldId world, TalusBodyId body, const TalusGroundReport* report);
+
+/// Says whether a body and all that is attached below it are one skeletal mesh, such as another
+/// character's hit boxes. `TalusGatherDef.skeletal` chooses how those are gathered. It is no part
+/// of the simulation.
+TALUS_API TalusStatus talus_body_mark_skeletal(
+    TalusWorldId world, TalusBodyId body, TalusBool skeletal);
 
 // -------------------------------------------------------------------------------------------------
 // Destruction
@@ -3022,12 +3022,12 @@ TALUS_API TalusStatus talus_rig_update(
 /// One chunk of an asset. Its index is its place in the array.
 typedef struct TalusChunkDef {
     uint32_t size;
-    /// The index of its parent. Default `TALUS_NO_INDEX`, for a root.
+    /// The index of its parent. Default: `TALUS_NO_INDEX`, for a root.
     uint32_t parent;
     /// Whether bonds hold it. No path from a root to a leaf may have two support chunks; on one
-    /// with none, the leaf becomes one. Default no.
+    /// with none, the leaf becomes one. Default: 0.
     TalusBool support;
-    /// Its substance slot. Default 0.
+    /// Its substance slot. Default: 0.
     uint32_t substance;
 } TalusChunkDef;
 
@@ -3042,14 +3042,15 @@ static inline TalusChunkDef talus_chunk_def(void) {
 /// One convex solid of a chunk. A leaf needs at least one; a parent with none uses its children's.
 typedef struct TalusHullDef {
     uint32_t size;
-    /// The index of its chunk. Default 0.
+    /// The index of its chunk. Default: 0.
     uint32_t chunk;
     /// A box or hull. A sphere, capsule or cylinder is given facets.
     TalusShapeId shape;
-    /// Where the shape is in the asset, in metres. Default zero.
+    /// Where the shape is in the asset, in metres. Default: 0.
     TalusVec3 offset;
-    /// How the shape is turned. Default none.
+    /// How the shape is turned. Default: none.
     TalusQuat rotation;
+    /// Zero.
     uint32_t reserved;
 } TalusHullDef;
 
@@ -3065,29 +3066,29 @@ static inline TalusHullDef talus_hull_def(void) {
 /// asset's frame. The section's principal axes are u, which is `axis`, and v = `normal` × u.
 typedef struct TalusBondDef {
     uint32_t size;
-    /// A support chunk. Default 0.
+    /// A support chunk. Default: 0.
     uint32_t first;
-    /// Another support chunk. Default `TALUS_NO_INDEX`, for the world.
+    /// Another support chunk. Default: `TALUS_NO_INDEX`, for the world.
     uint32_t second;
-    /// Its substance slot. Default `TALUS_NO_INDEX`, for that of the first chunk.
+    /// Its substance slot. Default: `TALUS_NO_INDEX`, for that of the first chunk.
     uint32_t substance;
-    /// Whether it ignores all damage and stress. Default no.
+    /// Whether it ignores all damage and stress. Default: 0.
     TalusBool unbreakable;
-    /// In m². Default 0: the whole section is taken from where the two chunks touch.
+    /// In m². Default: 0: the whole section is taken from where the two chunks touch.
     float area;
     /// The centre of the section, in metres.
     TalusVec3 centroid;
     /// From the first chunk to the second.
     TalusVec3 normal;
-    /// At right angles to the normal. Default zero, for any such direction.
+    /// At right angles to the normal. Default: 0, for any such direction.
     TalusVec3 axis;
-    /// The farthest that the section reaches along u, in metres. Default 0, for a square.
+    /// The farthest that the section reaches along u, in metres. Default: 0, for a square.
     float extent_u;
-    /// The same along v.
+    /// The farthest that it reaches along v, in metres. Default: 0, for a square.
     float extent_v;
-    /// The integral of u² over the section, in m⁴. Default 0, for that of a rectangle.
+    /// The integral of u² over the section, in m⁴. Default: 0, for that of a rectangle.
     float second_moment_u;
-    /// The same of v².
+    /// The integral of v² over the section, in m⁴. Default: 0, for that of a rectangle.
     float second_moment_v;
 } TalusBondDef;
 
@@ -3102,9 +3103,10 @@ static inline TalusBondDef talus_bond_def(void) {
 /// How `talus_asset_create` completes the bonds that it is given.
 typedef struct TalusAssetDef {
     uint32_t size;
-    /// Whether support chunks that touch, and have no bond yet, get one. Default yes.
+    /// Whether support chunks that touch, and have no bond yet, get one. Default: 1.
     TalusBool find_bonds;
-    /// Faces this near count as touching, in metres. Default 0, for a thousandth of a chunk's size.
+    /// Faces this near count as touching, in metres. Default: 0, for a thousandth of a chunk's
+    /// size.
     float gap;
 } TalusAssetDef;
 
@@ -3119,18 +3121,19 @@ static inline TalusAssetDef talus_asset_def(void) {
 /// One convex solid for `talus_asset_create_voronoi` to cut.
 typedef struct TalusPartDef {
     uint32_t size;
-    /// How many support chunks it becomes. Default 20.
+    /// How many support chunks it becomes. Default: 20.
     uint32_t cells;
     /// A box or hull. A sphere, capsule or cylinder is given facets.
     TalusShapeId shape;
-    /// Where the shape is in the asset, in metres. Default zero.
+    /// Where the shape is in the asset, in metres. Default: 0.
     TalusVec3 offset;
-    /// How the shape is turned. Default none.
+    /// How the shape is turned. Default: none.
     TalusQuat rotation;
-    /// How many children each cell has, which damage frees once it is alone. Default 0.
+    /// How many children each cell has, which damage frees once it is alone. Default: 0.
     uint32_t subcells;
-    /// Its substance slot. Default 0.
+    /// Its substance slot. Default: 0.
     uint32_t substance;
+    /// Zero.
     uint32_t reserved;
 } TalusPartDef;
 
@@ -3152,20 +3155,20 @@ typedef uint32_t TalusAnchorKind;
 /// What of an asset is bonded to the world. The default is its underside.
 typedef struct TalusAnchorDef {
     uint32_t size;
-    /// Default `TALUS_ANCHOR_SIDE`.
+    /// Default: `TALUS_ANCHOR_SIDE`.
     TalusAnchorKind kind;
-    /// Toward the side, in the asset's frame. Default (0, -1, 0).
+    /// Toward the side, in the asset's frame. Default: (0, -1, 0).
     TalusVec3 direction;
-    /// How far in from that side it reaches, in metres. Default 0: the flat faces there or, if
+    /// How far in from that side it reaches, in metres. Default: 0: the flat faces there or, if
     /// there are none, 2% of the asset's length.
     float depth;
     /// The box's lowest corner in the asset's frame, in metres.
     TalusVec3 box_min;
-    /// Its highest corner.
+    /// Its highest corner, in metres.
     TalusVec3 box_max;
-    /// The bonds' substance slot. Default `TALUS_NO_INDEX`, for that of each chunk.
+    /// The bonds' substance slot. Default: `TALUS_NO_INDEX`, for that of each chunk.
     uint32_t substance;
-    /// Whether the bonds ignore all damage and stress. Default no.
+    /// Whether the bonds ignore all damage and stress. Default: 0.
     TalusBool unbreakable;
 } TalusAnchorDef;
 
@@ -3180,10 +3183,10 @@ static inline TalusAnchorDef talus_anchor_def(void) {
 /// How an asset is loaded or saved.
 typedef struct TalusAssetFileDef {
     uint32_t size;
-    /// That of the worlds that use the asset. Files are right-handed, so left mirrors X. Default
+    /// That of the worlds that use the asset. Files are right-handed, so left mirrors X. Default:
     /// right.
     TalusHandedness handedness;
-    /// Lets a `.gltf` read files outside its own folder. Only for files you trust. Default no.
+    /// Lets a `.gltf` read files outside its own folder. Only for files you trust. Default: 0.
     TalusBool allow_outside_folder;
 } TalusAssetFileDef;
 
@@ -3212,7 +3215,7 @@ typedef struct TalusAssetInfo {
     float volume;
     /// The lowest corner of its bounds, in metres.
     TalusVec3 bounds_min;
-    /// The highest corner.
+    /// The highest corner, in metres.
     TalusVec3 bounds_max;
 } TalusAssetInfo;
 
@@ -3243,127 +3246,33 @@ typedef struct TalusChunkInfo {
     TalusVec3 centroid;
     /// The lowest corner of its bounds, in metres.
     TalusVec3 bounds_min;
-    /// The highest corner.
+    /// The highest corner, in metres.
     TalusVec3 bounds_max;
 } TalusChunkInfo;
-
-/// Where damage falls.
-typedef uint32_t TalusDamageShape;
-/// Around `position`: full within the inner radius, and falling to nothing at the outer.
-#define TALUS_DAMAGE_RADIAL 0u
-/// The same around the line from `position` to `end`.
-#define TALUS_DAMAGE_CAPSULE 1u
-/// Full in the shell between the two radii, and nothing inside it.
-#define TALUS_DAMAGE_CUTTER 2u
-/// Full on the bonds that cross the plane through `position` whose normal is `direction`, as far as
-/// the outer radius.
-#define TALUS_DAMAGE_SLICE 3u
-/// On the nearest chunk, and then from chunk to chunk along `direction`, most on the bonds that
-/// this direction shears.
-#define TALUS_DAMAGE_SHEAR 4u
-/// As radial, but with distance measured along bonds from the nearest chunk.
-#define TALUS_DAMAGE_SPREAD 5u
-/// On the chunk `index`. With no health left, it loses its bonds and lets go of its children.
-#define TALUS_DAMAGE_CHUNK 6u
-/// On the bond `index`.
-#define TALUS_DAMAGE_BOND 7u
-
-/// One hit. It takes health from the bonds that it reaches, and from chunks that are alone.
-typedef struct TalusDamage {
-    uint32_t size;
-    /// Default `TALUS_DAMAGE_RADIAL`.
-    TalusDamageShape shape;
-    /// Its centre in the world.
-    TalusPosition position;
-    /// A capsule's other end.
-    TalusPosition end;
-    /// For a slice or shear. Default (0, 1, 0).
-    TalusVec3 direction;
-    /// In points of health. Default 100.
-    float amount;
-    /// In metres. Default 1.
-    float inner_radius;
-    /// In metres, and at least the inner radius. Default 2.
-    float outer_radius;
-    /// A chunk or a bond. Default 0.
-    uint32_t index;
-    /// The speed at which the pieces that it frees leave `position`, in m/s. It falls to nothing at
-    /// the outer radius. Default 0.
-    float push;
-} TalusDamage;
-
-/// Fills in the size and the defaults.
-TALUS_API TalusStatus talus_damage_init(TalusDamage* value, uint32_t size);
-static inline TalusDamage talus_damage_def(void) {
-    TalusDamage def;
-    talus_damage_init(&def, sizeof def);
-    return def;
-}
-
-/// What a field does.
-typedef uint32_t TalusFieldEffect;
-/// Breaks each bond, and each chunk that is alone, whose strain limit the magnitude exceeds.
-#define TALUS_FIELD_STRIKE 0u
-/// Takes the magnitude's share of their remaining health, and so of their limits. It breaks none.
-#define TALUS_FIELD_WEAKEN 1u
-/// Gives each support chunk whose centroid is inside an unbreakable bond to the world.
-#define TALUS_FIELD_ANCHOR 2u
-
-/// The shape of a field.
-typedef uint32_t TalusFieldVolume;
-/// A sphere, or with uneven half-extents an ellipsoid.
-#define TALUS_FIELD_VOLUME_SPHERE 0u
-/// A box.
-#define TALUS_FIELD_VOLUME_BOX 1u
-
-/// Something done once to all that is in a volume.
-typedef struct TalusDamageField {
-    uint32_t size;
-    /// Default `TALUS_FIELD_STRIKE`.
-    TalusFieldEffect effect;
-    /// The volume's centre and axes in the world.
-    TalusPose pose;
-    /// Default `TALUS_FIELD_VOLUME_SPHERE`.
-    TalusFieldVolume volume;
-    /// In metres. Default (1, 1, 1).
-    TalusVec3 half_extents;
-    /// A strike's impulse in N·s, or the share from 0 to 1 that weakening takes. Default 0.5.
-    float magnitude;
-    /// Whether the magnitude falls to nothing at the volume's edge. Default no.
-    TalusBool falloff;
-} TalusDamageField;
-
-/// Fills in the size and the defaults.
-TALUS_API TalusStatus talus_damage_field_init(TalusDamageField* value, uint32_t size);
-static inline TalusDamageField talus_damage_field_def(void) {
-    TalusDamageField def;
-    talus_damage_field_init(&def, sizeof def);
-    return def;
-}
 
 /// One copy of an asset in a world.
 typedef struct TalusDestructibleDef {
     uint32_t size;
-    /// Whether pieces of which only leaf chunks show still ask for hits. Default no.
+    /// Whether pieces of which only leaf chunks show still ask for hits. Default: 0.
     TalusBool leaf_hit_events;
     /// What it is a copy of.
     TalusAssetId asset;
     /// Where the asset's origin is.
     TalusPose pose;
-    /// The preset of loose pieces: those that broke free and hold at most half the volume. Default
+    /// The preset of loose pieces: those that broke free and hold at most half the volume. Default:
     /// none, for that of the rest.
     TalusPresetId loose_preset;
     /// Returned in hits, events and feeds, for all its pieces.
     uint64_t user_data;
-    /// Chooses the lifetimes of its debris. Default 0.
+    /// Chooses the lifetimes of its debris. Default: 0.
     uint64_t seed;
-    /// Along the asset's axes. May be uneven or negative. Default 1.
+    /// Along the asset's axes. May be uneven or negative. Default: 1.
     TalusVec3 scale;
-    /// Of its centre of mass if it starts free, in m/s. Default zero.
+    /// Of its centre of mass if it starts free, in m/s. Default: 0.
     TalusVec3 linear_velocity;
-    /// Likewise, in rad/s.
+    /// Its spin if it starts free, in rad/s. Default: 0.
     TalusVec3 angular_velocity;
-    /// Asks for `TALUS_EVENT_BREAK`. Default no, as for all that follow.
+    /// Asks for `TALUS_EVENT_BREAK`. Default: 0, as for all that follow.
     TalusBool notify_break;
     /// Asks for `TALUS_EVENT_CRUMBLE`.
     TalusBool notify_crumble;
@@ -3373,9 +3282,9 @@ typedef struct TalusDestructibleDef {
     TalusBool notify_trailing;
     /// Puts its breaks in the world-wide stream.
     TalusBool notify_world_break;
-    /// Likewise its crumbles.
+    /// Puts its crumbles in the world-wide stream.
     TalusBool notify_world_crumble;
-    /// Likewise its removals.
+    /// Puts its removals in the world-wide stream.
     TalusBool notify_world_removal;
 } TalusDestructibleDef;
 
@@ -3391,17 +3300,17 @@ static inline TalusDestructibleDef talus_destructible_def(void) {
 typedef struct TalusDestructionSettings {
     uint32_t size;
     /// The most pieces that one step makes. The rest wait their turn, and a chunk's children are
-    /// never parted by it. Default 256.
+    /// never parted by it. Default: 256.
     uint32_t max_splits_per_step;
     /// Past this many pieces of debris, the oldest go. In a destructible with no debris filter,
-    /// each loose piece of one chunk counts. Default 0, for no limit.
+    /// each loose piece of one chunk counts. Default: 0, for no limit.
     uint32_t max_debris;
-    /// The time between a piece's trailing events, in seconds. Default 0.1.
+    /// The time between a piece's trailing events, in seconds. Default: 0.1.
     float trailing_interval;
-    /// A slower piece leaves no trail. In m/s, default 2.
+    /// A slower piece leaves no trail. In m/s. Default: 2.
     float trailing_speed;
     /// A step cuts chunks at run time until it has spent this, and the rest wait their turn. A cut
-    /// costs 1 for each piece and for each 20 triangles. Default 100.
+    /// costs 1 for each piece and for each 20 triangles. Default: 100.
     uint32_t shatter_budget;
 } TalusDestructionSettings;
 
@@ -3443,13 +3352,13 @@ typedef struct TalusBondState {
     float health;
     /// What its second chunk, or the world, exerts on its first. In N, along the world's axes.
     TalusVec3 force;
-    /// Likewise about its centroid, in N·m.
+    /// The moment that it exerts about the centroid, in N·m.
     TalusVec3 moment;
-    /// The highest in its section, in Pa.
+    /// The highest tension in its section, in Pa.
     float tension;
-    /// Likewise.
+    /// The highest compression in its section, in Pa.
     float compression;
-    /// Likewise.
+    /// The highest shear in its section, in Pa.
     float shear;
     /// Its worst stress over the limit for it. It breaks above 1.
     float utilization;
@@ -3481,7 +3390,7 @@ typedef struct TalusDestructibleState {
     uint64_t stable_id;
     /// Its asset's chunks, and any that it has gained since.
     uint32_t chunks;
-    /// Likewise its bonds.
+    /// Its asset's bonds, and any that it has gained since.
     uint32_t bonds;
     /// How many of those are broken.
     uint32_t broken_bonds;
@@ -3508,6 +3417,100 @@ typedef uint32_t TalusBondColor;
 /// From green with no stress to red at the limit.
 #define TALUS_BOND_COLOR_STRESS 1u
 
+/// Where damage falls.
+typedef uint32_t TalusDamageShape;
+/// Around `position`: full within the inner radius, and falling to nothing at the outer.
+#define TALUS_DAMAGE_RADIAL 0u
+/// As radial, around the line from `position` to `end`.
+#define TALUS_DAMAGE_CAPSULE 1u
+/// Full in the shell between the two radii, and nothing inside it.
+#define TALUS_DAMAGE_CUTTER 2u
+/// Full on the bonds that cross the plane through `position` whose normal is `direction`, as far as
+/// the outer radius.
+#define TALUS_DAMAGE_SLICE 3u
+/// On the nearest chunk, and then from chunk to chunk along `direction`, most on the bonds that
+/// this direction shears.
+#define TALUS_DAMAGE_SHEAR 4u
+/// As radial, but with distance measured along bonds from the nearest chunk.
+#define TALUS_DAMAGE_SPREAD 5u
+/// On the chunk `index`. With no health left, it loses its bonds and lets go of its children.
+#define TALUS_DAMAGE_CHUNK 6u
+/// On the bond `index`.
+#define TALUS_DAMAGE_BOND 7u
+
+/// One hit. It takes health from the bonds that it reaches, and from chunks that are alone.
+typedef struct TalusDamage {
+    uint32_t size;
+    /// Default: `TALUS_DAMAGE_RADIAL`.
+    TalusDamageShape shape;
+    /// Its centre in the world.
+    TalusPosition position;
+    /// A capsule's other end.
+    TalusPosition end;
+    /// For a slice or shear. Default: (0, 1, 0).
+    TalusVec3 direction;
+    /// In points of health. Default: 100.
+    float amount;
+    /// In metres. Default: 1.
+    float inner_radius;
+    /// In metres, and at least the inner radius. Default: 2.
+    float outer_radius;
+    /// A chunk or a bond. Default: 0.
+    uint32_t index;
+    /// The speed at which the pieces that it frees leave `position`, in m/s. It falls to nothing at
+    /// the outer radius. Default: 0.
+    float push;
+} TalusDamage;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_damage_init(TalusDamage* value, uint32_t size);
+static inline TalusDamage talus_damage_def(void) {
+    TalusDamage def;
+    talus_damage_init(&def, sizeof def);
+    return def;
+}
+
+/// What a field does.
+typedef uint32_t TalusFieldEffect;
+/// Breaks each bond, and each chunk that is alone, whose strain limit the magnitude exceeds.
+#define TALUS_FIELD_STRIKE 0u
+/// Takes the magnitude's share of their remaining health, and so of their limits. It breaks none.
+#define TALUS_FIELD_WEAKEN 1u
+/// Gives each support chunk whose centroid is inside an unbreakable bond to the world.
+#define TALUS_FIELD_ANCHOR 2u
+
+/// The shape of a field.
+typedef uint32_t TalusFieldVolume;
+/// A sphere, or with uneven half-extents an ellipsoid.
+#define TALUS_FIELD_VOLUME_SPHERE 0u
+/// A box.
+#define TALUS_FIELD_VOLUME_BOX 1u
+
+/// Something done once to all that is in a volume.
+typedef struct TalusDamageField {
+    uint32_t size;
+    /// Default: `TALUS_FIELD_STRIKE`.
+    TalusFieldEffect effect;
+    /// The volume's centre and axes in the world.
+    TalusPose pose;
+    /// Default: `TALUS_FIELD_VOLUME_SPHERE`.
+    TalusFieldVolume volume;
+    /// In metres. Default: (1, 1, 1).
+    TalusVec3 half_extents;
+    /// A strike's impulse in N·s, or the share from 0 to 1 that weakening takes. Default: 0.5.
+    float magnitude;
+    /// Whether the magnitude falls to nothing at the volume's edge. Default: 0.
+    TalusBool falloff;
+} TalusDamageField;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_damage_field_init(TalusDamageField* value, uint32_t size);
+static inline TalusDamageField talus_damage_field_def(void) {
+    TalusDamageField def;
+    talus_damage_field_init(&def, sizeof def);
+    return def;
+}
+
 /// The substances that `talus_substance_standard` knows.
 typedef uint32_t TalusSubstanceKind;
 /// Plain concrete, which is also the default substance.
@@ -3524,21 +3527,21 @@ typedef uint32_t TalusSubstanceKind;
 /// What chunks and bonds are made of: how heavy it is, and what it takes to break it.
 typedef struct TalusSubstance {
     uint32_t size;
-    /// The damage that breaks a bond or a chunk. Default 100.
+    /// The damage that breaks a bond or a chunk. Default: 100.
     float health;
-    /// Damage under this fraction of the health does nothing. From 0 to 1, default 0.
+    /// Damage under this fraction of the health does nothing. From 0 to 1. Default: 0.
     float min_damage_threshold;
-    /// One hit takes at most this fraction of the health. From 0 to 1, default 1.
+    /// One hit takes at most this fraction of the health. From 0 to 1. Default: 1.
     float max_damage_threshold;
-    /// In kg/m³. Default 2,400.
+    /// In kg/m³. Default: 2,400.
     float density;
-    /// The tension at which stress breaks a bond, in Pa. Default 3e6.
+    /// The tension at which stress breaks a bond, in Pa. Default: 3e6.
     float hardness;
-    /// The compression that breaks it, as a multiple of the hardness. Default 10.
+    /// The compression that breaks it, as a multiple of the hardness. Default: 10.
     float compression_factor;
-    /// The shear that breaks it, as a multiple of the hardness. Default 1.5.
+    /// The shear that breaks it, as a multiple of the hardness. Default: 1.5.
     float shear_factor;
-    /// Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default 3e10.
+    /// Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default: 3e10.
     float stiffness;
 } TalusSubstance;
 
@@ -3563,29 +3566,30 @@ typedef uint32_t TalusContactCap;
 /// hardness × health. It does severity × health of damage.
 typedef struct TalusImpactSettings {
     uint32_t size;
-    /// Default yes.
+    /// Default: 1.
     TalusBool enabled;
-    /// In m/s, or N·s, for each point of health. Default 0.1, so that 10 m/s takes all of 100.
+    /// In m/s, or N·s, for each point of health. Default: 0.1, so that 10 m/s takes all of 100.
     float hardness;
-    /// Full damage reaches severity × this, in metres. Default 2.
+    /// Full damage reaches severity × this, in metres. Default: 2.
     float max_damage_radius;
-    /// Damage falls to nothing at this multiple of that radius. At least 1, default 2.
+    /// Damage falls to nothing at this multiple of that radius. At least 1. Default: 2.
     float falloff_radius_factor;
-    /// The share of the hit that pushes new pieces away from it. Default 0.05.
+    /// The share of the hit that pushes new pieces away from it. Default: 0.05.
     float impulse_factor;
-    /// Whether the damage is shear, and not radial. Default no.
+    /// Whether the damage is shear, and not radial. Default: 0.
     TalusBool shear;
-    /// Whether masses are ignored. Default yes.
+    /// Whether masses are ignored. Default: 1.
     TalusBool velocity_based;
-    /// Whether its own pieces damage each other. Default no.
+    /// Whether its own pieces damage each other. Default: 0.
     TalusBool self_collision;
-    /// A hit of lower severity does nothing. From 0 to 1, default 0.1.
+    /// A hit of lower severity does nothing. From 0 to 1. Default: 0.1.
     float min_damage_threshold;
-    /// Severity is capped at this. From 0 to 1, default 1.
+    /// Severity is capped at this. From 0 to 1. Default: 1.
     float max_damage_threshold;
-    /// Default `TALUS_CONTACT_CAP_OFF`.
+    /// Default: `TALUS_CONTACT_CAP_OFF`.
     TalusContactCap contact_cap;
-    /// The most that an anchored piece gives one body in one step under the cap, in N·s. Default 0.
+    /// The most that an anchored piece gives one body in one step under the cap, in N·s. Default:
+    /// 0.
     float max_contact_impulse;
 } TalusImpactSettings;
 
@@ -3600,22 +3604,22 @@ static inline TalusImpactSettings talus_impact_settings_def(void) {
 /// How weight, spin and what rests on a destructible break it. The limits are in its substances.
 typedef struct TalusStressSettings {
     uint32_t size;
-    /// Default no.
+    /// Default: 0.
     TalusBool enabled;
     /// The work allowed in one step: one pass over one bond counts 1. A solve that needs more
-    /// carries on in the next step. Default 50,000.
+    /// carries on in the next step. Default: 50,000.
     uint32_t bond_iterations;
-    /// Merges chunks into groups of about 2 to this power, which stress cannot part. From 0 to 16,
-    /// default 0.
+    /// Merges chunks into groups of about 2 to this power, which stress cannot part. From 0 to 16.
+    /// Default: 0.
     uint32_t graph_reduction;
-    /// The weight of bending and twisting against that of pulling and shearing. From 0 to 1,
-    /// default 0.5, which is beam theory.
+    /// The weight of bending and twisting against that of pulling and shearing. From 0 to 1.
+    /// Default: 0.5, which is beam theory.
     float angular_fraction;
-    /// The speed at which pieces leave a break that stress made, in m/s. Default 0.
+    /// The speed at which pieces leave a break that stress made, in m/s. Default: 0.
     float split_impulse;
-    /// Whether hits load the structure too, as a force that lasts 10 ms. Default no.
+    /// Whether hits load the structure too, as a force that lasts 10 ms. Default: 0.
     TalusBool impact_impulses;
-    /// Multiplies those hits. Default 0.01.
+    /// Multiplies those hits. Default: 0.01.
     float impact_impulse_factor;
 } TalusStressSettings;
 
@@ -3641,25 +3645,25 @@ typedef uint32_t TalusDebrisConditions;
 /// Says which pieces are debris, and when they are removed. Anchored pieces never are.
 typedef struct TalusDebrisFilter {
     uint32_t size;
-    /// All of these must hold. Default none, which matches nothing.
+    /// All of these must hold. Default: none, which matches nothing.
     TalusDebrisConditions conditions;
-    /// A root has depth 0. Default 0.
+    /// A root has depth 0. Default: 0.
     uint32_t depth;
-    /// In metres. Default 0.
+    /// In metres. Default: 0.
     float max_separation;
-    /// In metres. Default 0.
+    /// In metres. Default: 0.
     float max_size;
     /// The lowest corner of the valid bounds, in metres along the world's axes from where the
     /// destructible was made.
     TalusVec3 bounds_min;
-    /// Their highest corner.
+    /// Their highest corner, in metres.
     TalusVec3 bounds_max;
     /// The least time from matching to removal, in seconds. With both lifetimes at their default of
     /// 0, the piece stays.
     float lifetime_min;
-    /// The most. If it is under the least, their mean is used.
+    /// The most time, in seconds. If it is under the least, their mean is used.
     float lifetime_max;
-    /// Whether the piece goes in the step in which it matches. Default no.
+    /// Whether the piece goes in the step in which it matches. Default: 0.
     TalusBool remove_at_once;
 } TalusDebrisFilter;
 
@@ -3671,7 +3675,7 @@ static inline TalusDebrisFilter talus_debris_filter_def(void) {
     return def;
 }
 
-/// Makes an asset from chunks, their hulls and their bonds. `def` may be null. A cycle in the
+/// Creates an asset from chunks, their hulls and their bonds. `def` may be null. A cycle in the
 /// hierarchy, a bond to a missing chunk or a chunk of no volume is refused by its index.
 TALUS_API TalusStatus talus_asset_create(
     const TalusAssetDef* def, const TalusChunkDef* chunks, uint32_t chunk_count,
@@ -3683,12 +3687,12 @@ TALUS_API TalusStatus talus_asset_create(
 TALUS_API TalusStatus talus_asset_create_voronoi(
     const TalusPartDef* parts, uint32_t count, uint32_t stride, uint64_t seed, TalusAssetId* asset);
 
-/// Makes a copy of an asset with bonds to the world, which come after its other bonds. A null `def`
-/// anchors its underside. An anchor that reaches no chunk is refused.
+/// Creates a copy of an asset with bonds to the world, which come after its other bonds. A null
+/// `def` anchors its underside. An anchor that reaches no chunk is refused.
 TALUS_API TalusStatus talus_asset_create_anchored(
     TalusAssetId source, const TalusAnchorDef* def, TalusAssetId* asset);
 
-/// Makes a copy of a destructible's asset, as it was given, whose default settings are that
+/// Creates a copy of a destructible's asset, as it was given, whose default settings are that
 /// destructible's. Saved, it holds them.
 TALUS_API TalusStatus talus_asset_create_from_destructible(
     TalusWorldId world, TalusDestructibleId destructible, TalusAssetId* asset);
@@ -3699,7 +3703,7 @@ TALUS_API TalusStatus talus_asset_retain(TalusAssetId asset);
 /// Drops a reference. After the last the handle is stale, but destructibles keep what they use.
 TALUS_API TalusStatus talus_asset_release(TalusAssetId asset);
 
-/// Gets an asset's counts, volume and bounds.
+/// Reads an asset's counts, volume and bounds.
 TALUS_API TalusStatus talus_asset_get_info(TalusAssetId asset, TalusAssetInfo* info);
 
 /// Lists an asset's chunks, by index.
@@ -3746,21 +3750,6 @@ TALUS_API TalusStatus talus_level_get_destructibles(
 TALUS_API TalusStatus talus_level_find_destructible(
     TalusWorldId world, TalusLevelId level, const char* name, TalusDestructibleId* destructible);
 
-/// Damages one destructible or, with a null handle, all that have collision. Health falls at once,
-/// and the next step makes the pieces.
-TALUS_API TalusStatus talus_destructible_apply_damage(
-    TalusWorldId world, TalusDestructibleId destructible, const TalusDamage* damage);
-
-/// Applies a field in the same way, once.
-TALUS_API TalusStatus talus_destructible_apply_field(
-    TalusWorldId world, TalusDestructibleId destructible, const TalusDamageField* field);
-
-/// Loads a chunk for the next step with a force (N) that only stress feels: the weight of something
-/// that is no body, such as a character. It does nothing while stress is off.
-TALUS_API TalusStatus talus_destructible_apply_load(
-    TalusWorldId world, TalusDestructibleId destructible, uint32_t chunk, TalusVec3 force,
-    TalusPosition point);
-
 /// Puts a copy of an asset in a world, with one body for each island of it: static while it is
 /// bonded to the world, and dynamic otherwise. `body` may be null. It gives every piece's preset
 /// (by default Destructible), material, gravity, damping and events, but not its motion or user
@@ -3783,11 +3772,11 @@ TALUS_API TalusStatus talus_destructible_reset(
 TALUS_API TalusStatus talus_destructible_repair(
     TalusWorldId world, TalusDestructibleId destructible, float amount);
 
-/// Gets what a destructible was made with.
+/// Reads what a destructible was made with.
 TALUS_API TalusStatus talus_destructible_get_def(
     TalusWorldId world, TalusDestructibleId destructible, TalusDestructibleDef* def);
 
-/// Gets a destructible's counts and mass.
+/// Reads a destructible's counts and mass.
 TALUS_API TalusStatus talus_destructible_get_state(
     TalusWorldId world, TalusDestructibleId destructible, TalusDestructibleState* state);
 
@@ -3818,10 +3807,25 @@ TALUS_API TalusStatus talus_world_drain_chunks(
     TalusWorldId world, TalusChunkState* chunks, uint32_t capacity, uint32_t stride,
     uint32_t* count);
 
-/// Gets the values of concrete, brick, wood, glass or steel.
+/// Damages one destructible or, with a null handle, all that have collision. Health falls at once,
+/// and the next step makes the pieces.
+TALUS_API TalusStatus talus_destructible_apply_damage(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusDamage* damage);
+
+/// Applies a field in the same way, once.
+TALUS_API TalusStatus talus_destructible_apply_field(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusDamageField* field);
+
+/// Loads a chunk for the next step with a force (N) that only stress feels: the weight of something
+/// that is no body, such as a character. It does nothing while stress is off.
+TALUS_API TalusStatus talus_destructible_apply_load(
+    TalusWorldId world, TalusDestructibleId destructible, uint32_t chunk, TalusVec3 force,
+    TalusPosition point);
+
+/// Reads the values of concrete, brick, wood, glass or steel.
 TALUS_API TalusStatus talus_substance_standard(TalusSubstanceKind kind, TalusSubstance* substance);
 
-/// Gets the substance in a slot. One that has not been set has that of slot 0.
+/// Reads the substance in a slot. One that has not been set has that of slot 0.
 TALUS_API TalusStatus talus_destructible_get_substance(
     TalusWorldId world, TalusDestructibleId destructible, uint32_t slot, TalusSubstance* substance);
 
@@ -3830,7 +3834,7 @@ TALUS_API TalusStatus talus_destructible_set_substance(
     TalusWorldId world, TalusDestructibleId destructible, uint32_t slot,
     const TalusSubstance* substance);
 
-/// Gets how collisions damage a destructible.
+/// Reads how collisions damage a destructible.
 TALUS_API TalusStatus talus_destructible_get_impact_settings(
     TalusWorldId world, TalusDestructibleId destructible, TalusImpactSettings* impact);
 
@@ -3838,7 +3842,7 @@ TALUS_API TalusStatus talus_destructible_get_impact_settings(
 TALUS_API TalusStatus talus_destructible_set_impact_settings(
     TalusWorldId world, TalusDestructibleId destructible, const TalusImpactSettings* impact);
 
-/// Gets a destructible's stress settings.
+/// Reads a destructible's stress settings.
 TALUS_API TalusStatus talus_destructible_get_stress_settings(
     TalusWorldId world, TalusDestructibleId destructible, TalusStressSettings* stress);
 
@@ -3868,11 +3872,11 @@ TALUS_API TalusStatus talus_destructible_set_strain_limits(
     TalusWorldId world, TalusDestructibleId destructible, const float* limits, uint32_t count,
     uint32_t stride);
 
-/// Gets the budgets that a world's destructibles share.
+/// Reads the budgets that a world's destructibles share.
 TALUS_API TalusStatus talus_world_get_destruction_settings(
     TalusWorldId world, TalusDestructionSettings* settings);
 
-/// Sets them.
+/// Sets the budgets that a world's destructibles share.
 TALUS_API TalusStatus talus_world_set_destruction_settings(
     TalusWorldId world, const TalusDestructionSettings* settings);
 
@@ -3895,14 +3899,13 @@ TALUS_API TalusStatus talus_world_set_destruction_settings(
 /// How a mesh is repaired into a solid.
 typedef struct TalusSolidDef {
     uint32_t size;
-    /// What sheets such as flags and grates are thickened to, m. Default 0, which is 1% of the
+    /// What sheets such as flags and grates are thickened to, m. Default: 0, which is 1% of the
     /// mesh's longest side.
     float thickness;
     /// Files are right-handed, so left mirrors them in X. Arrays are taken as they are. Default:
     /// right.
     TalusHandedness handedness;
-    /// Whether a file may name buffers, textures and materials outside its own folder. Default
-    /// false.
+    /// Whether a file may name buffers, textures and materials outside its own folder. Default: 0.
     TalusBool allow_outside_folder;
 } TalusSolidDef;
 
@@ -3951,9 +3954,9 @@ typedef struct TalusMeshVertex {
     float u;
     /// The texture coordinate down.
     float v;
-    /// Linear red, green and blue, from 0 to 1. Default white.
+    /// Linear red, green and blue, from 0 to 1. Default: white.
     TalusVec3 color;
-    /// From 0 to 1. Default 1.
+    /// From 0 to 1. Default: 1.
     float alpha;
     /// Coming out, the leaf chunk that it moves with. Not read going in.
     uint32_t chunk;
@@ -3976,7 +3979,7 @@ typedef struct TalusMeshTriangle {
     uint32_t b;
     /// The index of its third vertex.
     uint32_t c;
-    /// Its render material: a number under 65,536. Default 0.
+    /// Its render material: a number under 65,536. Default: 0.
     uint32_t surface;
 } TalusMeshTriangle;
 
@@ -4019,63 +4022,63 @@ typedef uint32_t TalusPattern;
 /// How a solid is cut into chunks. The same solid and def always give the same asset.
 typedef struct TalusFractureDef {
     uint32_t size;
-    /// Default `TALUS_PATTERN_UNIFORM`.
+    /// Default: `TALUS_PATTERN_UNIFORM`.
     TalusPattern pattern;
-    /// Decides every random choice. Default 0.
+    /// Decides every random choice. Default: 0.
     uint64_t seed;
     /// How many cells the first level has; slices and bricks come near it. A cell gives a chunk for
-    /// each separate part in it. Default 20.
+    /// each separate part in it. Default: 20.
     uint32_t cells;
-    /// How many times the solid is cut. Default 1.
+    /// How many times the solid is cut. Default: 1.
     uint32_t levels;
-    /// How many cells each chunk is cut into, at each level after the first. Default 4.
+    /// How many cells each chunk is cut into, at each level after the first. Default: 4.
     uint32_t subcells;
     /// The level whose chunks are bonded. Deeper ones come apart only when a loose chunk is
-    /// damaged. Default 0, which is the deepest.
+    /// damaged. Default: 0, which is the deepest.
     uint32_t support_level;
-    /// How many parents the chunks of the first level are clustered into. Default 0, for none.
+    /// How many parents the chunks of the first level are clustered into. Default: 0, for none.
     uint32_t clusters;
-    /// Clustered: round how many places the cells are small. Default 3.
+    /// Clustered: round how many places the cells are small. Default: 3.
     uint32_t foci;
-    /// Clustered: how far from each place the small cells reach, m. Default 0, which is a tenth of
+    /// Clustered: how far from each place the small cells reach, m. Default: 0, which is a tenth of
     /// the longest side.
     float radius;
-    /// Whether `point` is used. Default false.
+    /// Whether `point` is used. Default: 0.
     TalusBool has_point;
     /// Radial: the hub, else the middle of the bounds. Clustered: the first place, else a random
     /// one. m.
     TalusVec3 point;
     /// Radial: the pane's normal, or if zero the shortest side. Stretched: the grain, or if zero
-    /// the longest side. Default zero.
+    /// the longest side. Default: 0.
     TalusVec3 axis;
-    /// Stretched: how many times longer the cells are along the grain. Default 5.
+    /// Stretched: how many times longer the cells are along the grain. Default: 5.
     float stretch;
-    /// Slices and bricks: the size of a cell, m, where 0 leaves that axis uncut. Default zero,
-    /// which works it out from `cells`.
+    /// Slices and bricks: the size of a cell, m, where 0 leaves that axis uncut. Default: 0, which
+    /// works it out from `cells`.
     TalusVec3 cell_size;
-    /// Slices and radial: how irregular the cells are, from 0 to 1. Default 0.3.
+    /// Slices and radial: how irregular the cells are, from 0 to 1. Default: 0.3.
     float jitter;
-    /// About how far cuts stray from flat, m. At most half of `noise_spacing`. Default 0.
+    /// About how far cuts stray from flat, m. At most half of `noise_spacing`. Default: 0.
     float noise;
-    /// The distance between the creases of rough cuts, m. At least 1% of the longest side. Default
+    /// The distance between the creases of rough cuts, m. At least 1% of the longest side. Default:
     /// 0, which is four times `noise` or half a cell, whichever is more.
     float noise_spacing;
-    /// A part under this share of a cell's volume joins the neighbour that it touches most. Default
-    /// 0.1.
+    /// A part under this share of a cell's volume joins the neighbour that it touches most.
+    /// Default: 0.1.
     float sliver;
-    /// A chunk gets more hulls while they exceed it by more than this share of its volume. Default
+    /// A chunk gets more hulls while they exceed it by more than this share of its volume. Default:
     /// 0.05.
     float concavity;
-    /// The most hulls for one part of a cell. Default 12.
+    /// The most hulls for one part of a cell. Default: 12.
     uint32_t max_hulls;
     /// Parts of the mesh that do not touch are bonded across gaps up to this share of its longest
-    /// side. Default 0.05.
+    /// side. Default: 0.05.
     float bond_gap;
-    /// Texture repeats to the metre on cuts. Default 1.
+    /// Texture repeats to the metre on cuts. Default: 1.
     float interior_uv_scale;
-    /// The substance slot of every chunk. Default 0.
+    /// The substance slot of every chunk. Default: 0.
     uint32_t substance;
-    /// Must be 0.
+    /// Zero.
     uint32_t reserved;
 } TalusFractureDef;
 
@@ -4090,17 +4093,17 @@ static inline TalusFractureDef talus_fracture_def(void) {
 /// Fracture at run time: a leaf chunk that takes a hard blow is cut round the point of impact.
 typedef struct TalusShatterSettings {
     uint32_t size;
-    /// Default no.
+    /// Default: 0.
     TalusBool enabled;
-    /// How many children the chunk gets, at most. Default 20.
+    /// How many children the chunk gets, at most. Default: 20.
     uint32_t pieces;
     /// Uniform, clustered (the default), radial or stretched.
     TalusPattern pattern;
-    /// The share of its health that one blow must take at the chunk's surface. Default 0.5.
+    /// The share of its health that one blow must take at the chunk's surface. Default: 0.5.
     float min_damage;
-    /// A smaller chunk stays whole. In m³, default 0.001.
+    /// A smaller chunk stays whole. In m³. Default: 0.001.
     float min_volume;
-    /// How many times one part of the asset can be cut in turn. Default 1.
+    /// How many times one part of the asset can be cut in turn. Default: 1.
     uint32_t generations;
 } TalusShatterSettings;
 
@@ -4112,39 +4115,6 @@ static inline TalusShatterSettings talus_shatter_settings_def(void) {
     return def;
 }
 
-/// Gets a chunk's render mesh, with its triangles sorted by surface. `TALUS_NO_INDEX` gives all the
-/// leaves as one mesh, in which each vertex names its chunk. Both counts are always written.
-TALUS_API TalusStatus talus_asset_get_mesh(
-    TalusAssetId asset, uint32_t chunk, TalusMeshVertex* vertices, uint32_t vertex_capacity,
-    uint32_t vertex_stride, uint32_t* vertex_count, TalusMeshTriangle* triangles,
-    uint32_t triangle_capacity, uint32_t triangle_stride, uint32_t* triangle_count);
-
-/// The same for a destructible, which also has the chunks that it has grown by shattering. They are
-/// numbered after the asset's. Like the asset's meshes, these are not scaled.
-TALUS_API TalusStatus talus_destructible_get_mesh(
-    TalusWorldId world, TalusDestructibleId destructible, uint32_t chunk, TalusMeshVertex* vertices,
-    uint32_t vertex_capacity, uint32_t vertex_stride, uint32_t* vertex_count,
-    TalusMeshTriangle* triangles, uint32_t triangle_capacity, uint32_t triangle_stride,
-    uint32_t* triangle_count);
-
-/// Lists an asset's render materials, by the numbers that its triangles have.
-TALUS_API TalusStatus talus_asset_get_surfaces(
-    TalusAssetId asset, TalusSurfaceInfo* surfaces, uint32_t capacity, uint32_t stride,
-    uint32_t* count);
-
-/// Gets the name that a render material had in its file.
-TALUS_API TalusStatus talus_asset_get_surface_name(
-    TalusAssetId asset, uint32_t surface, char* buffer, uint32_t capacity, uint32_t* length);
-
-/// Gets how a destructible's chunks are cut at run time.
-TALUS_API TalusStatus talus_destructible_get_shatter_settings(
-    TalusWorldId world, TalusDestructibleId destructible, TalusShatterSettings* shatter);
-
-/// Sets it. New chunks come through `talus_world_drain_chunks` with numbers past the asset's, and
-/// `talus_destructible_get_mesh` gives their meshes.
-TALUS_API TalusStatus talus_destructible_set_shatter_settings(
-    TalusWorldId world, TalusDestructibleId destructible, const TalusShatterSettings* shatter);
-
 /// Repairs a mesh into a solid, with one reference. `def` may be null. Each kind of repair is
 /// logged, and a mesh that is beyond repair is refused with the reason and the place.
 TALUS_API TalusStatus talus_solid_create(
@@ -4152,15 +4122,16 @@ TALUS_API TalusStatus talus_solid_create(
     uint32_t vertex_stride, const TalusMeshTriangle* triangles, uint32_t triangle_count,
     uint32_t triangle_stride, TalusSolidId* solid);
 
-/// The same from all the meshes of a glTF, GLB or OBJ file, with their materials and textures.
+/// As `talus_solid_create`, from all the meshes of a glTF, GLB or OBJ file, with their materials
+/// and textures.
 TALUS_API TalusStatus talus_solid_load(
     const char* path, const TalusSolidDef* def, TalusSolidId* solid);
 
-/// The same from the file's bytes, which cannot reach other files.
+/// As `talus_solid_load`, from a file in memory, which cannot reach other files.
 TALUS_API TalusStatus talus_solid_load_bytes(
     const uint8_t* bytes, uint64_t length, const TalusSolidDef* def, TalusSolidId* solid);
 
-/// Gets a solid's volume, bounds and counts.
+/// Reads a solid's volume, bounds and counts.
 TALUS_API TalusStatus talus_solid_get_info(TalusSolidId solid, TalusSolidInfo* info);
 
 /// Cuts a solid into an asset with meshes, hulls and bonds, whose root is chunk 0. `def` may be
@@ -4175,6 +4146,40 @@ TALUS_API TalusStatus talus_solid_retain(TalusSolidId solid);
 
 /// Drops a reference. Assets that were cut from it do not need it.
 TALUS_API TalusStatus talus_solid_release(TalusSolidId solid);
+
+/// Reads a chunk's render mesh, with its triangles sorted by surface. `TALUS_NO_INDEX` gives all
+/// the leaves as one mesh, in which each vertex names its chunk. Both counts are always written.
+TALUS_API TalusStatus talus_asset_get_mesh(
+    TalusAssetId asset, uint32_t chunk, TalusMeshVertex* vertices, uint32_t vertex_capacity,
+    uint32_t vertex_stride, uint32_t* vertex_count, TalusMeshTriangle* triangles,
+    uint32_t triangle_capacity, uint32_t triangle_stride, uint32_t* triangle_count);
+
+/// As `talus_asset_get_mesh`, for a destructible, which also has the chunks that it has grown by
+/// shattering. They are numbered after the asset's. Like the asset's meshes, these are not scaled.
+TALUS_API TalusStatus talus_destructible_get_mesh(
+    TalusWorldId world, TalusDestructibleId destructible, uint32_t chunk, TalusMeshVertex* vertices,
+    uint32_t vertex_capacity, uint32_t vertex_stride, uint32_t* vertex_count,
+    TalusMeshTriangle* triangles, uint32_t triangle_capacity, uint32_t triangle_stride,
+    uint32_t* triangle_count);
+
+/// Lists an asset's render materials, by the numbers that its triangles have.
+TALUS_API TalusStatus talus_asset_get_surfaces(
+    TalusAssetId asset, TalusSurfaceInfo* surfaces, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Reads the name that a render material had in its file.
+TALUS_API TalusStatus talus_asset_get_surface_name(
+    TalusAssetId asset, uint32_t surface, char* buffer, uint32_t capacity, uint32_t* length);
+
+/// Reads how a destructible's chunks are cut at run time.
+TALUS_API TalusStatus talus_destructible_get_shatter_settings(
+    TalusWorldId world, TalusDestructibleId destructible, TalusShatterSettings* shatter);
+
+/// Sets how a destructible's chunks are cut at run time. New chunks come through
+/// `talus_world_drain_chunks` with numbers past the asset's, and `talus_destructible_get_mesh`
+/// gives their meshes.
+TALUS_API TalusStatus talus_destructible_set_shatter_settings(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusShatterSettings* shatter);
 
 // -------------------------------------------------------------------------------------------------
 // Files
@@ -4246,27 +4251,6 @@ static inline TalusRigidDef talus_rigid_def(void) {
     return def;
 }
 
-/// Lays channels and presets over a world's own: all of them, or none. The path is a TOML file,
-/// Unreal's `DefaultEngine.ini`, either of Unity's `DynamicsManager.asset` and `TagManager.asset`
-/// with the other beside it, or a project's folder. Warnings go to the log.
-TALUS_API TalusStatus talus_collision_load(TalusWorldId world, const char* path);
-
-/// As `talus_collision_load`, from TOML or an Unreal `.ini` in memory.
-TALUS_API TalusStatus talus_collision_load_bytes(
-    TalusWorldId world, const uint8_t* bytes, uint64_t length);
-
-/// As `talus_collision_load`, from Unity's two files in memory.
-TALUS_API TalusStatus talus_collision_load_unity_bytes(
-    TalusWorldId world, const uint8_t* dynamics_manager, uint64_t dynamics_manager_length,
-    const uint8_t* tag_manager, uint64_t tag_manager_length);
-
-/// Saves a world's channels and presets as TOML. The file is replaced whole or not at all.
-TALUS_API TalusStatus talus_collision_save(TalusWorldId world, const char* path);
-
-/// As `talus_collision_save`, into a buffer.
-TALUS_API TalusStatus talus_collision_save_bytes(
-    TalusWorldId world, uint8_t* buffer, uint64_t capacity, uint64_t* length);
-
 /// Adds the bodies of a `.gltf` or `.glb` to a world: all of them, or none. `def` may be null.
 /// Warnings go to the log.
 TALUS_API TalusStatus talus_level_load(
@@ -4312,20 +4296,6 @@ TALUS_API TalusStatus talus_level_save(TalusWorldId world, const char* path);
 TALUS_API TalusStatus talus_level_save_bytes(
     TalusWorldId world, uint8_t* buffer, uint64_t capacity, uint64_t* length);
 
-/// Creates a material from a TOML file. A field that the file leaves out has its default.
-TALUS_API TalusStatus talus_material_load(const char* path, TalusMaterialId* material);
-
-/// As `talus_material_load`, from a file in memory.
-TALUS_API TalusStatus talus_material_load_bytes(
-    const uint8_t* bytes, uint64_t length, TalusMaterialId* material);
-
-/// Saves a material as TOML. The file is replaced whole or not at all.
-TALUS_API TalusStatus talus_material_save(TalusMaterialId material, const char* path);
-
-/// As `talus_material_save`, into a buffer.
-TALUS_API TalusStatus talus_material_save_bytes(
-    TalusMaterialId material, uint8_t* buffer, uint64_t capacity, uint64_t* length);
-
 /// Loads a `.gltf` or `.glb` for the `rigid` field of `TalusBodyDef`. The world gives the
 /// handedness and gains any channels that the file needs; worlds alike in both may share the
 /// result. `def` may be null.
@@ -4344,7 +4314,7 @@ TALUS_API TalusStatus talus_rigid_load_for_model(
     TalusWorldId world, const char* model_path, const char* override_path, const TalusRigidDef* def,
     TalusRigidId* rigid);
 
-/// Makes default collision from a mesh shape: its hull while a body simulates, and else the mesh.
+/// Creates default collision from a mesh shape: its hull while a body simulates, and else the mesh.
 /// `def` may be null.
 TALUS_API TalusStatus talus_rigid_create_default(
     TalusShapeId mesh, const TalusRigidDef* def, TalusRigidId* rigid);
@@ -4363,6 +4333,41 @@ TALUS_API TalusStatus talus_body_save(TalusWorldId world, TalusBodyId body, cons
 TALUS_API TalusStatus talus_body_save_bytes(
     TalusWorldId world, TalusBodyId body, uint8_t* buffer, uint64_t capacity, uint64_t* length);
 
+/// Lays channels and presets over a world's own: all of them, or none. The path is a TOML file,
+/// Unreal's `DefaultEngine.ini`, either of Unity's `DynamicsManager.asset` and `TagManager.asset`
+/// with the other beside it, or a project's folder. Warnings go to the log.
+TALUS_API TalusStatus talus_collision_load(TalusWorldId world, const char* path);
+
+/// As `talus_collision_load`, from TOML or an Unreal `.ini` in memory.
+TALUS_API TalusStatus talus_collision_load_bytes(
+    TalusWorldId world, const uint8_t* bytes, uint64_t length);
+
+/// As `talus_collision_load`, from Unity's two files in memory.
+TALUS_API TalusStatus talus_collision_load_unity_bytes(
+    TalusWorldId world, const uint8_t* dynamics_manager, uint64_t dynamics_manager_length,
+    const uint8_t* tag_manager, uint64_t tag_manager_length);
+
+/// Saves a world's channels and presets as TOML. The file is replaced whole or not at all.
+TALUS_API TalusStatus talus_collision_save(TalusWorldId world, const char* path);
+
+/// As `talus_collision_save`, into a buffer.
+TALUS_API TalusStatus talus_collision_save_bytes(
+    TalusWorldId world, uint8_t* buffer, uint64_t capacity, uint64_t* length);
+
+/// Creates a material from a TOML file. A field that the file leaves out has its default.
+TALUS_API TalusStatus talus_material_load(const char* path, TalusMaterialId* material);
+
+/// As `talus_material_load`, from a file in memory.
+TALUS_API TalusStatus talus_material_load_bytes(
+    const uint8_t* bytes, uint64_t length, TalusMaterialId* material);
+
+/// Saves a material as TOML. The file is replaced whole or not at all.
+TALUS_API TalusStatus talus_material_save(TalusMaterialId material, const char* path);
+
+/// As `talus_material_save`, into a buffer.
+TALUS_API TalusStatus talus_material_save_bytes(
+    TalusMaterialId material, uint8_t* buffer, uint64_t capacity, uint64_t* length);
+
 // -------------------------------------------------------------------------------------------------
 // Replays
 // -------------------------------------------------------------------------------------------------
@@ -4378,7 +4383,7 @@ typedef struct TalusReplayDef {
     uint32_t max_poses;
 } TalusReplayDef;
 
-/// Fills in the defaults.
+/// Fills in the size and the defaults.
 TALUS_API TalusStatus talus_replay_def_init(TalusReplayDef* def, uint32_t size);
 static inline TalusReplayDef talus_replay_def(void) {
     TalusReplayDef def;
@@ -4409,7 +4414,7 @@ TALUS_API TalusStatus talus_replay_paint_chunk(
 /// on.
 TALUS_API TalusStatus talus_replay_save(TalusWorldId world, const char* path);
 
-/// The same into a buffer. The length needed is always written.
+/// As `talus_replay_save`, into a buffer.
 TALUS_API TalusStatus talus_replay_save_bytes(
     TalusWorldId world, uint8_t* buffer, uint64_t capacity, uint64_t* length);
 

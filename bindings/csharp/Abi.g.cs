@@ -419,6 +419,31 @@ namespace Talus.Native
         public static extern Status talus_debug_view_init(DebugView* view, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_ray(
+            WorldId world, Ray* ray, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_sweep(
+            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_overlap(
+            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_closest(
+            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_query_penetration(
+            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
+            uint ignoredStride, Hit* hit);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_query_ray_batch(
             WorldId world, Ray* rays, uint count, uint stride, QueryFilter* filter, Ignore* ignored,
             uint ignoredCount, uint ignoredStride, Hit* hits, uint hitsPerQuery, uint hitStride);
@@ -462,31 +487,6 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_body_move(
             WorldId world, BodyId body, Position target, Hit* hit);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_query_ray(
-            WorldId world, Ray* ray, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
-            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_query_sweep(
-            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
-            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_query_overlap(
-            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
-            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_query_closest(
-            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
-            uint ignoredStride, Hit* hits, uint capacity, uint stride, uint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_query_penetration(
-            WorldId world, Probe* probe, QueryFilter* filter, Ignore* ignored, uint ignoredCount,
-            uint ignoredStride, Hit* hit);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_joint_def_init(JointDef* value, uint size);
@@ -596,31 +596,6 @@ namespace Talus.Native
         public static extern Status talus_ragdoll_bone_def_init(RagdollBoneDef* value, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_ragdoll_create(
-            WorldId world, RagdollDef* def, RagdollId* ragdoll);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_ragdoll_destroy(WorldId world, RagdollId ragdoll);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_ragdoll_get_bodies(
-            WorldId world, RagdollId ragdoll, BodyId* bodies, uint capacity, uint stride,
-            uint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_ragdoll_get_bone(
-            WorldId world, RagdollId ragdoll, uint bone, RagdollBoneDef* def);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_ragdoll_set_bone(
-            WorldId world, RagdollId ragdoll, uint bone, uint andBelow, RagdollBoneDef* def);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_ragdoll_update(
-            WorldId world, RagdollId ragdoll, Pose root, Pose* animation, Pose* poses, uint count,
-            uint stride);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_skeleton_create(
             WorldId world, SkeletonBone* bones, uint count, uint boneStride, BodyId* bodies,
             uint bodyStride, SkeletonId* skeleton);
@@ -652,13 +627,35 @@ namespace Talus.Native
         public static extern Status talus_skeleton_release(SkeletonId skeleton);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gather_def_init(GatherDef* def, uint size);
+        public static extern Status talus_ragdoll_create(
+            WorldId world, RagdollDef* def, RagdollId* ragdoll);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_ground_report_init(GroundReport* report, uint size);
+        public static extern Status talus_ragdoll_destroy(WorldId world, RagdollId ragdoll);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gather_stats_init(GatherStats* stats, uint size);
+        public static extern Status talus_ragdoll_get_bodies(
+            WorldId world, RagdollId ragdoll, BodyId* bodies, uint capacity, uint stride,
+            uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_get_bone(
+            WorldId world, RagdollId ragdoll, uint bone, RagdollBoneDef* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_set_bone(
+            WorldId world, RagdollId ragdoll, uint bone, uint andBelow, RagdollBoneDef* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_ragdoll_update(
+            WorldId world, RagdollId ragdoll, Pose root, Pose* animation, Pose* poses, uint count,
+            uint stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_def_init(RigDef* def, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_frame_init(RigFrame* frame, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_rig_bone_init(RigBone* bone, uint size);
@@ -673,74 +670,13 @@ namespace Talus.Native
         public static extern Status talus_rig_collider_init(RigCollider* collider, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_rig_def_init(RigDef* def, uint size);
+        public static extern Status talus_gather_def_init(GatherDef* def, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_rig_frame_init(RigFrame* frame, uint size);
+        public static extern Status talus_ground_report_init(GroundReport* report, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_rig_load(byte* path, Handedness handedness, RigId* rig);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_rig_load_bytes(
-            byte* bytes, ulong length, Handedness handedness, RigId* rig);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_rig_save(RigId rig, Handedness handedness, byte* path);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_rig_save_bytes(
-            RigId rig, Handedness handedness, byte* buffer, ulong capacity, ulong* length);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_create(
-            GatherDef* def, BodyId owner, GathererId* gatherer);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_destroy(GathererId gatherer);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_get_def(GathererId gatherer, GatherDef* def);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_set_def(GathererId gatherer, GatherDef* def);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_publish(
-            WorldId world, GathererId gatherer, ulong tag);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_unpublish(WorldId world, GathererId gatherer);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_update(
-            WorldId world, GathererId gatherer, Position center, float radius, uint teleported,
-            float dt);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_get_shapes(
-            GathererId gatherer, GatheredShape* shapes, uint capacity, uint stride, uint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_get_planes(
-            GathererId gatherer, HullPlane* planes, uint capacity, uint stride, uint* count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_push_out(
-            GathererId gatherer, Position* centers, uint count, uint centerStride, float* radii,
-            uint radiusStride);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_gatherer_get_stats(
-            GathererId gatherer, GatherStats* stats);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_body_report_ground(
-            WorldId world, BodyId body, GroundReport* report);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_body_mark_skeletal(
-            WorldId world, BodyId body, uint skeletal);
+        public static extern Status talus_gather_stats_init(GatherStats* stats, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_rig_chain_apply(
@@ -807,6 +743,70 @@ namespace Talus.Native
             uint boneCount, uint poseStride, RigBonePose* results, uint resultStride, float dt);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_load(byte* path, Handedness handedness, RigId* rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_load_bytes(
+            byte* bytes, ulong length, Handedness handedness, RigId* rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_save(RigId rig, Handedness handedness, byte* path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_rig_save_bytes(
+            RigId rig, Handedness handedness, byte* buffer, ulong capacity, ulong* length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_create(
+            GatherDef* def, BodyId owner, GathererId* gatherer);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_destroy(GathererId gatherer);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_get_def(GathererId gatherer, GatherDef* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_set_def(GathererId gatherer, GatherDef* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_publish(
+            WorldId world, GathererId gatherer, ulong tag);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_unpublish(WorldId world, GathererId gatherer);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_update(
+            WorldId world, GathererId gatherer, Position center, float radius, uint teleported,
+            float dt);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_get_shapes(
+            GathererId gatherer, GatheredShape* shapes, uint capacity, uint stride, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_get_planes(
+            GathererId gatherer, HullPlane* planes, uint capacity, uint stride, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_push_out(
+            GathererId gatherer, Position* centers, uint count, uint centerStride, float* radii,
+            uint radiusStride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_gatherer_get_stats(
+            GathererId gatherer, GatherStats* stats);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_report_ground(
+            WorldId world, BodyId body, GroundReport* report);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_mark_skeletal(
+            WorldId world, BodyId body, uint skeletal);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_chunk_def_init(ChunkDef* value, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -831,12 +831,6 @@ namespace Talus.Native
         public static extern Status talus_asset_info_init(AssetInfo* value, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_damage_init(Damage* value, uint size);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_damage_field_init(DamageField* value, uint size);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_destructible_def_init(DestructibleDef* value, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -846,6 +840,12 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_destructible_state_init(
             DestructibleState* value, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_damage_init(Damage* value, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_damage_field_init(DamageField* value, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_substance_init(Substance* value, uint size);
@@ -922,18 +922,6 @@ namespace Talus.Native
             WorldId world, LevelId level, byte* name, DestructibleId* destructible);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_destructible_apply_damage(
-            WorldId world, DestructibleId destructible, Damage* damage);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_destructible_apply_field(
-            WorldId world, DestructibleId destructible, DamageField* field);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_destructible_apply_load(
-            WorldId world, DestructibleId destructible, uint chunk, Vec3 force, Position point);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_destructible_create(
             WorldId world, DestructibleDef* def, BodyDef* body, DestructibleId* destructible);
 
@@ -980,6 +968,18 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_world_drain_chunks(
             WorldId world, ChunkState* chunks, uint capacity, uint stride, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_apply_damage(
+            WorldId world, DestructibleId destructible, Damage* damage);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_apply_field(
+            WorldId world, DestructibleId destructible, DamageField* field);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_apply_load(
+            WorldId world, DestructibleId destructible, uint chunk, Vec3 force, Position point);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_substance_standard(
@@ -1055,6 +1055,31 @@ namespace Talus.Native
         public static extern Status talus_shatter_settings_init(ShatterSettings* value, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_create(
+            SolidDef* def, MeshVertex* vertices, uint vertexCount, uint vertexStride,
+            MeshTriangle* triangles, uint triangleCount, uint triangleStride, SolidId* solid);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_load(byte* path, SolidDef* def, SolidId* solid);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_load_bytes(
+            byte* bytes, ulong length, SolidDef* def, SolidId* solid);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_get_info(SolidId solid, SolidInfo* info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_fracture(
+            SolidId solid, FractureDef* def, Vec3* sites, uint count, uint stride, AssetId* asset);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_retain(SolidId solid);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_solid_release(SolidId solid);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_asset_get_mesh(
             AssetId asset, uint chunk, MeshVertex* vertices, uint vertexCapacity, uint vertexStride,
             uint* vertexCount, MeshTriangle* triangles, uint triangleCapacity, uint triangleStride,
@@ -1083,54 +1108,10 @@ namespace Talus.Native
             WorldId world, DestructibleId destructible, ShatterSettings* shatter);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_solid_create(
-            SolidDef* def, MeshVertex* vertices, uint vertexCount, uint vertexStride,
-            MeshTriangle* triangles, uint triangleCount, uint triangleStride, SolidId* solid);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_solid_load(byte* path, SolidDef* def, SolidId* solid);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_solid_load_bytes(
-            byte* bytes, ulong length, SolidDef* def, SolidId* solid);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_solid_get_info(SolidId solid, SolidInfo* info);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_solid_fracture(
-            SolidId solid, FractureDef* def, Vec3* sites, uint count, uint stride, AssetId* asset);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_solid_retain(SolidId solid);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_solid_release(SolidId solid);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_level_def_init(LevelDef* value, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_rigid_def_init(RigidDef* value, uint size);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_collision_load(WorldId world, byte* path);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_collision_load_bytes(
-            WorldId world, byte* bytes, ulong length);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_collision_load_unity_bytes(
-            WorldId world, byte* dynamicsManager, ulong dynamicsManagerLength, byte* tagManager,
-            ulong tagManagerLength);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_collision_save(WorldId world, byte* path);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_collision_save_bytes(
-            WorldId world, byte* buffer, ulong capacity, ulong* length);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_level_load(
@@ -1173,20 +1154,6 @@ namespace Talus.Native
             WorldId world, byte* buffer, ulong capacity, ulong* length);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_material_load(byte* path, MaterialId* material);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_material_load_bytes(
-            byte* bytes, ulong length, MaterialId* material);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_material_save(MaterialId material, byte* path);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_material_save_bytes(
-            MaterialId material, byte* buffer, ulong capacity, ulong* length);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_rigid_load(
             WorldId world, byte* path, RigidDef* def, RigidId* rigid);
 
@@ -1214,6 +1181,39 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_body_save_bytes(
             WorldId world, BodyId body, byte* buffer, ulong capacity, ulong* length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_load(WorldId world, byte* path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_load_bytes(
+            WorldId world, byte* bytes, ulong length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_load_unity_bytes(
+            WorldId world, byte* dynamicsManager, ulong dynamicsManagerLength, byte* tagManager,
+            ulong tagManagerLength);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_save(WorldId world, byte* path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_collision_save_bytes(
+            WorldId world, byte* buffer, ulong capacity, ulong* length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_material_load(byte* path, MaterialId* material);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_material_load_bytes(
+            byte* bytes, ulong length, MaterialId* material);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_material_save(MaterialId material, byte* path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_material_save_bytes(
+            MaterialId material, byte* buffer, ulong capacity, ulong* length);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_replay_def_init(ReplayDef* def, uint size);

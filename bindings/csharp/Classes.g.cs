@@ -20,7 +20,7 @@ namespace Talus
         private protected override void Release(ulong bits) =>
             Abi.talus_asset_release(new AssetId { Bits = bits });
 
-        /// <summary>Makes an asset from chunks, their hulls and their bonds. <c>def</c> may be
+        /// <summary>Creates an asset from chunks, their hulls and their bonds. <c>def</c> may be
         /// null. A cycle in the hierarchy, a bond to a missing chunk or a chunk of no volume is
         /// refused by its index.</summary>
         public static Asset Create(
@@ -55,7 +55,7 @@ namespace Talus
             return new Asset(assetValue);
         }
 
-        /// <summary>Makes a copy of an asset with bonds to the world, which come after its other
+        /// <summary>Creates a copy of an asset with bonds to the world, which come after its other
         /// bonds. A null <c>def</c> anchors its underside. An anchor that reaches no chunk is
         /// refused.</summary>
         public Asset CreateAnchored(in AnchorDef? def = null)
@@ -75,7 +75,7 @@ namespace Talus
             return new Asset(id);
         }
 
-        /// <summary>Gets an asset's counts, volume and bounds.</summary>
+        /// <summary>Reads an asset's counts, volume and bounds.</summary>
         public AssetInfo GetInfo()
         {
             var infoValue = new AssetInfo { Size = (uint)sizeof(AssetInfo) };
@@ -298,7 +298,7 @@ namespace Talus
             return Calls.Trim(bufferArray, bufferCount);
         }
 
-        /// <summary>Gets a chunk's render mesh, with its triangles sorted by surface.
+        /// <summary>Reads a chunk's render mesh, with its triangles sorted by surface.
         /// <c>Constants.NoIndex</c> gives all the leaves as one mesh, in which each vertex names
         /// its chunk. Both counts are always written.</summary>
         /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
@@ -320,7 +320,7 @@ namespace Talus
             trianglesWritten = (int)trianglesCount;
         }
 
-        /// <summary>Gets a chunk's render mesh, with its triangles sorted by surface.
+        /// <summary>Reads a chunk's render mesh, with its triangles sorted by surface.
         /// <c>Constants.NoIndex</c> gives all the leaves as one mesh, in which each vertex names
         /// its chunk. Both counts are always written.</summary>
         public void GetMesh(uint chunk, out MeshVertex[] vertices, out MeshTriangle[] triangles)
@@ -400,7 +400,7 @@ namespace Talus
             return Calls.Trim(surfacesArray, surfacesCount);
         }
 
-        /// <summary>Gets the name that a render material had in its file.</summary>
+        /// <summary>Reads the name that a render material had in its file.</summary>
         public string GetSurfaceName(uint surface)
         {
             uint bufferCount = 0;
@@ -1102,34 +1102,6 @@ namespace Talus
             }
         }
 
-        /// <summary>Damages one destructible or, with a null handle, all that have collision.
-        /// Health falls at once, and the next step makes the pieces.</summary>
-        public void ApplyDamage(in Damage damage)
-        {
-            Status status;
-            fixed (Damage* damagePointer = &damage)
-                status = Abi.talus_destructible_apply_damage(World, Id, damagePointer);
-            Calls.Check(status);
-        }
-
-        /// <summary>Applies a field in the same way, once.</summary>
-        public void ApplyField(in DamageField field)
-        {
-            Status status;
-            fixed (DamageField* fieldPointer = &field)
-                status = Abi.talus_destructible_apply_field(World, Id, fieldPointer);
-            Calls.Check(status);
-        }
-
-        /// <summary>Loads a chunk for the next step with a force (N) that only stress feels: the
-        /// weight of something that is no body, such as a character. It does nothing while stress
-        /// is off.</summary>
-        public void ApplyLoad(uint chunk, Vec3 force, Position point)
-        {
-            var status = Abi.talus_destructible_apply_load(World, Id, chunk, force, point);
-            Calls.Check(status);
-        }
-
         /// <summary>Destroys a destructible and all its pieces. The chunk feed says no more of
         /// it.</summary>
         public void Destroy()
@@ -1155,7 +1127,7 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Gets what a destructible was made with.</summary>
+        /// <summary>Reads what a destructible was made with.</summary>
         public DestructibleDef GetDef()
         {
             var defValue = new DestructibleDef { Size = (uint)sizeof(DestructibleDef) };
@@ -1164,7 +1136,7 @@ namespace Talus
             return defValue;
         }
 
-        /// <summary>Gets a destructible's counts and mass.</summary>
+        /// <summary>Reads a destructible's counts and mass.</summary>
         public DestructibleState GetState()
         {
             var stateValue = new DestructibleState { Size = (uint)sizeof(DestructibleState) };
@@ -1390,7 +1362,35 @@ namespace Talus
             return Calls.Trim(linesArray, linesCount);
         }
 
-        /// <summary>Gets the substance in a slot. One that has not been set has that of slot
+        /// <summary>Damages one destructible or, with a null handle, all that have collision.
+        /// Health falls at once, and the next step makes the pieces.</summary>
+        public void ApplyDamage(in Damage damage)
+        {
+            Status status;
+            fixed (Damage* damagePointer = &damage)
+                status = Abi.talus_destructible_apply_damage(World, Id, damagePointer);
+            Calls.Check(status);
+        }
+
+        /// <summary>Applies a field in the same way, once.</summary>
+        public void ApplyField(in DamageField field)
+        {
+            Status status;
+            fixed (DamageField* fieldPointer = &field)
+                status = Abi.talus_destructible_apply_field(World, Id, fieldPointer);
+            Calls.Check(status);
+        }
+
+        /// <summary>Loads a chunk for the next step with a force (N) that only stress feels: the
+        /// weight of something that is no body, such as a character. It does nothing while stress
+        /// is off.</summary>
+        public void ApplyLoad(uint chunk, Vec3 force, Position point)
+        {
+            var status = Abi.talus_destructible_apply_load(World, Id, chunk, force, point);
+            Calls.Check(status);
+        }
+
+        /// <summary>Reads the substance in a slot. One that has not been set has that of slot
         /// 0.</summary>
         public Substance GetSubstance(uint slot)
         {
@@ -1410,7 +1410,7 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Gets how collisions damage a destructible.</summary>
+        /// <summary>Reads how collisions damage a destructible.</summary>
         public ImpactSettings GetImpactSettings()
         {
             var impactValue = new ImpactSettings { Size = (uint)sizeof(ImpactSettings) };
@@ -1429,7 +1429,7 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Gets a destructible's stress settings.</summary>
+        /// <summary>Reads a destructible's stress settings.</summary>
         public StressSettings GetStressSettings()
         {
             var stressValue = new StressSettings { Size = (uint)sizeof(StressSettings) };
@@ -1574,9 +1574,9 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>The same for a destructible, which also has the chunks that it has grown by
-        /// shattering. They are numbered after the asset's. Like the asset's meshes, these are not
-        /// scaled.</summary>
+        /// <summary>As <c>Asset.GetMesh</c>, for a destructible, which also has the chunks that it
+        /// has grown by shattering. They are numbered after the asset's. Like the asset's meshes,
+        /// these are not scaled.</summary>
         /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
         public void GetMesh(
             uint chunk, Span<MeshVertex> vertices, Span<MeshTriangle> triangles,
@@ -1596,9 +1596,9 @@ namespace Talus
             trianglesWritten = (int)trianglesCount;
         }
 
-        /// <summary>The same for a destructible, which also has the chunks that it has grown by
-        /// shattering. They are numbered after the asset's. Like the asset's meshes, these are not
-        /// scaled.</summary>
+        /// <summary>As <c>Asset.GetMesh</c>, for a destructible, which also has the chunks that it
+        /// has grown by shattering. They are numbered after the asset's. Like the asset's meshes,
+        /// these are not scaled.</summary>
         public void GetMesh(uint chunk, out MeshVertex[] vertices, out MeshTriangle[] triangles)
         {
             uint verticesCount = 0;
@@ -1621,7 +1621,7 @@ namespace Talus
             triangles = Calls.Trim(trianglesArray, trianglesCount);
         }
 
-        /// <summary>Gets how a destructible's chunks are cut at run time.</summary>
+        /// <summary>Reads how a destructible's chunks are cut at run time.</summary>
         public ShatterSettings GetShatterSettings()
         {
             var shatterValue = new ShatterSettings { Size = (uint)sizeof(ShatterSettings) };
@@ -1630,8 +1630,9 @@ namespace Talus
             return shatterValue;
         }
 
-        /// <summary>Sets it. New chunks come through <c>World.DrainChunks</c> with numbers past the
-        /// asset's, and <c>Destructible.GetMesh</c> gives their meshes.</summary>
+        /// <summary>Sets how a destructible's chunks are cut at run time. New chunks come through
+        /// <c>World.DrainChunks</c> with numbers past the asset's, and <c>Destructible.GetMesh</c>
+        /// gives their meshes.</summary>
         public void SetShatterSettings(in ShatterSettings shatter)
         {
             Status status;
@@ -1655,7 +1656,7 @@ namespace Talus
         private protected override void Release(ulong bits) =>
             Abi.talus_gatherer_destroy(new GathererId { Bits = bits });
 
-        /// <summary>Makes a gatherer for the character whose body is <c>owner</c>, which may be
+        /// <summary>Creates a gatherer for the character whose body is <c>owner</c>, which may be
         /// null. So may <c>def</c>.</summary>
         public static Gatherer Create(BodyId owner, in GatherDef? def = null)
         {
@@ -1667,7 +1668,7 @@ namespace Talus
             return new Gatherer(gathererValue);
         }
 
-        /// <summary>Gets a gatherer's settings.</summary>
+        /// <summary>Reads a gatherer's settings.</summary>
         public GatherDef GetDef()
         {
             var defValue = new GatherDef { Size = (uint)sizeof(GatherDef) };
@@ -1693,16 +1694,17 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Stops it publishing, if it does.</summary>
+        /// <summary>Stops a gatherer publishing, if it does.</summary>
         public void Unpublish(WorldId world)
         {
             var status = Abi.talus_gatherer_unpublish(world, Id);
             Calls.Check(status);
         }
 
-        /// <summary>Call it once a frame, before the rigs that share it. <c>center</c> and
-        /// <c>radius</c> bound the character's mesh. It searches when its interval is up or the
-        /// character has teleported, and reads poses and the ground every time.</summary>
+        /// <summary>Updates a gatherer. Call it once a frame, before the rigs that share it.
+        /// <c>center</c> and <c>radius</c> bound the character's mesh. It searches when its
+        /// interval is up or the character has teleported, and reads poses and the ground every
+        /// time.</summary>
         public void Update(WorldId world, Position center, float radius, bool teleported, float dt)
         {
             var status = Abi.talus_gatherer_update(
@@ -1710,7 +1712,7 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Lists the shapes of its last update, farthest first, and then the
+        /// <summary>Lists the shapes of a gatherer's last update, farthest first, and then the
         /// ground.</summary>
         /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
         public int GetShapes(Span<GatheredShape> shapes)
@@ -1725,7 +1727,7 @@ namespace Talus
             return (int)shapesCount;
         }
 
-        /// <summary>Lists the shapes of its last update, farthest first, and then the
+        /// <summary>Lists the shapes of a gatherer's last update, farthest first, and then the
         /// ground.</summary>
         /// <remarks>It replaces the array if that is null or too short, and returns the part in
         /// use.</remarks>
@@ -1746,7 +1748,7 @@ namespace Talus
             return shapes.AsSpan(0, (int)shapesCount);
         }
 
-        /// <summary>Lists the shapes of its last update, farthest first, and then the
+        /// <summary>Lists the shapes of a gatherer's last update, farthest first, and then the
         /// ground.</summary>
         public GatheredShape[] GetShapes()
         {
@@ -1765,7 +1767,7 @@ namespace Talus
             return Calls.Trim(shapesArray, shapesCount);
         }
 
-        /// <summary>Lists the planes of its hulls.</summary>
+        /// <summary>Lists the planes of a gatherer's hulls.</summary>
         /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
         public int GetPlanes(Span<HullPlane> planes)
         {
@@ -1778,7 +1780,7 @@ namespace Talus
             return (int)planesCount;
         }
 
-        /// <summary>Lists the planes of its hulls.</summary>
+        /// <summary>Lists the planes of a gatherer's hulls.</summary>
         /// <remarks>It replaces the array if that is null or too short, and returns the part in
         /// use.</remarks>
         public Span<HullPlane> GetPlanes(ref HullPlane[] planes)
@@ -1798,7 +1800,7 @@ namespace Talus
             return planes.AsSpan(0, (int)planesCount);
         }
 
-        /// <summary>Lists the planes of its hulls.</summary>
+        /// <summary>Lists the planes of a gatherer's hulls.</summary>
         public HullPlane[] GetPlanes()
         {
             uint planesCount = 0;
@@ -1816,8 +1818,8 @@ namespace Talus
             return Calls.Trim(planesArray, planesCount);
         }
 
-        /// <summary>Moves balls out of the shapes of its last update, in place. Radii are in
-        /// metres.</summary>
+        /// <summary>Moves balls out of the shapes of a gatherer's last update, in place. Radii are
+        /// in metres.</summary>
         public void PushOut(Span<Position> centers, ReadOnlySpan<float> radii)
         {
             Calls.SameLength(radii.Length, nameof(radii), centers.Length, nameof(centers));
@@ -1830,7 +1832,7 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Gets what its last update found.</summary>
+        /// <summary>Reads what a gatherer's last update found.</summary>
         public GatherStats GetStats()
         {
             var statsValue = new GatherStats { Size = (uint)sizeof(GatherStats) };
@@ -2723,89 +2725,6 @@ namespace Talus
         private protected override void Release(ulong bits) =>
             Abi.talus_rig_destroy(new RigId { Bits = bits });
 
-        /// <summary>Makes a rig from a glTF that Talus saved, or from the spring bones of a VRM
-        /// 1.0. Match its bones to the host's by name or by node.</summary>
-        public static Rig Load(string path, Handedness handedness)
-        {
-            RigId rigValue = default;
-            Status status;
-            fixed (byte* pathPointer = Calls.Utf8(path, nameof(path)))
-                status = Abi.talus_rig_load(pathPointer, handedness, &rigValue);
-            Calls.Check(status);
-            return new Rig(rigValue);
-        }
-
-        /// <summary>The same from memory.</summary>
-        public static Rig LoadBytes(ReadOnlySpan<byte> bytes, Handedness handedness)
-        {
-            RigId rigValue = default;
-            Status status;
-            fixed (byte* bytesPointer = bytes)
-                status = Abi.talus_rig_load_bytes(
-                    bytesPointer, (uint)bytes.Length, handedness, &rigValue);
-            Calls.Check(status);
-            return new Rig(rigValue);
-        }
-
-        /// <summary>Saves a rig's bones, links, colliders and settings as a <c>.glb</c>, without
-        /// its owner.</summary>
-        public void Save(Handedness handedness, string path)
-        {
-            Status status;
-            fixed (byte* pathPointer = Calls.Utf8(path, nameof(path)))
-                status = Abi.talus_rig_save(Id, handedness, pathPointer);
-            Calls.Check(status);
-        }
-
-        /// <summary>The same into a buffer. The length needed is always written.</summary>
-        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
-        public int SaveBytes(Handedness handedness, Span<byte> buffer)
-        {
-            ulong bufferCount = 0;
-            Status status;
-            fixed (byte* bufferPointer = buffer)
-                status = Abi.talus_rig_save_bytes(
-                    Id, handedness, bufferPointer, (uint)buffer.Length, &bufferCount);
-            Calls.Check(status);
-            return (int)bufferCount;
-        }
-
-        /// <summary>The same into a buffer. The length needed is always written.</summary>
-        /// <remarks>It replaces the array if that is null or too short, and returns the part in
-        /// use.</remarks>
-        public Span<byte> SaveBytes(Handedness handedness, ref byte[] buffer)
-        {
-            ulong bufferCount = 0;
-            buffer ??= Array.Empty<byte>();
-            Status status;
-            do
-            {
-                fixed (byte* bufferPointer = buffer)
-                    status = Abi.talus_rig_save_bytes(
-                        Id, handedness, bufferPointer, (uint)buffer.Length, &bufferCount);
-            }
-            while (Calls.Grow(status, ref buffer, bufferCount));
-            Calls.Check(status);
-            return buffer.AsSpan(0, (int)bufferCount);
-        }
-
-        /// <summary>The same into a buffer. The length needed is always written.</summary>
-        public byte[] SaveBytes(Handedness handedness)
-        {
-            ulong bufferCount = 0;
-            var bufferArray = Array.Empty<byte>();
-            Status status;
-            do
-            {
-                fixed (byte* bufferPointer = bufferArray)
-                    status = Abi.talus_rig_save_bytes(
-                        Id, handedness, bufferPointer, (uint)bufferArray.Length, &bufferCount);
-            }
-            while (Calls.Grow(status, ref bufferArray, bufferCount));
-            Calls.Check(status);
-            return Calls.Trim(bufferArray, bufferCount);
-        }
-
         /// <summary>Makes every bone below a root simulated, and sets it from the curves by its
         /// length along the chain in the rest pose. Call it for each chain before
         /// <c>Rig.Create</c>.</summary>
@@ -2819,7 +2738,7 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Makes a rig. It needs only the bones that swing, their roots, and those that
+        /// <summary>Creates a rig. It needs only the bones that swing, their roots, and those that
         /// carry colliders. <c>def</c> may be null.</summary>
         public static Rig Create(
             ReadOnlySpan<RigBone> bones, ReadOnlySpan<RigLink> links,
@@ -2839,8 +2758,8 @@ namespace Talus
             return new Rig(rigValue);
         }
 
-        /// <summary>Makes a rig with the parts, names and settings of another, at rest and with no
-        /// owner.</summary>
+        /// <summary>Creates a rig with the parts, names and settings of another, at rest and with
+        /// no owner.</summary>
         public Rig Copy()
         {
             RigId rigValue = default;
@@ -3035,7 +2954,7 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Gets a bone's name, which is empty if it has none.</summary>
+        /// <summary>Reads a bone's name, which is empty if it has none.</summary>
         public string GetBoneName(uint bone)
         {
             uint bufferCount = 0;
@@ -3052,7 +2971,7 @@ namespace Talus
             return Calls.Text(bufferArray, bufferCount);
         }
 
-        /// <summary>Gets a rig's settings.</summary>
+        /// <summary>Reads a rig's settings.</summary>
         public RigDef GetDef()
         {
             var defValue = new RigDef { Size = (uint)sizeof(RigDef) };
@@ -3070,7 +2989,7 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Gets how a rig gathers for itself.</summary>
+        /// <summary>Reads how a rig gathers for itself.</summary>
         public GatherDef GetGatherDef()
         {
             var defValue = new GatherDef { Size = (uint)sizeof(GatherDef) };
@@ -3089,13 +3008,96 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Gets what a rig's last update found around it.</summary>
+        /// <summary>Reads what a rig's last update found around it.</summary>
         public GatherStats GetStats()
         {
             var statsValue = new GatherStats { Size = (uint)sizeof(GatherStats) };
             var status = Abi.talus_rig_get_stats(Id, &statsValue);
             Calls.Check(status);
             return statsValue;
+        }
+
+        /// <summary>Loads a rig from a glTF that Talus saved, or from the spring bones of a VRM
+        /// 1.0. Match its bones to the host's by name or by node.</summary>
+        public static Rig Load(string path, Handedness handedness)
+        {
+            RigId rigValue = default;
+            Status status;
+            fixed (byte* pathPointer = Calls.Utf8(path, nameof(path)))
+                status = Abi.talus_rig_load(pathPointer, handedness, &rigValue);
+            Calls.Check(status);
+            return new Rig(rigValue);
+        }
+
+        /// <summary>As <c>Rig.Load</c>, from a file in memory.</summary>
+        public static Rig LoadBytes(ReadOnlySpan<byte> bytes, Handedness handedness)
+        {
+            RigId rigValue = default;
+            Status status;
+            fixed (byte* bytesPointer = bytes)
+                status = Abi.talus_rig_load_bytes(
+                    bytesPointer, (uint)bytes.Length, handedness, &rigValue);
+            Calls.Check(status);
+            return new Rig(rigValue);
+        }
+
+        /// <summary>Saves a rig's bones, links, colliders and settings as a <c>.glb</c>, without
+        /// its owner.</summary>
+        public void Save(Handedness handedness, string path)
+        {
+            Status status;
+            fixed (byte* pathPointer = Calls.Utf8(path, nameof(path)))
+                status = Abi.talus_rig_save(Id, handedness, pathPointer);
+            Calls.Check(status);
+        }
+
+        /// <summary>As <c>Rig.Save</c>, into a buffer.</summary>
+        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
+        public int SaveBytes(Handedness handedness, Span<byte> buffer)
+        {
+            ulong bufferCount = 0;
+            Status status;
+            fixed (byte* bufferPointer = buffer)
+                status = Abi.talus_rig_save_bytes(
+                    Id, handedness, bufferPointer, (uint)buffer.Length, &bufferCount);
+            Calls.Check(status);
+            return (int)bufferCount;
+        }
+
+        /// <summary>As <c>Rig.Save</c>, into a buffer.</summary>
+        /// <remarks>It replaces the array if that is null or too short, and returns the part in
+        /// use.</remarks>
+        public Span<byte> SaveBytes(Handedness handedness, ref byte[] buffer)
+        {
+            ulong bufferCount = 0;
+            buffer ??= Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = buffer)
+                    status = Abi.talus_rig_save_bytes(
+                        Id, handedness, bufferPointer, (uint)buffer.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref buffer, bufferCount));
+            Calls.Check(status);
+            return buffer.AsSpan(0, (int)bufferCount);
+        }
+
+        /// <summary>As <c>Rig.Save</c>, into a buffer.</summary>
+        public byte[] SaveBytes(Handedness handedness)
+        {
+            ulong bufferCount = 0;
+            var bufferArray = Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = bufferArray)
+                    status = Abi.talus_rig_save_bytes(
+                        Id, handedness, bufferPointer, (uint)bufferArray.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref bufferArray, bufferCount));
+            Calls.Check(status);
+            return Calls.Trim(bufferArray, bufferCount);
         }
     }
 
@@ -3113,8 +3115,8 @@ namespace Talus
         private protected override void Release(ulong bits) =>
             Abi.talus_rigid_release(new RigidId { Bits = bits });
 
-        /// <summary>Makes default collision from a mesh shape: its hull while a body simulates, and
-        /// else the mesh. <c>def</c> may be null.</summary>
+        /// <summary>Creates default collision from a mesh shape: its hull while a body simulates,
+        /// and else the mesh. <c>def</c> may be null.</summary>
         public static Rigid CreateDefault(ShapeId mesh, in RigidDef? def = null)
         {
             var defValue = def.GetValueOrDefault();
@@ -3156,7 +3158,7 @@ namespace Talus
             return new Shape(shapeValue);
         }
 
-        /// <summary>Creates a sphere around the origin.</summary>
+        /// <summary>Creates a sphere around the origin, in metres.</summary>
         public static Shape CreateSphere(float radius)
         {
             ShapeId shapeValue = default;
@@ -3165,8 +3167,8 @@ namespace Talus
             return new Shape(shapeValue);
         }
 
-        /// <summary>Creates a capsule along Y. <c>halfHeight</c> reaches the centre of each cap, so
-        /// the whole is <c>2 * (half_height + radius)</c> tall.</summary>
+        /// <summary>Creates a capsule along Y, in metres. <c>halfHeight</c> reaches the centre of
+        /// each cap, so the whole is <c>2 * (half_height + radius)</c> tall.</summary>
         public static Shape CreateCapsule(float radius, float halfHeight)
         {
             ShapeId shapeValue = default;
@@ -3175,7 +3177,7 @@ namespace Talus
             return new Shape(shapeValue);
         }
 
-        /// <summary>Creates a cylinder along Y.</summary>
+        /// <summary>Creates a cylinder along Y, in metres.</summary>
         public static Shape CreateCylinder(float radius, float halfHeight)
         {
             ShapeId shapeValue = default;
@@ -3415,8 +3417,8 @@ namespace Talus
             return new Solid(solidValue);
         }
 
-        /// <summary>The same from all the meshes of a glTF, GLB or OBJ file, with their materials
-        /// and textures.</summary>
+        /// <summary>As <c>Solid.Create</c>, from all the meshes of a glTF, GLB or OBJ file, with
+        /// their materials and textures.</summary>
         public static Solid Load(string path, in SolidDef? def = null)
         {
             var defValue = def.GetValueOrDefault();
@@ -3429,7 +3431,8 @@ namespace Talus
             return new Solid(solidValue);
         }
 
-        /// <summary>The same from the file's bytes, which cannot reach other files.</summary>
+        /// <summary>As <c>Solid.Load</c>, from a file in memory, which cannot reach other
+        /// files.</summary>
         public static Solid LoadBytes(ReadOnlySpan<byte> bytes, in SolidDef? def = null)
         {
             var defValue = def.GetValueOrDefault();
@@ -3442,7 +3445,7 @@ namespace Talus
             return new Solid(solidValue);
         }
 
-        /// <summary>Gets a solid's volume, bounds and counts.</summary>
+        /// <summary>Reads a solid's volume, bounds and counts.</summary>
         public SolidInfo GetInfo()
         {
             var infoValue = new SolidInfo { Size = (uint)sizeof(SolidInfo) };
@@ -3477,7 +3480,7 @@ namespace Talus
 
     public unsafe partial struct Substance
     {
-        /// <summary>Gets the values of concrete, brick, wood, glass or steel.</summary>
+        /// <summary>Reads the values of concrete, brick, wood, glass or steel.</summary>
         public static Substance Standard(SubstanceKind kind)
         {
             var substanceValue = new Substance { Size = (uint)sizeof(Substance) };
@@ -4099,189 +4102,6 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Traces many rays with one filter. Each has <c>hitsPerQuery</c> places in
-        /// <c>hits</c>, which need be more than 1 only for a multi query. Places left over have
-        /// <c>Found</c> 0. If a ray has too few, it keeps its Block, and its last hit says how many
-        /// were omitted.</summary>
-        public void QueryRayBatch(
-            ReadOnlySpan<Ray> rays, Span<Hit> hits, in QueryFilter? filter = null,
-            ReadOnlySpan<Ignore> ignored = default)
-        {
-            var filterValue = filter.GetValueOrDefault();
-            Status status;
-            fixed (Ray* raysPointer = rays)
-            fixed (Ignore* ignoredPointer = ignored)
-            fixed (Hit* hitsPointer = hits)
-                status = Abi.talus_query_ray_batch(
-                    Id, raysPointer, (uint)rays.Length, (uint)sizeof(Ray),
-                    filter.HasValue ? &filterValue : null, ignoredPointer, (uint)ignored.Length,
-                    (uint)sizeof(Ignore), hitsPointer,
-                    Calls.PlacesEach(hits.Length, nameof(hits), rays.Length, nameof(rays)),
-                    (uint)sizeof(Hit));
-            Calls.Check(status);
-        }
-
-        /// <summary><c>World.QuerySweep</c> for many probes, with hits as in
-        /// <c>World.QueryRayBatch</c>.</summary>
-        public void QuerySweepBatch(
-            ReadOnlySpan<Probe> probes, Span<Hit> hits, in QueryFilter? filter = null,
-            ReadOnlySpan<Ignore> ignored = default)
-        {
-            var filterValue = filter.GetValueOrDefault();
-            Status status;
-            fixed (Probe* probesPointer = probes)
-            fixed (Ignore* ignoredPointer = ignored)
-            fixed (Hit* hitsPointer = hits)
-                status = Abi.talus_query_sweep_batch(
-                    Id, probesPointer, (uint)probes.Length, (uint)sizeof(Probe),
-                    filter.HasValue ? &filterValue : null, ignoredPointer, (uint)ignored.Length,
-                    (uint)sizeof(Ignore), hitsPointer,
-                    Calls.PlacesEach(hits.Length, nameof(hits), probes.Length, nameof(probes)),
-                    (uint)sizeof(Hit));
-            Calls.Check(status);
-        }
-
-        /// <summary><c>World.QueryOverlap</c> for many probes, with hits as in
-        /// <c>World.QueryRayBatch</c>.</summary>
-        public void QueryOverlapBatch(
-            ReadOnlySpan<Probe> probes, Span<Hit> hits, in QueryFilter? filter = null,
-            ReadOnlySpan<Ignore> ignored = default)
-        {
-            var filterValue = filter.GetValueOrDefault();
-            Status status;
-            fixed (Probe* probesPointer = probes)
-            fixed (Ignore* ignoredPointer = ignored)
-            fixed (Hit* hitsPointer = hits)
-                status = Abi.talus_query_overlap_batch(
-                    Id, probesPointer, (uint)probes.Length, (uint)sizeof(Probe),
-                    filter.HasValue ? &filterValue : null, ignoredPointer, (uint)ignored.Length,
-                    (uint)sizeof(Ignore), hitsPointer,
-                    Calls.PlacesEach(hits.Length, nameof(hits), probes.Length, nameof(probes)),
-                    (uint)sizeof(Hit));
-            Calls.Check(status);
-        }
-
-        /// <summary><c>World.QueryClosest</c> for many probes, with hits as in
-        /// <c>World.QueryRayBatch</c>.</summary>
-        public void QueryClosestBatch(
-            ReadOnlySpan<Probe> probes, Span<Hit> hits, in QueryFilter? filter = null,
-            ReadOnlySpan<Ignore> ignored = default)
-        {
-            var filterValue = filter.GetValueOrDefault();
-            Status status;
-            fixed (Probe* probesPointer = probes)
-            fixed (Ignore* ignoredPointer = ignored)
-            fixed (Hit* hitsPointer = hits)
-                status = Abi.talus_query_closest_batch(
-                    Id, probesPointer, (uint)probes.Length, (uint)sizeof(Probe),
-                    filter.HasValue ? &filterValue : null, ignoredPointer, (uint)ignored.Length,
-                    (uint)sizeof(Ignore), hitsPointer,
-                    Calls.PlacesEach(hits.Length, nameof(hits), probes.Length, nameof(probes)),
-                    (uint)sizeof(Hit));
-            Calls.Check(status);
-        }
-
-        /// <summary>Lists the lines that show the world as it is now. <c>view</c> may be
-        /// null.</summary>
-        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
-        public int GetDebugLines(Span<DebugLine> lines, in DebugView? view = null)
-        {
-            var viewValue = view.GetValueOrDefault();
-            uint linesCount = 0;
-            Status status;
-            fixed (DebugLine* linesPointer = lines)
-                status = Abi.talus_world_get_debug_lines(
-                    Id, view.HasValue ? &viewValue : null, linesPointer, (uint)lines.Length,
-                    (uint)sizeof(DebugLine), &linesCount);
-            Calls.Check(status);
-            return (int)linesCount;
-        }
-
-        /// <summary>Lists the lines that show the world as it is now. <c>view</c> may be
-        /// null.</summary>
-        /// <remarks>It replaces the array if that is null or too short, and returns the part in
-        /// use.</remarks>
-        public Span<DebugLine> GetDebugLines(ref DebugLine[] lines, in DebugView? view = null)
-        {
-            var viewValue = view.GetValueOrDefault();
-            uint linesCount = 0;
-            lines ??= Array.Empty<DebugLine>();
-            Status status;
-            do
-            {
-                fixed (DebugLine* linesPointer = lines)
-                    status = Abi.talus_world_get_debug_lines(
-                        Id, view.HasValue ? &viewValue : null, linesPointer, (uint)lines.Length,
-                        (uint)sizeof(DebugLine), &linesCount);
-            }
-            while (Calls.Grow(status, ref lines, linesCount));
-            Calls.Check(status);
-            return lines.AsSpan(0, (int)linesCount);
-        }
-
-        /// <summary>Lists the lines that show the world as it is now. <c>view</c> may be
-        /// null.</summary>
-        public DebugLine[] GetDebugLines(in DebugView? view = null)
-        {
-            var viewValue = view.GetValueOrDefault();
-            uint linesCount = 0;
-            var linesArray = Array.Empty<DebugLine>();
-            Status status;
-            do
-            {
-                fixed (DebugLine* linesPointer = linesArray)
-                    status = Abi.talus_world_get_debug_lines(
-                        Id, view.HasValue ? &viewValue : null, linesPointer,
-                        (uint)linesArray.Length, (uint)sizeof(DebugLine), &linesCount);
-            }
-            while (Calls.Grow(status, ref linesArray, linesCount));
-            Calls.Check(status);
-            return Calls.Trim(linesArray, linesCount);
-        }
-
-        /// <summary>Says in English whether two bodies collide, overlap or ignore each other, and
-        /// why. The wording is for people, and may change.</summary>
-        public string DebugExplainPair(BodyId first, BodyId second)
-        {
-            uint bufferCount = 0;
-            var bufferArray = new byte[64];
-            Status status;
-            do
-            {
-                fixed (byte* bufferPointer = bufferArray)
-                    status = Abi.talus_debug_explain_pair(
-                        Id, first, second, bufferPointer, (uint)bufferArray.Length, &bufferCount);
-            }
-            while (Calls.Grow(status, ref bufferArray, bufferCount + 1));
-            Calls.Check(status);
-            return Calls.Text(bufferArray, bufferCount);
-        }
-
-        /// <summary>Says in English whether a sweep hits <c>body</c>, and if not, why. For a ray,
-        /// give a sphere of radius 0.</summary>
-        public string DebugExplainTrace(
-            in Probe probe, BodyId body, in QueryFilter? filter = null,
-            ReadOnlySpan<Ignore> ignored = default)
-        {
-            var filterValue = filter.GetValueOrDefault();
-            uint bufferCount = 0;
-            var bufferArray = new byte[64];
-            Status status;
-            do
-            {
-                fixed (Probe* probePointer = &probe)
-                fixed (Ignore* ignoredPointer = ignored)
-                fixed (byte* bufferPointer = bufferArray)
-                    status = Abi.talus_debug_explain_trace(
-                        Id, probePointer, filter.HasValue ? &filterValue : null, ignoredPointer,
-                        (uint)ignored.Length, (uint)sizeof(Ignore), body, bufferPointer,
-                        (uint)bufferArray.Length, &bufferCount);
-            }
-            while (Calls.Grow(status, ref bufferArray, bufferCount + 1));
-            Calls.Check(status);
-            return Calls.Text(bufferArray, bufferCount);
-        }
-
         /// <summary>Traces a ray, and writes its hits and how many there are. No hit is no error.
         /// <c>filter</c> may be null, and <c>ignored</c> empty. If a multi query finds more than
         /// <c>capacity</c>, the status is <c>Status.BufferTooSmall</c>, <c>count</c> is the number
@@ -4602,6 +4422,189 @@ namespace Talus
             return hitValue;
         }
 
+        /// <summary>Traces many rays with one filter. Each has <c>hitsPerQuery</c> places in
+        /// <c>hits</c>, which need be more than 1 only for a multi query. Places left over have
+        /// <c>Found</c> 0. If a ray has too few, it keeps its Block, and its last hit says how many
+        /// were omitted.</summary>
+        public void QueryRayBatch(
+            ReadOnlySpan<Ray> rays, Span<Hit> hits, in QueryFilter? filter = null,
+            ReadOnlySpan<Ignore> ignored = default)
+        {
+            var filterValue = filter.GetValueOrDefault();
+            Status status;
+            fixed (Ray* raysPointer = rays)
+            fixed (Ignore* ignoredPointer = ignored)
+            fixed (Hit* hitsPointer = hits)
+                status = Abi.talus_query_ray_batch(
+                    Id, raysPointer, (uint)rays.Length, (uint)sizeof(Ray),
+                    filter.HasValue ? &filterValue : null, ignoredPointer, (uint)ignored.Length,
+                    (uint)sizeof(Ignore), hitsPointer,
+                    Calls.PlacesEach(hits.Length, nameof(hits), rays.Length, nameof(rays)),
+                    (uint)sizeof(Hit));
+            Calls.Check(status);
+        }
+
+        /// <summary><c>World.QuerySweep</c> for many probes, with hits as in
+        /// <c>World.QueryRayBatch</c>.</summary>
+        public void QuerySweepBatch(
+            ReadOnlySpan<Probe> probes, Span<Hit> hits, in QueryFilter? filter = null,
+            ReadOnlySpan<Ignore> ignored = default)
+        {
+            var filterValue = filter.GetValueOrDefault();
+            Status status;
+            fixed (Probe* probesPointer = probes)
+            fixed (Ignore* ignoredPointer = ignored)
+            fixed (Hit* hitsPointer = hits)
+                status = Abi.talus_query_sweep_batch(
+                    Id, probesPointer, (uint)probes.Length, (uint)sizeof(Probe),
+                    filter.HasValue ? &filterValue : null, ignoredPointer, (uint)ignored.Length,
+                    (uint)sizeof(Ignore), hitsPointer,
+                    Calls.PlacesEach(hits.Length, nameof(hits), probes.Length, nameof(probes)),
+                    (uint)sizeof(Hit));
+            Calls.Check(status);
+        }
+
+        /// <summary><c>World.QueryOverlap</c> for many probes, with hits as in
+        /// <c>World.QueryRayBatch</c>.</summary>
+        public void QueryOverlapBatch(
+            ReadOnlySpan<Probe> probes, Span<Hit> hits, in QueryFilter? filter = null,
+            ReadOnlySpan<Ignore> ignored = default)
+        {
+            var filterValue = filter.GetValueOrDefault();
+            Status status;
+            fixed (Probe* probesPointer = probes)
+            fixed (Ignore* ignoredPointer = ignored)
+            fixed (Hit* hitsPointer = hits)
+                status = Abi.talus_query_overlap_batch(
+                    Id, probesPointer, (uint)probes.Length, (uint)sizeof(Probe),
+                    filter.HasValue ? &filterValue : null, ignoredPointer, (uint)ignored.Length,
+                    (uint)sizeof(Ignore), hitsPointer,
+                    Calls.PlacesEach(hits.Length, nameof(hits), probes.Length, nameof(probes)),
+                    (uint)sizeof(Hit));
+            Calls.Check(status);
+        }
+
+        /// <summary><c>World.QueryClosest</c> for many probes, with hits as in
+        /// <c>World.QueryRayBatch</c>.</summary>
+        public void QueryClosestBatch(
+            ReadOnlySpan<Probe> probes, Span<Hit> hits, in QueryFilter? filter = null,
+            ReadOnlySpan<Ignore> ignored = default)
+        {
+            var filterValue = filter.GetValueOrDefault();
+            Status status;
+            fixed (Probe* probesPointer = probes)
+            fixed (Ignore* ignoredPointer = ignored)
+            fixed (Hit* hitsPointer = hits)
+                status = Abi.talus_query_closest_batch(
+                    Id, probesPointer, (uint)probes.Length, (uint)sizeof(Probe),
+                    filter.HasValue ? &filterValue : null, ignoredPointer, (uint)ignored.Length,
+                    (uint)sizeof(Ignore), hitsPointer,
+                    Calls.PlacesEach(hits.Length, nameof(hits), probes.Length, nameof(probes)),
+                    (uint)sizeof(Hit));
+            Calls.Check(status);
+        }
+
+        /// <summary>Lists the lines that show the world as it is now. <c>view</c> may be
+        /// null.</summary>
+        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
+        public int GetDebugLines(Span<DebugLine> lines, in DebugView? view = null)
+        {
+            var viewValue = view.GetValueOrDefault();
+            uint linesCount = 0;
+            Status status;
+            fixed (DebugLine* linesPointer = lines)
+                status = Abi.talus_world_get_debug_lines(
+                    Id, view.HasValue ? &viewValue : null, linesPointer, (uint)lines.Length,
+                    (uint)sizeof(DebugLine), &linesCount);
+            Calls.Check(status);
+            return (int)linesCount;
+        }
+
+        /// <summary>Lists the lines that show the world as it is now. <c>view</c> may be
+        /// null.</summary>
+        /// <remarks>It replaces the array if that is null or too short, and returns the part in
+        /// use.</remarks>
+        public Span<DebugLine> GetDebugLines(ref DebugLine[] lines, in DebugView? view = null)
+        {
+            var viewValue = view.GetValueOrDefault();
+            uint linesCount = 0;
+            lines ??= Array.Empty<DebugLine>();
+            Status status;
+            do
+            {
+                fixed (DebugLine* linesPointer = lines)
+                    status = Abi.talus_world_get_debug_lines(
+                        Id, view.HasValue ? &viewValue : null, linesPointer, (uint)lines.Length,
+                        (uint)sizeof(DebugLine), &linesCount);
+            }
+            while (Calls.Grow(status, ref lines, linesCount));
+            Calls.Check(status);
+            return lines.AsSpan(0, (int)linesCount);
+        }
+
+        /// <summary>Lists the lines that show the world as it is now. <c>view</c> may be
+        /// null.</summary>
+        public DebugLine[] GetDebugLines(in DebugView? view = null)
+        {
+            var viewValue = view.GetValueOrDefault();
+            uint linesCount = 0;
+            var linesArray = Array.Empty<DebugLine>();
+            Status status;
+            do
+            {
+                fixed (DebugLine* linesPointer = linesArray)
+                    status = Abi.talus_world_get_debug_lines(
+                        Id, view.HasValue ? &viewValue : null, linesPointer,
+                        (uint)linesArray.Length, (uint)sizeof(DebugLine), &linesCount);
+            }
+            while (Calls.Grow(status, ref linesArray, linesCount));
+            Calls.Check(status);
+            return Calls.Trim(linesArray, linesCount);
+        }
+
+        /// <summary>Says in English whether two bodies collide, overlap or ignore each other, and
+        /// why. The wording is for people, and may change.</summary>
+        public string DebugExplainPair(BodyId first, BodyId second)
+        {
+            uint bufferCount = 0;
+            var bufferArray = new byte[64];
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = bufferArray)
+                    status = Abi.talus_debug_explain_pair(
+                        Id, first, second, bufferPointer, (uint)bufferArray.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref bufferArray, bufferCount + 1));
+            Calls.Check(status);
+            return Calls.Text(bufferArray, bufferCount);
+        }
+
+        /// <summary>Says in English whether a sweep hits <c>body</c>, and if not, why. For a ray,
+        /// give a sphere of radius 0.</summary>
+        public string DebugExplainTrace(
+            in Probe probe, BodyId body, in QueryFilter? filter = null,
+            ReadOnlySpan<Ignore> ignored = default)
+        {
+            var filterValue = filter.GetValueOrDefault();
+            uint bufferCount = 0;
+            var bufferArray = new byte[64];
+            Status status;
+            do
+            {
+                fixed (Probe* probePointer = &probe)
+                fixed (Ignore* ignoredPointer = ignored)
+                fixed (byte* bufferPointer = bufferArray)
+                    status = Abi.talus_debug_explain_trace(
+                        Id, probePointer, filter.HasValue ? &filterValue : null, ignoredPointer,
+                        (uint)ignored.Length, (uint)sizeof(Ignore), body, bufferPointer,
+                        (uint)bufferArray.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref bufferArray, bufferCount + 1));
+            Calls.Check(status);
+            return Calls.Text(bufferArray, bufferCount);
+        }
+
         /// <summary>Joins two bodies, or a body and the world. On a piece of a destructible it
         /// holds the chunk nearest to its frame, and follows that through splits. It goes when
         /// either end does, and holds nothing while either is disabled.</summary>
@@ -4683,19 +4686,8 @@ namespace Talus
             return Calls.Trim(charactersArray, charactersCount);
         }
 
-        /// <summary>Creates a skeleton's bodies and joints. The bodies are one family.</summary>
-        public Ragdoll CreateRagdoll(in RagdollDef def)
-        {
-            RagdollId ragdollValue = default;
-            Status status;
-            fixed (RagdollDef* defPointer = &def)
-                status = Abi.talus_ragdoll_create(Id, defPointer, &ragdollValue);
-            Calls.Check(status);
-            return this.Get(ragdollValue);
-        }
-
-        /// <summary>Makes a skeleton from copies of bodies that stand in the rest pose, and of the
-        /// joints between them. The world's space is the model's, and the world may then be
+        /// <summary>Creates a skeleton from copies of bodies that stand in the rest pose, and of
+        /// the joints between them. The world's space is the model's, and the world may then be
         /// destroyed. <c>bones</c> and <c>bodies</c> both have <c>count</c> entries: parents come
         /// first, and a bone with no body has a null handle.</summary>
         public Skeleton CreateSkeleton(
@@ -4755,6 +4747,17 @@ namespace Talus
             return new Skeleton(skeletonValue);
         }
 
+        /// <summary>Creates a skeleton's bodies and joints. The bodies are one family.</summary>
+        public Ragdoll CreateRagdoll(in RagdollDef def)
+        {
+            RagdollId ragdollValue = default;
+            Status status;
+            fixed (RagdollDef* defPointer = &def)
+                status = Abi.talus_ragdoll_create(Id, defPointer, &ragdollValue);
+            Calls.Check(status);
+            return this.Get(ragdollValue);
+        }
+
         /// <summary>Advances rigs by <c>dt</c> seconds, from their animated <c>poses</c> to the
         /// <c>results</c> to draw. Both arrays hold <c>boneCount</c> bones in each character's own
         /// space, and they may be the same array. <c>world</c> may be null, and is only read, so
@@ -4776,8 +4779,8 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>Makes a copy of a destructible's asset, as it was given, whose default settings
-        /// are that destructible's. Saved, it holds them.</summary>
+        /// <summary>Creates a copy of a destructible's asset, as it was given, whose default
+        /// settings are that destructible's. Saved, it holds them.</summary>
         public Asset CreateAssetFromDestructible(DestructibleId destructible)
         {
             AssetId assetValue = default;
@@ -4818,7 +4821,7 @@ namespace Talus
             return (int)chunksCount;
         }
 
-        /// <summary>Gets the budgets that a world's destructibles share.</summary>
+        /// <summary>Reads the budgets that a world's destructibles share.</summary>
         public DestructionSettings GetDestructionSettings()
         {
             var settingsValue = new DestructionSettings { Size = (uint)sizeof(DestructionSettings) };
@@ -4827,107 +4830,13 @@ namespace Talus
             return settingsValue;
         }
 
-        /// <summary>Sets them.</summary>
+        /// <summary>Sets the budgets that a world's destructibles share.</summary>
         public void SetDestructionSettings(in DestructionSettings settings)
         {
             Status status;
             fixed (DestructionSettings* settingsPointer = &settings)
                 status = Abi.talus_world_set_destruction_settings(Id, settingsPointer);
             Calls.Check(status);
-        }
-
-        /// <summary>Lays channels and presets over a world's own: all of them, or none. The path is
-        /// a TOML file, Unreal's <c>DefaultEngine.ini</c>, either of Unity's
-        /// <c>DynamicsManager.asset</c> and <c>TagManager.asset</c> with the other beside it, or a
-        /// project's folder. Warnings go to the log.</summary>
-        public void LoadCollision(string path)
-        {
-            Status status;
-            fixed (byte* pathPointer = Calls.Utf8(path, nameof(path)))
-                status = Abi.talus_collision_load(Id, pathPointer);
-            Calls.Check(status);
-        }
-
-        /// <summary>As <c>World.LoadCollision</c>, from TOML or an Unreal <c>.ini</c> in
-        /// memory.</summary>
-        public void LoadCollisionBytes(ReadOnlySpan<byte> bytes)
-        {
-            Status status;
-            fixed (byte* bytesPointer = bytes)
-                status = Abi.talus_collision_load_bytes(Id, bytesPointer, (uint)bytes.Length);
-            Calls.Check(status);
-        }
-
-        /// <summary>As <c>World.LoadCollision</c>, from Unity's two files in memory.</summary>
-        public void LoadCollisionUnityBytes(
-            ReadOnlySpan<byte> dynamicsManager, ReadOnlySpan<byte> tagManager)
-        {
-            Status status;
-            fixed (byte* dynamicsManagerPointer = dynamicsManager)
-            fixed (byte* tagManagerPointer = tagManager)
-                status = Abi.talus_collision_load_unity_bytes(
-                    Id, dynamicsManagerPointer, (uint)dynamicsManager.Length, tagManagerPointer,
-                    (uint)tagManager.Length);
-            Calls.Check(status);
-        }
-
-        /// <summary>Saves a world's channels and presets as TOML. The file is replaced whole or not
-        /// at all.</summary>
-        public void SaveCollision(string path)
-        {
-            Status status;
-            fixed (byte* pathPointer = Calls.Utf8(path, nameof(path)))
-                status = Abi.talus_collision_save(Id, pathPointer);
-            Calls.Check(status);
-        }
-
-        /// <summary>As <c>World.SaveCollision</c>, into a buffer.</summary>
-        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
-        public int SaveCollisionBytes(Span<byte> buffer)
-        {
-            ulong bufferCount = 0;
-            Status status;
-            fixed (byte* bufferPointer = buffer)
-                status = Abi.talus_collision_save_bytes(
-                    Id, bufferPointer, (uint)buffer.Length, &bufferCount);
-            Calls.Check(status);
-            return (int)bufferCount;
-        }
-
-        /// <summary>As <c>World.SaveCollision</c>, into a buffer.</summary>
-        /// <remarks>It replaces the array if that is null or too short, and returns the part in
-        /// use.</remarks>
-        public Span<byte> SaveCollisionBytes(ref byte[] buffer)
-        {
-            ulong bufferCount = 0;
-            buffer ??= Array.Empty<byte>();
-            Status status;
-            do
-            {
-                fixed (byte* bufferPointer = buffer)
-                    status = Abi.talus_collision_save_bytes(
-                        Id, bufferPointer, (uint)buffer.Length, &bufferCount);
-            }
-            while (Calls.Grow(status, ref buffer, bufferCount));
-            Calls.Check(status);
-            return buffer.AsSpan(0, (int)bufferCount);
-        }
-
-        /// <summary>As <c>World.SaveCollision</c>, into a buffer.</summary>
-        public byte[] SaveCollisionBytes()
-        {
-            ulong bufferCount = 0;
-            var bufferArray = Array.Empty<byte>();
-            Status status;
-            do
-            {
-                fixed (byte* bufferPointer = bufferArray)
-                    status = Abi.talus_collision_save_bytes(
-                        Id, bufferPointer, (uint)bufferArray.Length, &bufferCount);
-            }
-            while (Calls.Grow(status, ref bufferArray, bufferCount));
-            Calls.Check(status);
-            return Calls.Trim(bufferArray, bufferCount);
         }
 
         /// <summary>Adds the bodies of a <c>.gltf</c> or <c>.glb</c> to a world: all of them, or
@@ -5118,6 +5027,100 @@ namespace Talus
             return new Rigid(rigidValue);
         }
 
+        /// <summary>Lays channels and presets over a world's own: all of them, or none. The path is
+        /// a TOML file, Unreal's <c>DefaultEngine.ini</c>, either of Unity's
+        /// <c>DynamicsManager.asset</c> and <c>TagManager.asset</c> with the other beside it, or a
+        /// project's folder. Warnings go to the log.</summary>
+        public void LoadCollision(string path)
+        {
+            Status status;
+            fixed (byte* pathPointer = Calls.Utf8(path, nameof(path)))
+                status = Abi.talus_collision_load(Id, pathPointer);
+            Calls.Check(status);
+        }
+
+        /// <summary>As <c>World.LoadCollision</c>, from TOML or an Unreal <c>.ini</c> in
+        /// memory.</summary>
+        public void LoadCollisionBytes(ReadOnlySpan<byte> bytes)
+        {
+            Status status;
+            fixed (byte* bytesPointer = bytes)
+                status = Abi.talus_collision_load_bytes(Id, bytesPointer, (uint)bytes.Length);
+            Calls.Check(status);
+        }
+
+        /// <summary>As <c>World.LoadCollision</c>, from Unity's two files in memory.</summary>
+        public void LoadCollisionUnityBytes(
+            ReadOnlySpan<byte> dynamicsManager, ReadOnlySpan<byte> tagManager)
+        {
+            Status status;
+            fixed (byte* dynamicsManagerPointer = dynamicsManager)
+            fixed (byte* tagManagerPointer = tagManager)
+                status = Abi.talus_collision_load_unity_bytes(
+                    Id, dynamicsManagerPointer, (uint)dynamicsManager.Length, tagManagerPointer,
+                    (uint)tagManager.Length);
+            Calls.Check(status);
+        }
+
+        /// <summary>Saves a world's channels and presets as TOML. The file is replaced whole or not
+        /// at all.</summary>
+        public void SaveCollision(string path)
+        {
+            Status status;
+            fixed (byte* pathPointer = Calls.Utf8(path, nameof(path)))
+                status = Abi.talus_collision_save(Id, pathPointer);
+            Calls.Check(status);
+        }
+
+        /// <summary>As <c>World.SaveCollision</c>, into a buffer.</summary>
+        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
+        public int SaveCollisionBytes(Span<byte> buffer)
+        {
+            ulong bufferCount = 0;
+            Status status;
+            fixed (byte* bufferPointer = buffer)
+                status = Abi.talus_collision_save_bytes(
+                    Id, bufferPointer, (uint)buffer.Length, &bufferCount);
+            Calls.Check(status);
+            return (int)bufferCount;
+        }
+
+        /// <summary>As <c>World.SaveCollision</c>, into a buffer.</summary>
+        /// <remarks>It replaces the array if that is null or too short, and returns the part in
+        /// use.</remarks>
+        public Span<byte> SaveCollisionBytes(ref byte[] buffer)
+        {
+            ulong bufferCount = 0;
+            buffer ??= Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = buffer)
+                    status = Abi.talus_collision_save_bytes(
+                        Id, bufferPointer, (uint)buffer.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref buffer, bufferCount));
+            Calls.Check(status);
+            return buffer.AsSpan(0, (int)bufferCount);
+        }
+
+        /// <summary>As <c>World.SaveCollision</c>, into a buffer.</summary>
+        public byte[] SaveCollisionBytes()
+        {
+            ulong bufferCount = 0;
+            var bufferArray = Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = bufferArray)
+                    status = Abi.talus_collision_save_bytes(
+                        Id, bufferPointer, (uint)bufferArray.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref bufferArray, bufferCount));
+            Calls.Check(status);
+            return Calls.Trim(bufferArray, bufferCount);
+        }
+
         /// <summary>Starts recording every collider and chunk after each step, in place of any
         /// earlier recording. It never alters the simulation, and a restore shows as a jump.
         /// <c>def</c> may be null.</summary>
@@ -5171,7 +5174,7 @@ namespace Talus
             Calls.Check(status);
         }
 
-        /// <summary>The same into a buffer. The length needed is always written.</summary>
+        /// <summary>As <c>World.SaveReplay</c>, into a buffer.</summary>
         /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
         public int SaveReplayBytes(Span<byte> buffer)
         {
@@ -5184,7 +5187,7 @@ namespace Talus
             return (int)bufferCount;
         }
 
-        /// <summary>The same into a buffer. The length needed is always written.</summary>
+        /// <summary>As <c>World.SaveReplay</c>, into a buffer.</summary>
         /// <remarks>It replaces the array if that is null or too short, and returns the part in
         /// use.</remarks>
         public Span<byte> SaveReplayBytes(ref byte[] buffer)
@@ -5203,7 +5206,7 @@ namespace Talus
             return buffer.AsSpan(0, (int)bufferCount);
         }
 
-        /// <summary>The same into a buffer. The length needed is always written.</summary>
+        /// <summary>As <c>World.SaveReplay</c>, into a buffer.</summary>
         public byte[] SaveReplayBytes()
         {
             ulong bufferCount = 0;

@@ -558,15 +558,15 @@ namespace Talus
         public uint CosmeticEvents;
         /// <summary>From 0 to 1: how far into the last step the feed of moved bodies is.</summary>
         public float Interpolation;
-        /// <summary>Kinematic targets, waking, gravity and forces.</summary>
+        /// <summary>ms spent on kinematic targets, waking, gravity and forces.</summary>
         public float PrepareMs;
-        /// <summary>Collision detection and the solver.</summary>
+        /// <summary>ms spent on collision detection and the solver.</summary>
         public float SolveMs;
-        /// <summary>Poses, contacts, speed limits and bounds.</summary>
+        /// <summary>ms spent on poses, contacts, speed limits and bounds.</summary>
         public float ContactsMs;
-        /// <summary>Damage, stress and splits.</summary>
+        /// <summary>ms spent on damage, stress and splits.</summary>
         public float DestructionMs;
-        /// <summary>The query index, overlaps and events.</summary>
+        /// <summary>ms spent on the query index, overlaps and events.</summary>
         public float EventsMs;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -628,7 +628,8 @@ namespace Talus
         /// <summary>The higher of two priorities chooses the friction's combine mode. Default:
         /// 0.</summary>
         public uint FrictionPriority;
-        /// <summary>The same for restitution. Default: 0.</summary>
+        /// <summary>The higher of two priorities chooses the restitution's combine mode. Default:
+        /// 0.</summary>
         public uint RestitutionPriority;
         /// <summary>kg/m³. Default: 1000.</summary>
         public float Density;
@@ -1999,7 +2000,7 @@ namespace Talus
         public float PushForce;
         /// <summary>m/s² at which it loses momentum on the ground. Default: 10.</summary>
         public float Braking;
-        /// <summary>Which way its head points. Default: zero, against the gravity where it
+        /// <summary>Which way its head points. Default: 0, against the gravity where it
         /// is.</summary>
         public Vec3 Up;
 
@@ -2169,6 +2170,318 @@ namespace Talus
         }
     }
 
+    /// <summary>Where a rig gets the shapes around it.</summary>
+    public enum GatherSource : uint
+    {
+        /// <summary>It gathers them itself.</summary>
+        Local = 0,
+        /// <summary>From the publisher of its tag in its owner's family. Without one it has
+        /// none.</summary>
+        Shared = 1,
+        /// <summary>Shared while there is a publisher, and local while there is not.</summary>
+        Auto = 2,
+    }
+
+    /// <summary>The settings of a whole rig.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigDef
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Whether bones are pushed out of the simple shapes around them. Default:
+        /// 0.</summary>
+        public Bool SimpleWorldCollision;
+        /// <summary>The character's body. It gives the rig its gravity, object type, ground and
+        /// family, and the rig never meets that family. A destroyed one counts as none. Default:
+        /// none.</summary>
+        public BodyId Owner;
+        /// <summary>The tag of the publisher to share. Default: 0.</summary>
+        public ulong Tag;
+        /// <summary>The same seed gives the same gusts. Default: 0.</summary>
+        public ulong WindSeed;
+        /// <summary>Default: local.</summary>
+        public GatherSource Source;
+        /// <summary>Whether each bone's path is swept against all that blocks the rig's object
+        /// type, meshes and height fields included. It costs a query for each bone. Default:
+        /// 0.</summary>
+        public Bool SweptWorldCollision;
+        /// <summary>Whether <c>Gravity</c> holds in a world too, in place of the local gravity.
+        /// Default: 0.</summary>
+        public Bool OverrideGravity;
+        /// <summary>m/s², when there is no world. Default: (0, -9.8, 0).</summary>
+        public Vec3 Gravity;
+        /// <summary>How much the wind varies, as a share of its speed. Default: 0.5.</summary>
+        public float GustStrength;
+        /// <summary>Hz, how often it varies. Default: 1.</summary>
+        public float GustFrequency;
+        /// <summary>Hz, of the fixed substeps, from 15 to 1000. Default: 60.</summary>
+        public float SubstepRate;
+        /// <summary>The most substeps in one update. Time beyond them is dropped. Default:
+        /// 8.</summary>
+        public uint MaxSubsteps;
+        /// <summary>m/s, times the character's scale. Faster travel is a teleport. Default:
+        /// 50.</summary>
+        public float TeleportSpeed;
+        /// <summary>rad/s. Faster turning is a teleport. Default: 60.</summary>
+        public float TeleportTurnSpeed;
+        /// <summary>s, up to 10, simulated at once in the first update and after a reset. Default:
+        /// 0.</summary>
+        public float WarmUp;
+        /// <summary>Zero.</summary>
+        private uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
+        public static RigDef Defaults()
+        {
+            RigDef def;
+            Calls.Check(Abi.talus_rig_def_init(&def, (uint)sizeof(RigDef)));
+            return def;
+        }
+    }
+
+    /// <summary>One rig's part in an update.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigFrame
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Where the rig's bones start in the arrays of poses and results. Default:
+        /// 0.</summary>
+        public uint FirstBone;
+        /// <summary>Required.</summary>
+        public RigId Rig;
+        /// <summary>Where the character is. Default: at the origin.</summary>
+        public Pose Pose;
+        /// <summary>The character's scale, from 0.001 to 1000. Default: 1.</summary>
+        public float Scale;
+        /// <summary>Whether it got here by a jump, which its bones should not feel. Default:
+        /// 0.</summary>
+        public Bool Teleported;
+        /// <summary>m/s, in the world's axes. It drags each bone by that bone's damping. Default:
+        /// 0.</summary>
+        public Vec3 Wind;
+        /// <summary>Zero.</summary>
+        private uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
+        public static RigFrame Defaults()
+        {
+            RigFrame def;
+            Calls.Check(Abi.talus_rig_frame_init(&def, (uint)sizeof(RigFrame)));
+            return def;
+        }
+    }
+
+    /// <summary>Where a bone is in its character's space, which Unreal calls component space.
+    /// Frozen.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigBonePose
+    {
+        public Vec3 Position;
+        public Quat Rotation;
+
+        public RigBonePose(Vec3 position, Quat rotation)
+        {
+            Position = position;
+            Rotation = rotation;
+        }
+    }
+
+    /// <summary>One bone. Lengths are in the character's space, before its scale.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigBone
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>An earlier bone. Default: none.</summary>
+        public uint Parent;
+        /// <summary>The groups of the rig's own colliders that it meets. Default: all.</summary>
+        public ulong CollidesWith;
+        /// <summary>Whether it swings about its parent, which turns to point at it if it has no
+        /// other such child. If not, it follows the animation. Default: 0.</summary>
+        public Bool Simulated;
+        /// <summary>The host's number for it. In a loaded rig, its glTF node. Default:
+        /// none.</summary>
+        public uint Node;
+        /// <summary>Its bind pose, for files and for <c>Rig.ApplyChain</c>. Default: at the
+        /// origin.</summary>
+        public RigBonePose Rest;
+        /// <summary>m, in its own frame. If not zero, a tip swings there with this bone's settings,
+        /// so that the last bone of a chain turns too. Default: 0.</summary>
+        public Vec3 Tip;
+        /// <summary>The share of its speed lost in 1/60 s. Default: 0.1.</summary>
+        public float Damping;
+        /// <summary>The share of the way back to its animated direction that it is pulled in 1/60
+        /// s. Default: 0.05.</summary>
+        public float Stiffness;
+        /// <summary>The share of the character's own travel and turning that it does not feel.
+        /// Default: 0.8.</summary>
+        public float IgnoredMotion;
+        /// <summary>m. Default: 0.03.</summary>
+        public float Radius;
+        /// <summary>rad, the most that it swings from its animated direction. Default: pi, which is
+        /// no limit.</summary>
+        public float ConeLimit;
+        /// <summary>Multiplies gravity. Default: 1.</summary>
+        public float GravityScale;
+        /// <summary>Multiplies the wind. Default: 1.</summary>
+        public float WindScale;
+        /// <summary>m/s², a steady pull in the world's axes, besides gravity. Default: 0.</summary>
+        public Vec3 Acceleration;
+        /// <summary>The share of its speed against a simulated parent that it loses in 1/60 s.
+        /// Without it a ripple grows along a chain until the tip whips. Default: 0.4.</summary>
+        public float RippleDamping;
+        /// <summary>Zero.</summary>
+        private uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
+        public static RigBone Defaults()
+        {
+            RigBone def;
+            Calls.Check(Abi.talus_rig_bone_init(&def, (uint)sizeof(RigBone)));
+            return def;
+        }
+    }
+
+    /// <summary>A setting at five even steps along a chain, joined by straight lines.
+    /// Frozen.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigCurve
+    {
+        public float Root;
+        public float Quarter;
+        public float Half;
+        public float ThreeQuarters;
+        public float Tip;
+
+        public RigCurve(float root, float quarter, float half, float threeQuarters, float tip)
+        {
+            Root = root;
+            Quarter = quarter;
+            Half = half;
+            ThreeQuarters = threeQuarters;
+            Tip = tip;
+        }
+    }
+
+    /// <summary>Settings for all the bones below a root, as curves. The defaults are those of
+    /// <c>RigBone</c>.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigChain
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>The bone that they hang from. Default: 0.</summary>
+        public uint Root;
+        /// <summary>m, how far past each last bone its tip is. Default: 0, for no tips.</summary>
+        public float TipLength;
+        /// <summary>From 0 to 1.</summary>
+        public RigCurve Damping;
+        /// <summary>From 0 to 1.</summary>
+        public RigCurve Stiffness;
+        /// <summary>From 0 to 1.</summary>
+        public RigCurve IgnoredMotion;
+        /// <summary>m.</summary>
+        public RigCurve Radius;
+        /// <summary>rad.</summary>
+        public RigCurve ConeLimit;
+
+        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
+        public static RigChain Defaults()
+        {
+            RigChain def;
+            Calls.Check(Abi.talus_rig_chain_init(&def, (uint)sizeof(RigChain)));
+            return def;
+        }
+    }
+
+    /// <summary>Holds two bones together, as across the chains of a skirt.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigLink
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>A bone.</summary>
+        public uint First;
+        /// <summary>Another.</summary>
+        public uint Second;
+        /// <summary>Their least distance, as a share of their animated distance. Default:
+        /// 0.5.</summary>
+        public float Shortest;
+        /// <summary>Their greatest, likewise. Default: 1.</summary>
+        public float Longest;
+        /// <summary>Whether the line between them meets the rig's own spheres and capsules, which
+        /// keeps a leg from passing between two chains. Default: 1.</summary>
+        public Bool Collides;
+
+        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
+        public static RigLink Defaults()
+        {
+            RigLink def;
+            Calls.Check(Abi.talus_rig_link_init(&def, (uint)sizeof(RigLink)));
+            return def;
+        }
+    }
+
+    /// <summary>The shapes that bones meet.</summary>
+    public enum RigShapeKind : uint
+    {
+        /// <summary>A sphere.</summary>
+        Sphere = 0,
+        /// <summary>A capsule along Y.</summary>
+        Capsule = 1,
+        /// <summary>A capsule along Y with a radius for each end.</summary>
+        TaperedCapsule = 2,
+        /// <summary>A box.</summary>
+        Box = 3,
+        /// <summary>All the space below a plane whose normal is Y.</summary>
+        Plane = 4,
+        /// <summary>A cylinder along Y. Only gathered.</summary>
+        Cylinder = 5,
+        /// <summary>The space behind all of a set of planes. Only gathered.</summary>
+        Hull = 6,
+    }
+
+    /// <summary>A shape of the character's own, which follows the animation.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RigCollider
+    {
+        /// <summary>The size of this struct in bytes.</summary>
+        public uint Size;
+        /// <summary>Default: a sphere.</summary>
+        public RigShapeKind Kind;
+        /// <summary>It meets the bones whose <c>CollidesWith</c> shares a bit with this. Default:
+        /// 1.</summary>
+        public ulong Groups;
+        /// <summary>The bone that it is on. Default: none, for the character itself.</summary>
+        public uint Bone;
+        /// <summary>Whether a sphere or capsule keeps bones in, rather than out. Default:
+        /// 0.</summary>
+        public Bool Inside;
+        /// <summary>m, of its centre in that bone's frame. Default: 0.</summary>
+        public Vec3 Offset;
+        /// <summary>In that bone's frame. Default: none.</summary>
+        public Quat Rotation;
+        /// <summary>m. Of a tapered capsule, at its lower end. Default: 0.1.</summary>
+        public float Radius;
+        /// <summary>m, at the upper end of a tapered capsule. Default: 0.1.</summary>
+        public float TopRadius;
+        /// <summary>m, from a capsule's centre to the centre of a cap. Default: 0.1.</summary>
+        public float HalfHeight;
+        /// <summary>m, of a box. Default: 0.1.</summary>
+        public Vec3 HalfExtents;
+        /// <summary>Zero.</summary>
+        private uint Reserved;
+
+        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
+        public static RigCollider Defaults()
+        {
+            RigCollider def;
+            Calls.Check(Abi.talus_rig_collider_init(&def, (uint)sizeof(RigCollider)));
+            return def;
+        }
+    }
+
     /// <summary>What stands for a convex hull.</summary>
     public enum GatherConvex : uint
     {
@@ -2207,12 +2520,12 @@ namespace Talus
         /// WorldDynamic.</summary>
         public ulong ObjectTypes;
         /// <summary>Whether <c>Radius</c> holds, rather than the reach of the bones. Default:
-        /// no.</summary>
+        /// 0.</summary>
         public Bool OverrideRadius;
         /// <summary>m. Default: 2.</summary>
         public float Radius;
         /// <summary>Whether <c>ObjectType</c> holds, rather than the owner's, or Pawn with no
-        /// owner. Default: no.</summary>
+        /// owner. Default: 0.</summary>
         public Bool OverrideObjectType;
         /// <summary>Only what blocks this is gathered or swept against. Default: Pawn.</summary>
         public Channel ObjectType;
@@ -2220,7 +2533,7 @@ namespace Talus
         public GatherConvex Convex;
         /// <summary>A hull with more planes than this becomes its box. Default: 64.</summary>
         public uint MaxConvexPlanes;
-        /// <summary>Whether the ground is added, as a box 0.2 m thick. Default: yes.</summary>
+        /// <summary>Whether the ground is added, as a box 0.2 m thick. Default: 1.</summary>
         public Bool Ground;
         /// <summary>Default: none.</summary>
         public GatherSkeletal Skeletal;
@@ -2334,25 +2647,6 @@ namespace Talus
         }
     }
 
-    /// <summary>The shapes that bones meet.</summary>
-    public enum RigShapeKind : uint
-    {
-        /// <summary>A sphere.</summary>
-        Sphere = 0,
-        /// <summary>A capsule along Y.</summary>
-        Capsule = 1,
-        /// <summary>A capsule along Y with a radius for each end.</summary>
-        TaperedCapsule = 2,
-        /// <summary>A box.</summary>
-        Box = 3,
-        /// <summary>All the space below a plane whose normal is Y.</summary>
-        Plane = 4,
-        /// <summary>A cylinder along Y. Only gathered.</summary>
-        Cylinder = 5,
-        /// <summary>The space behind all of a set of planes. Only gathered.</summary>
-        Hull = 6,
-    }
-
     /// <summary>One shape near a character.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct GatheredShape
@@ -2380,311 +2674,18 @@ namespace Talus
         public float Weight;
     }
 
-    /// <summary>Where a bone is in its character's space, which Unreal calls component space.
-    /// Frozen.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RigBonePose
-    {
-        public Vec3 Position;
-        public Quat Rotation;
-
-        public RigBonePose(Vec3 position, Quat rotation)
-        {
-            Position = position;
-            Rotation = rotation;
-        }
-    }
-
-    /// <summary>One bone. Lengths are in the character's space, before its scale.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RigBone
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>An earlier bone. Default: none.</summary>
-        public uint Parent;
-        /// <summary>The groups of the rig's own colliders that it meets. Default: all.</summary>
-        public ulong CollidesWith;
-        /// <summary>Whether it swings about its parent, which turns to point at it if it has no
-        /// other such child. If not, it follows the animation. Default: no.</summary>
-        public Bool Simulated;
-        /// <summary>The host's number for it. In a loaded rig, its glTF node. Default:
-        /// none.</summary>
-        public uint Node;
-        /// <summary>Its bind pose, for files and for <c>Rig.ApplyChain</c>. Default: at the
-        /// origin.</summary>
-        public RigBonePose Rest;
-        /// <summary>m, in its own frame. If not zero, a tip swings there with this bone's settings,
-        /// so that the last bone of a chain turns too. Default: 0.</summary>
-        public Vec3 Tip;
-        /// <summary>The share of its speed lost in 1/60 s. Default: 0.1.</summary>
-        public float Damping;
-        /// <summary>The share of the way back to its animated direction that it is pulled in 1/60
-        /// s. Default: 0.05.</summary>
-        public float Stiffness;
-        /// <summary>The share of the character's own travel and turning that it does not feel.
-        /// Default: 0.8.</summary>
-        public float IgnoredMotion;
-        /// <summary>m. Default: 0.03.</summary>
-        public float Radius;
-        /// <summary>rad, the most that it swings from its animated direction. Default: pi, which is
-        /// no limit.</summary>
-        public float ConeLimit;
-        /// <summary>Multiplies gravity. Default: 1.</summary>
-        public float GravityScale;
-        /// <summary>Multiplies the wind. Default: 1.</summary>
-        public float WindScale;
-        /// <summary>m/s², a steady pull in the world's axes, besides gravity. Default: 0.</summary>
-        public Vec3 Acceleration;
-        /// <summary>The share of its speed against a simulated parent that it loses in 1/60 s.
-        /// Without it a ripple grows along a chain until the tip whips. Default: 0.4.</summary>
-        public float RippleDamping;
-        /// <summary>Zero.</summary>
-        private uint Reserved;
-
-        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
-        public static RigBone Defaults()
-        {
-            RigBone def;
-            Calls.Check(Abi.talus_rig_bone_init(&def, (uint)sizeof(RigBone)));
-            return def;
-        }
-    }
-
-    /// <summary>A setting at five even steps along a chain, joined by straight lines.
-    /// Frozen.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RigCurve
-    {
-        public float Root;
-        public float Quarter;
-        public float Half;
-        public float ThreeQuarters;
-        public float Tip;
-
-        public RigCurve(float root, float quarter, float half, float threeQuarters, float tip)
-        {
-            Root = root;
-            Quarter = quarter;
-            Half = half;
-            ThreeQuarters = threeQuarters;
-            Tip = tip;
-        }
-    }
-
-    /// <summary>Settings for all the bones below a root, as curves. The defaults are those of
-    /// <c>RigBone</c>.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RigChain
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>The bone that they hang from. Default: 0.</summary>
-        public uint Root;
-        /// <summary>m, how far past each last bone its tip is. Default: 0, for no tips.</summary>
-        public float TipLength;
-        /// <summary>From 0 to 1.</summary>
-        public RigCurve Damping;
-        /// <summary>From 0 to 1.</summary>
-        public RigCurve Stiffness;
-        /// <summary>From 0 to 1.</summary>
-        public RigCurve IgnoredMotion;
-        /// <summary>m.</summary>
-        public RigCurve Radius;
-        /// <summary>rad.</summary>
-        public RigCurve ConeLimit;
-
-        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
-        public static RigChain Defaults()
-        {
-            RigChain def;
-            Calls.Check(Abi.talus_rig_chain_init(&def, (uint)sizeof(RigChain)));
-            return def;
-        }
-    }
-
-    /// <summary>Holds two bones together, as across the chains of a skirt.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RigLink
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>A bone.</summary>
-        public uint First;
-        /// <summary>Another.</summary>
-        public uint Second;
-        /// <summary>Their least distance, as a share of their animated distance. Default:
-        /// 0.5.</summary>
-        public float Shortest;
-        /// <summary>Their greatest, likewise. Default: 1.</summary>
-        public float Longest;
-        /// <summary>Whether the line between them meets the rig's own spheres and capsules, which
-        /// keeps a leg from passing between two chains. Default: yes.</summary>
-        public Bool Collides;
-
-        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
-        public static RigLink Defaults()
-        {
-            RigLink def;
-            Calls.Check(Abi.talus_rig_link_init(&def, (uint)sizeof(RigLink)));
-            return def;
-        }
-    }
-
-    /// <summary>A shape of the character's own, which follows the animation.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RigCollider
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>Default: a sphere.</summary>
-        public RigShapeKind Kind;
-        /// <summary>It meets the bones whose <c>CollidesWith</c> shares a bit with this. Default:
-        /// 1.</summary>
-        public ulong Groups;
-        /// <summary>The bone that it is on. Default: none, for the character itself.</summary>
-        public uint Bone;
-        /// <summary>Whether a sphere or capsule keeps bones in, rather than out. Default:
-        /// no.</summary>
-        public Bool Inside;
-        /// <summary>m, of its centre in that bone's frame. Default: 0.</summary>
-        public Vec3 Offset;
-        /// <summary>In that bone's frame. Default: none.</summary>
-        public Quat Rotation;
-        /// <summary>m. Of a tapered capsule, at its lower end. Default: 0.1.</summary>
-        public float Radius;
-        /// <summary>m, at the upper end of a tapered capsule. Default: 0.1.</summary>
-        public float TopRadius;
-        /// <summary>m, from a capsule's centre to the centre of a cap. Default: 0.1.</summary>
-        public float HalfHeight;
-        /// <summary>m, of a box. Default: 0.1.</summary>
-        public Vec3 HalfExtents;
-        /// <summary>Zero.</summary>
-        private uint Reserved;
-
-        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
-        public static RigCollider Defaults()
-        {
-            RigCollider def;
-            Calls.Check(Abi.talus_rig_collider_init(&def, (uint)sizeof(RigCollider)));
-            return def;
-        }
-    }
-
-    /// <summary>Where a rig gets the shapes around it.</summary>
-    public enum GatherSource : uint
-    {
-        /// <summary>It gathers them itself.</summary>
-        Local = 0,
-        /// <summary>From the publisher of its tag in its owner's family. Without one it has
-        /// none.</summary>
-        Shared = 1,
-        /// <summary>Shared while there is a publisher, and local while there is not.</summary>
-        Auto = 2,
-    }
-
-    /// <summary>The settings of a whole rig.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RigDef
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>Whether bones are pushed out of the simple shapes around them. Default:
-        /// no.</summary>
-        public Bool SimpleWorldCollision;
-        /// <summary>The character's body. It gives the rig its gravity, object type, ground and
-        /// family, and the rig never meets that family. A destroyed one counts as none. Default:
-        /// none.</summary>
-        public BodyId Owner;
-        /// <summary>The tag of the publisher to share. Default: 0.</summary>
-        public ulong Tag;
-        /// <summary>The same seed gives the same gusts. Default: 0.</summary>
-        public ulong WindSeed;
-        /// <summary>Default: local.</summary>
-        public GatherSource Source;
-        /// <summary>Whether each bone's path is swept against all that blocks the rig's object
-        /// type, meshes and height fields included. It costs a query for each bone. Default:
-        /// no.</summary>
-        public Bool SweptWorldCollision;
-        /// <summary>Whether <c>Gravity</c> holds in a world too, in place of the local gravity.
-        /// Default: no.</summary>
-        public Bool OverrideGravity;
-        /// <summary>m/s², when there is no world. Default: (0, -9.8, 0).</summary>
-        public Vec3 Gravity;
-        /// <summary>How much the wind varies, as a share of its speed. Default: 0.5.</summary>
-        public float GustStrength;
-        /// <summary>Hz, how often it varies. Default: 1.</summary>
-        public float GustFrequency;
-        /// <summary>Hz, of the fixed substeps, from 15 to 1000. Default: 60.</summary>
-        public float SubstepRate;
-        /// <summary>The most substeps in one update. Time beyond them is dropped. Default:
-        /// 8.</summary>
-        public uint MaxSubsteps;
-        /// <summary>m/s, times the character's scale. Faster travel is a teleport. Default:
-        /// 50.</summary>
-        public float TeleportSpeed;
-        /// <summary>rad/s. Faster turning is a teleport. Default: 60.</summary>
-        public float TeleportTurnSpeed;
-        /// <summary>s, up to 10, simulated at once in the first update and after a reset. Default:
-        /// 0.</summary>
-        public float WarmUp;
-        /// <summary>Zero.</summary>
-        private uint Reserved;
-
-        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
-        public static RigDef Defaults()
-        {
-            RigDef def;
-            Calls.Check(Abi.talus_rig_def_init(&def, (uint)sizeof(RigDef)));
-            return def;
-        }
-    }
-
-    /// <summary>One rig's part in an update.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct RigFrame
-    {
-        /// <summary>The size of this struct in bytes.</summary>
-        public uint Size;
-        /// <summary>Where the rig's bones start in the arrays of poses and results. Default:
-        /// 0.</summary>
-        public uint FirstBone;
-        /// <summary>Required.</summary>
-        public RigId Rig;
-        /// <summary>Where the character is. Default: at the origin.</summary>
-        public Pose Pose;
-        /// <summary>The character's scale, from 0.001 to 1000. Default: 1.</summary>
-        public float Scale;
-        /// <summary>Whether it got here by a jump, which its bones should not feel. Default:
-        /// no.</summary>
-        public Bool Teleported;
-        /// <summary>m/s, in the world's axes. It drags each bone by that bone's damping. Default:
-        /// 0.</summary>
-        public Vec3 Wind;
-        /// <summary>Zero.</summary>
-        private uint Reserved;
-
-        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
-        public static RigFrame Defaults()
-        {
-            RigFrame def;
-            Calls.Check(Abi.talus_rig_frame_init(&def, (uint)sizeof(RigFrame)));
-            return def;
-        }
-    }
-
     /// <summary>One chunk of an asset. Its index is its place in the array.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ChunkDef
     {
         public uint Size;
-        /// <summary>The index of its parent. Default <c>Constants.NoIndex</c>, for a
+        /// <summary>The index of its parent. Default: <c>Constants.NoIndex</c>, for a
         /// root.</summary>
         public uint Parent;
         /// <summary>Whether bonds hold it. No path from a root to a leaf may have two support
-        /// chunks; on one with none, the leaf becomes one. Default no.</summary>
+        /// chunks; on one with none, the leaf becomes one. Default: 0.</summary>
         public Bool Support;
-        /// <summary>Its substance slot. Default 0.</summary>
+        /// <summary>Its substance slot. Default: 0.</summary>
         public uint Substance;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -2702,14 +2703,15 @@ namespace Talus
     public unsafe partial struct HullDef
     {
         public uint Size;
-        /// <summary>The index of its chunk. Default 0.</summary>
+        /// <summary>The index of its chunk. Default: 0.</summary>
         public uint Chunk;
         /// <summary>A box or hull. A sphere, capsule or cylinder is given facets.</summary>
         public ShapeId Shape;
-        /// <summary>Where the shape is in the asset, in metres. Default zero.</summary>
+        /// <summary>Where the shape is in the asset, in metres. Default: 0.</summary>
         public Vec3 Offset;
-        /// <summary>How the shape is turned. Default none.</summary>
+        /// <summary>How the shape is turned. Default: none.</summary>
         public Quat Rotation;
+        /// <summary>Zero.</summary>
         private uint Reserved;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -2728,34 +2730,36 @@ namespace Talus
     public unsafe partial struct BondDef
     {
         public uint Size;
-        /// <summary>A support chunk. Default 0.</summary>
+        /// <summary>A support chunk. Default: 0.</summary>
         public uint First;
-        /// <summary>Another support chunk. Default <c>Constants.NoIndex</c>, for the
+        /// <summary>Another support chunk. Default: <c>Constants.NoIndex</c>, for the
         /// world.</summary>
         public uint Second;
-        /// <summary>Its substance slot. Default <c>Constants.NoIndex</c>, for that of the first
+        /// <summary>Its substance slot. Default: <c>Constants.NoIndex</c>, for that of the first
         /// chunk.</summary>
         public uint Substance;
-        /// <summary>Whether it ignores all damage and stress. Default no.</summary>
+        /// <summary>Whether it ignores all damage and stress. Default: 0.</summary>
         public Bool Unbreakable;
-        /// <summary>In m². Default 0: the whole section is taken from where the two chunks
+        /// <summary>In m². Default: 0: the whole section is taken from where the two chunks
         /// touch.</summary>
         public float Area;
         /// <summary>The centre of the section, in metres.</summary>
         public Vec3 Centroid;
         /// <summary>From the first chunk to the second.</summary>
         public Vec3 Normal;
-        /// <summary>At right angles to the normal. Default zero, for any such direction.</summary>
+        /// <summary>At right angles to the normal. Default: 0, for any such direction.</summary>
         public Vec3 Axis;
-        /// <summary>The farthest that the section reaches along u, in metres. Default 0, for a
+        /// <summary>The farthest that the section reaches along u, in metres. Default: 0, for a
         /// square.</summary>
         public float ExtentU;
-        /// <summary>The same along v.</summary>
+        /// <summary>The farthest that it reaches along v, in metres. Default: 0, for a
+        /// square.</summary>
         public float ExtentV;
-        /// <summary>The integral of u² over the section, in m⁴. Default 0, for that of a
+        /// <summary>The integral of u² over the section, in m⁴. Default: 0, for that of a
         /// rectangle.</summary>
         public float SecondMomentU;
-        /// <summary>The same of v².</summary>
+        /// <summary>The integral of v² over the section, in m⁴. Default: 0, for that of a
+        /// rectangle.</summary>
         public float SecondMomentV;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -2772,10 +2776,10 @@ namespace Talus
     public unsafe partial struct AssetDef
     {
         public uint Size;
-        /// <summary>Whether support chunks that touch, and have no bond yet, get one. Default
-        /// yes.</summary>
+        /// <summary>Whether support chunks that touch, and have no bond yet, get one. Default:
+        /// 1.</summary>
         public Bool FindBonds;
-        /// <summary>Faces this near count as touching, in metres. Default 0, for a thousandth of a
+        /// <summary>Faces this near count as touching, in metres. Default: 0, for a thousandth of a
         /// chunk's size.</summary>
         public float Gap;
 
@@ -2793,19 +2797,20 @@ namespace Talus
     public unsafe partial struct PartDef
     {
         public uint Size;
-        /// <summary>How many support chunks it becomes. Default 20.</summary>
+        /// <summary>How many support chunks it becomes. Default: 20.</summary>
         public uint Cells;
         /// <summary>A box or hull. A sphere, capsule or cylinder is given facets.</summary>
         public ShapeId Shape;
-        /// <summary>Where the shape is in the asset, in metres. Default zero.</summary>
+        /// <summary>Where the shape is in the asset, in metres. Default: 0.</summary>
         public Vec3 Offset;
-        /// <summary>How the shape is turned. Default none.</summary>
+        /// <summary>How the shape is turned. Default: none.</summary>
         public Quat Rotation;
-        /// <summary>How many children each cell has, which damage frees once it is alone. Default
+        /// <summary>How many children each cell has, which damage frees once it is alone. Default:
         /// 0.</summary>
         public uint Subcells;
-        /// <summary>Its substance slot. Default 0.</summary>
+        /// <summary>Its substance slot. Default: 0.</summary>
         public uint Substance;
+        /// <summary>Zero.</summary>
         private uint Reserved;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -2831,21 +2836,21 @@ namespace Talus
     public unsafe partial struct AnchorDef
     {
         public uint Size;
-        /// <summary>Default <c>AnchorKind.Side</c>.</summary>
+        /// <summary>Default: <c>AnchorKind.Side</c>.</summary>
         public AnchorKind Kind;
-        /// <summary>Toward the side, in the asset's frame. Default (0, -1, 0).</summary>
+        /// <summary>Toward the side, in the asset's frame. Default: (0, -1, 0).</summary>
         public Vec3 Direction;
-        /// <summary>How far in from that side it reaches, in metres. Default 0: the flat faces
+        /// <summary>How far in from that side it reaches, in metres. Default: 0: the flat faces
         /// there or, if there are none, 2% of the asset's length.</summary>
         public float Depth;
         /// <summary>The box's lowest corner in the asset's frame, in metres.</summary>
         public Vec3 BoxMin;
-        /// <summary>Its highest corner.</summary>
+        /// <summary>Its highest corner, in metres.</summary>
         public Vec3 BoxMax;
-        /// <summary>The bonds' substance slot. Default <c>Constants.NoIndex</c>, for that of each
+        /// <summary>The bonds' substance slot. Default: <c>Constants.NoIndex</c>, for that of each
         /// chunk.</summary>
         public uint Substance;
-        /// <summary>Whether the bonds ignore all damage and stress. Default no.</summary>
+        /// <summary>Whether the bonds ignore all damage and stress. Default: 0.</summary>
         public Bool Unbreakable;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -2863,10 +2868,10 @@ namespace Talus
     {
         public uint Size;
         /// <summary>That of the worlds that use the asset. Files are right-handed, so left mirrors
-        /// X. Default right.</summary>
+        /// X. Default: right.</summary>
         public Handedness Handedness;
         /// <summary>Lets a <c>.gltf</c> read files outside its own folder. Only for files you
-        /// trust. Default no.</summary>
+        /// trust. Default: 0.</summary>
         public Bool AllowOutsideFolder;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -2897,7 +2902,7 @@ namespace Talus
         public float Volume;
         /// <summary>The lowest corner of its bounds, in metres.</summary>
         public Vec3 BoundsMin;
-        /// <summary>The highest corner.</summary>
+        /// <summary>The highest corner, in metres.</summary>
         public Vec3 BoundsMax;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -2930,121 +2935,8 @@ namespace Talus
         public Vec3 Centroid;
         /// <summary>The lowest corner of its bounds, in metres.</summary>
         public Vec3 BoundsMin;
-        /// <summary>The highest corner.</summary>
+        /// <summary>The highest corner, in metres.</summary>
         public Vec3 BoundsMax;
-    }
-
-    /// <summary>Where damage falls.</summary>
-    public enum DamageShape : uint
-    {
-        /// <summary>Around <c>Position</c>: full within the inner radius, and falling to nothing at
-        /// the outer.</summary>
-        Radial = 0,
-        /// <summary>The same around the line from <c>Position</c> to <c>End</c>.</summary>
-        Capsule = 1,
-        /// <summary>Full in the shell between the two radii, and nothing inside it.</summary>
-        Cutter = 2,
-        /// <summary>Full on the bonds that cross the plane through <c>Position</c> whose normal is
-        /// <c>Direction</c>, as far as the outer radius.</summary>
-        Slice = 3,
-        /// <summary>On the nearest chunk, and then from chunk to chunk along <c>Direction</c>, most
-        /// on the bonds that this direction shears.</summary>
-        Shear = 4,
-        /// <summary>As radial, but with distance measured along bonds from the nearest
-        /// chunk.</summary>
-        Spread = 5,
-        /// <summary>On the chunk <c>Index</c>. With no health left, it loses its bonds and lets go
-        /// of its children.</summary>
-        Chunk = 6,
-        /// <summary>On the bond <c>Index</c>.</summary>
-        Bond = 7,
-    }
-
-    /// <summary>One hit. It takes health from the bonds that it reaches, and from chunks that are
-    /// alone.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Damage
-    {
-        public uint Size;
-        /// <summary>Default <c>DamageShape.Radial</c>.</summary>
-        public DamageShape Shape;
-        /// <summary>Its centre in the world.</summary>
-        public Position Position;
-        /// <summary>A capsule's other end.</summary>
-        public Position End;
-        /// <summary>For a slice or shear. Default (0, 1, 0).</summary>
-        public Vec3 Direction;
-        /// <summary>In points of health. Default 100.</summary>
-        public float Amount;
-        /// <summary>In metres. Default 1.</summary>
-        public float InnerRadius;
-        /// <summary>In metres, and at least the inner radius. Default 2.</summary>
-        public float OuterRadius;
-        /// <summary>A chunk or a bond. Default 0.</summary>
-        public uint Index;
-        /// <summary>The speed at which the pieces that it frees leave <c>Position</c>, in m/s. It
-        /// falls to nothing at the outer radius. Default 0.</summary>
-        public float Push;
-
-        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
-        public static Damage Defaults()
-        {
-            Damage def;
-            Calls.Check(Abi.talus_damage_init(&def, (uint)sizeof(Damage)));
-            return def;
-        }
-    }
-
-    /// <summary>What a field does.</summary>
-    public enum FieldEffect : uint
-    {
-        /// <summary>Breaks each bond, and each chunk that is alone, whose strain limit the
-        /// magnitude exceeds.</summary>
-        Strike = 0,
-        /// <summary>Takes the magnitude's share of their remaining health, and so of their limits.
-        /// It breaks none.</summary>
-        Weaken = 1,
-        /// <summary>Gives each support chunk whose centroid is inside an unbreakable bond to the
-        /// world.</summary>
-        Anchor = 2,
-    }
-
-    /// <summary>The shape of a field.</summary>
-    public enum FieldVolume : uint
-    {
-        /// <summary>A sphere, or with uneven half-extents an ellipsoid.</summary>
-        Sphere = 0,
-        /// <summary>A box.</summary>
-        Box = 1,
-    }
-
-    /// <summary>Something done once to all that is in a volume.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct DamageField
-    {
-        public uint Size;
-        /// <summary>Default <c>FieldEffect.Strike</c>.</summary>
-        public FieldEffect Effect;
-        /// <summary>The volume's centre and axes in the world.</summary>
-        public Pose Pose;
-        /// <summary>Default <c>FieldVolume.Sphere</c>.</summary>
-        public FieldVolume Volume;
-        /// <summary>In metres. Default (1, 1, 1).</summary>
-        public Vec3 HalfExtents;
-        /// <summary>A strike's impulse in N·s, or the share from 0 to 1 that weakening takes.
-        /// Default 0.5.</summary>
-        public float Magnitude;
-        /// <summary>Whether the magnitude falls to nothing at the volume's edge. Default
-        /// no.</summary>
-        public Bool Falloff;
-
-        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
-        public static DamageField Defaults()
-        {
-            DamageField def;
-            Calls.Check(Abi.talus_damage_field_init(&def, (uint)sizeof(DamageField)));
-            return def;
-        }
     }
 
     /// <summary>One copy of an asset in a world.</summary>
@@ -3052,27 +2944,27 @@ namespace Talus
     public unsafe partial struct DestructibleDef
     {
         public uint Size;
-        /// <summary>Whether pieces of which only leaf chunks show still ask for hits. Default
-        /// no.</summary>
+        /// <summary>Whether pieces of which only leaf chunks show still ask for hits. Default:
+        /// 0.</summary>
         public Bool LeafHitEvents;
         /// <summary>What it is a copy of.</summary>
         public AssetId Asset;
         /// <summary>Where the asset's origin is.</summary>
         public Pose Pose;
         /// <summary>The preset of loose pieces: those that broke free and hold at most half the
-        /// volume. Default none, for that of the rest.</summary>
+        /// volume. Default: none, for that of the rest.</summary>
         public PresetId LoosePreset;
         /// <summary>Returned in hits, events and feeds, for all its pieces.</summary>
         public ulong UserData;
-        /// <summary>Chooses the lifetimes of its debris. Default 0.</summary>
+        /// <summary>Chooses the lifetimes of its debris. Default: 0.</summary>
         public ulong Seed;
-        /// <summary>Along the asset's axes. May be uneven or negative. Default 1.</summary>
+        /// <summary>Along the asset's axes. May be uneven or negative. Default: 1.</summary>
         public Vec3 Scale;
-        /// <summary>Of its centre of mass if it starts free, in m/s. Default zero.</summary>
+        /// <summary>Of its centre of mass if it starts free, in m/s. Default: 0.</summary>
         public Vec3 LinearVelocity;
-        /// <summary>Likewise, in rad/s.</summary>
+        /// <summary>Its spin if it starts free, in rad/s. Default: 0.</summary>
         public Vec3 AngularVelocity;
-        /// <summary>Asks for <c>EventKind.Break</c>. Default no, as for all that follow.</summary>
+        /// <summary>Asks for <c>EventKind.Break</c>. Default: 0, as for all that follow.</summary>
         public Bool NotifyBreak;
         /// <summary>Asks for <c>EventKind.Crumble</c>.</summary>
         public Bool NotifyCrumble;
@@ -3082,9 +2974,9 @@ namespace Talus
         public Bool NotifyTrailing;
         /// <summary>Puts its breaks in the world-wide stream.</summary>
         public Bool NotifyWorldBreak;
-        /// <summary>Likewise its crumbles.</summary>
+        /// <summary>Puts its crumbles in the world-wide stream.</summary>
         public Bool NotifyWorldCrumble;
-        /// <summary>Likewise its removals.</summary>
+        /// <summary>Puts its removals in the world-wide stream.</summary>
         public Bool NotifyWorldRemoval;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -3102,17 +2994,17 @@ namespace Talus
     {
         public uint Size;
         /// <summary>The most pieces that one step makes. The rest wait their turn, and a chunk's
-        /// children are never parted by it. Default 256.</summary>
+        /// children are never parted by it. Default: 256.</summary>
         public uint MaxSplitsPerStep;
         /// <summary>Past this many pieces of debris, the oldest go. In a destructible with no
-        /// debris filter, each loose piece of one chunk counts. Default 0, for no limit.</summary>
+        /// debris filter, each loose piece of one chunk counts. Default: 0, for no limit.</summary>
         public uint MaxDebris;
-        /// <summary>The time between a piece's trailing events, in seconds. Default 0.1.</summary>
+        /// <summary>The time between a piece's trailing events, in seconds. Default: 0.1.</summary>
         public float TrailingInterval;
-        /// <summary>A slower piece leaves no trail. In m/s, default 2.</summary>
+        /// <summary>A slower piece leaves no trail. In m/s. Default: 2.</summary>
         public float TrailingSpeed;
         /// <summary>A step cuts chunks at run time until it has spent this, and the rest wait their
-        /// turn. A cut costs 1 for each piece and for each 20 triangles. Default 100.</summary>
+        /// turn. A cut costs 1 for each piece and for each 20 triangles. Default: 100.</summary>
         public uint ShatterBudget;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -3160,13 +3052,13 @@ namespace Talus
         /// <summary>What its second chunk, or the world, exerts on its first. In N, along the
         /// world's axes.</summary>
         public Vec3 Force;
-        /// <summary>Likewise about its centroid, in N·m.</summary>
+        /// <summary>The moment that it exerts about the centroid, in N·m.</summary>
         public Vec3 Moment;
-        /// <summary>The highest in its section, in Pa.</summary>
+        /// <summary>The highest tension in its section, in Pa.</summary>
         public float Tension;
-        /// <summary>Likewise.</summary>
+        /// <summary>The highest compression in its section, in Pa.</summary>
         public float Compression;
-        /// <summary>Likewise.</summary>
+        /// <summary>The highest shear in its section, in Pa.</summary>
         public float Shear;
         /// <summary>Its worst stress over the limit for it. It breaks above 1.</summary>
         public float Utilization;
@@ -3203,7 +3095,7 @@ namespace Talus
         public ulong StableId;
         /// <summary>Its asset's chunks, and any that it has gained since.</summary>
         public uint Chunks;
-        /// <summary>Likewise its bonds.</summary>
+        /// <summary>Its asset's bonds, and any that it has gained since.</summary>
         public uint Bonds;
         /// <summary>How many of those are broken.</summary>
         public uint BrokenBonds;
@@ -3232,6 +3124,119 @@ namespace Talus
         Stress = 1,
     }
 
+    /// <summary>Where damage falls.</summary>
+    public enum DamageShape : uint
+    {
+        /// <summary>Around <c>Position</c>: full within the inner radius, and falling to nothing at
+        /// the outer.</summary>
+        Radial = 0,
+        /// <summary>As radial, around the line from <c>Position</c> to <c>End</c>.</summary>
+        Capsule = 1,
+        /// <summary>Full in the shell between the two radii, and nothing inside it.</summary>
+        Cutter = 2,
+        /// <summary>Full on the bonds that cross the plane through <c>Position</c> whose normal is
+        /// <c>Direction</c>, as far as the outer radius.</summary>
+        Slice = 3,
+        /// <summary>On the nearest chunk, and then from chunk to chunk along <c>Direction</c>, most
+        /// on the bonds that this direction shears.</summary>
+        Shear = 4,
+        /// <summary>As radial, but with distance measured along bonds from the nearest
+        /// chunk.</summary>
+        Spread = 5,
+        /// <summary>On the chunk <c>Index</c>. With no health left, it loses its bonds and lets go
+        /// of its children.</summary>
+        Chunk = 6,
+        /// <summary>On the bond <c>Index</c>.</summary>
+        Bond = 7,
+    }
+
+    /// <summary>One hit. It takes health from the bonds that it reaches, and from chunks that are
+    /// alone.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Damage
+    {
+        public uint Size;
+        /// <summary>Default: <c>DamageShape.Radial</c>.</summary>
+        public DamageShape Shape;
+        /// <summary>Its centre in the world.</summary>
+        public Position Position;
+        /// <summary>A capsule's other end.</summary>
+        public Position End;
+        /// <summary>For a slice or shear. Default: (0, 1, 0).</summary>
+        public Vec3 Direction;
+        /// <summary>In points of health. Default: 100.</summary>
+        public float Amount;
+        /// <summary>In metres. Default: 1.</summary>
+        public float InnerRadius;
+        /// <summary>In metres, and at least the inner radius. Default: 2.</summary>
+        public float OuterRadius;
+        /// <summary>A chunk or a bond. Default: 0.</summary>
+        public uint Index;
+        /// <summary>The speed at which the pieces that it frees leave <c>Position</c>, in m/s. It
+        /// falls to nothing at the outer radius. Default: 0.</summary>
+        public float Push;
+
+        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
+        public static Damage Defaults()
+        {
+            Damage def;
+            Calls.Check(Abi.talus_damage_init(&def, (uint)sizeof(Damage)));
+            return def;
+        }
+    }
+
+    /// <summary>What a field does.</summary>
+    public enum FieldEffect : uint
+    {
+        /// <summary>Breaks each bond, and each chunk that is alone, whose strain limit the
+        /// magnitude exceeds.</summary>
+        Strike = 0,
+        /// <summary>Takes the magnitude's share of their remaining health, and so of their limits.
+        /// It breaks none.</summary>
+        Weaken = 1,
+        /// <summary>Gives each support chunk whose centroid is inside an unbreakable bond to the
+        /// world.</summary>
+        Anchor = 2,
+    }
+
+    /// <summary>The shape of a field.</summary>
+    public enum FieldVolume : uint
+    {
+        /// <summary>A sphere, or with uneven half-extents an ellipsoid.</summary>
+        Sphere = 0,
+        /// <summary>A box.</summary>
+        Box = 1,
+    }
+
+    /// <summary>Something done once to all that is in a volume.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DamageField
+    {
+        public uint Size;
+        /// <summary>Default: <c>FieldEffect.Strike</c>.</summary>
+        public FieldEffect Effect;
+        /// <summary>The volume's centre and axes in the world.</summary>
+        public Pose Pose;
+        /// <summary>Default: <c>FieldVolume.Sphere</c>.</summary>
+        public FieldVolume Volume;
+        /// <summary>In metres. Default: (1, 1, 1).</summary>
+        public Vec3 HalfExtents;
+        /// <summary>A strike's impulse in N·s, or the share from 0 to 1 that weakening takes.
+        /// Default: 0.5.</summary>
+        public float Magnitude;
+        /// <summary>Whether the magnitude falls to nothing at the volume's edge. Default:
+        /// 0.</summary>
+        public Bool Falloff;
+
+        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
+        public static DamageField Defaults()
+        {
+            DamageField def;
+            Calls.Check(Abi.talus_damage_field_init(&def, (uint)sizeof(DamageField)));
+            return def;
+        }
+    }
+
     /// <summary>The substances that <c>Substance.Standard</c> knows.</summary>
     public enum SubstanceKind : uint
     {
@@ -3253,24 +3258,25 @@ namespace Talus
     public unsafe partial struct Substance
     {
         public uint Size;
-        /// <summary>The damage that breaks a bond or a chunk. Default 100.</summary>
+        /// <summary>The damage that breaks a bond or a chunk. Default: 100.</summary>
         public float Health;
-        /// <summary>Damage under this fraction of the health does nothing. From 0 to 1, default
+        /// <summary>Damage under this fraction of the health does nothing. From 0 to 1. Default:
         /// 0.</summary>
         public float MinDamageThreshold;
-        /// <summary>One hit takes at most this fraction of the health. From 0 to 1, default
+        /// <summary>One hit takes at most this fraction of the health. From 0 to 1. Default:
         /// 1.</summary>
         public float MaxDamageThreshold;
-        /// <summary>In kg/m³. Default 2,400.</summary>
+        /// <summary>In kg/m³. Default: 2,400.</summary>
         public float Density;
-        /// <summary>The tension at which stress breaks a bond, in Pa. Default 3e6.</summary>
+        /// <summary>The tension at which stress breaks a bond, in Pa. Default: 3e6.</summary>
         public float Hardness;
-        /// <summary>The compression that breaks it, as a multiple of the hardness. Default
+        /// <summary>The compression that breaks it, as a multiple of the hardness. Default:
         /// 10.</summary>
         public float CompressionFactor;
-        /// <summary>The shear that breaks it, as a multiple of the hardness. Default 1.5.</summary>
+        /// <summary>The shear that breaks it, as a multiple of the hardness. Default:
+        /// 1.5.</summary>
         public float ShearFactor;
-        /// <summary>Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default
+        /// <summary>Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default:
         /// 3e10.</summary>
         public float Stiffness;
 
@@ -3300,33 +3306,33 @@ namespace Talus
     public unsafe partial struct ImpactSettings
     {
         public uint Size;
-        /// <summary>Default yes.</summary>
+        /// <summary>Default: 1.</summary>
         public Bool Enabled;
-        /// <summary>In m/s, or N·s, for each point of health. Default 0.1, so that 10 m/s takes all
-        /// of 100.</summary>
+        /// <summary>In m/s, or N·s, for each point of health. Default: 0.1, so that 10 m/s takes
+        /// all of 100.</summary>
         public float Hardness;
-        /// <summary>Full damage reaches severity × this, in metres. Default 2.</summary>
+        /// <summary>Full damage reaches severity × this, in metres. Default: 2.</summary>
         public float MaxDamageRadius;
-        /// <summary>Damage falls to nothing at this multiple of that radius. At least 1, default
+        /// <summary>Damage falls to nothing at this multiple of that radius. At least 1. Default:
         /// 2.</summary>
         public float FalloffRadiusFactor;
-        /// <summary>The share of the hit that pushes new pieces away from it. Default
+        /// <summary>The share of the hit that pushes new pieces away from it. Default:
         /// 0.05.</summary>
         public float ImpulseFactor;
-        /// <summary>Whether the damage is shear, and not radial. Default no.</summary>
+        /// <summary>Whether the damage is shear, and not radial. Default: 0.</summary>
         public Bool Shear;
-        /// <summary>Whether masses are ignored. Default yes.</summary>
+        /// <summary>Whether masses are ignored. Default: 1.</summary>
         public Bool VelocityBased;
-        /// <summary>Whether its own pieces damage each other. Default no.</summary>
+        /// <summary>Whether its own pieces damage each other. Default: 0.</summary>
         public Bool SelfCollision;
-        /// <summary>A hit of lower severity does nothing. From 0 to 1, default 0.1.</summary>
+        /// <summary>A hit of lower severity does nothing. From 0 to 1. Default: 0.1.</summary>
         public float MinDamageThreshold;
-        /// <summary>Severity is capped at this. From 0 to 1, default 1.</summary>
+        /// <summary>Severity is capped at this. From 0 to 1. Default: 1.</summary>
         public float MaxDamageThreshold;
-        /// <summary>Default <c>ContactCap.Off</c>.</summary>
+        /// <summary>Default: <c>ContactCap.Off</c>.</summary>
         public ContactCap ContactCap;
         /// <summary>The most that an anchored piece gives one body in one step under the cap, in
-        /// N·s. Default 0.</summary>
+        /// N·s. Default: 0.</summary>
         public float MaxContactImpulse;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -3344,24 +3350,24 @@ namespace Talus
     public unsafe partial struct StressSettings
     {
         public uint Size;
-        /// <summary>Default no.</summary>
+        /// <summary>Default: 0.</summary>
         public Bool Enabled;
         /// <summary>The work allowed in one step: one pass over one bond counts 1. A solve that
-        /// needs more carries on in the next step. Default 50,000.</summary>
+        /// needs more carries on in the next step. Default: 50,000.</summary>
         public uint BondIterations;
         /// <summary>Merges chunks into groups of about 2 to this power, which stress cannot part.
-        /// From 0 to 16, default 0.</summary>
+        /// From 0 to 16. Default: 0.</summary>
         public uint GraphReduction;
         /// <summary>The weight of bending and twisting against that of pulling and shearing. From 0
-        /// to 1, default 0.5, which is beam theory.</summary>
+        /// to 1. Default: 0.5, which is beam theory.</summary>
         public float AngularFraction;
-        /// <summary>The speed at which pieces leave a break that stress made, in m/s. Default
+        /// <summary>The speed at which pieces leave a break that stress made, in m/s. Default:
         /// 0.</summary>
         public float SplitImpulse;
-        /// <summary>Whether hits load the structure too, as a force that lasts 10 ms. Default
-        /// no.</summary>
+        /// <summary>Whether hits load the structure too, as a force that lasts 10 ms. Default:
+        /// 0.</summary>
         public Bool ImpactImpulses;
-        /// <summary>Multiplies those hits. Default 0.01.</summary>
+        /// <summary>Multiplies those hits. Default: 0.01.</summary>
         public float ImpactImpulseFactor;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -3394,25 +3400,26 @@ namespace Talus
     public unsafe partial struct DebrisFilter
     {
         public uint Size;
-        /// <summary>All of these must hold. Default none, which matches nothing.</summary>
+        /// <summary>All of these must hold. Default: none, which matches nothing.</summary>
         public DebrisConditions Conditions;
-        /// <summary>A root has depth 0. Default 0.</summary>
+        /// <summary>A root has depth 0. Default: 0.</summary>
         public uint Depth;
-        /// <summary>In metres. Default 0.</summary>
+        /// <summary>In metres. Default: 0.</summary>
         public float MaxSeparation;
-        /// <summary>In metres. Default 0.</summary>
+        /// <summary>In metres. Default: 0.</summary>
         public float MaxSize;
         /// <summary>The lowest corner of the valid bounds, in metres along the world's axes from
         /// where the destructible was made.</summary>
         public Vec3 BoundsMin;
-        /// <summary>Their highest corner.</summary>
+        /// <summary>Their highest corner, in metres.</summary>
         public Vec3 BoundsMax;
         /// <summary>The least time from matching to removal, in seconds. With both lifetimes at
         /// their default of 0, the piece stays.</summary>
         public float LifetimeMin;
-        /// <summary>The most. If it is under the least, their mean is used.</summary>
+        /// <summary>The most time, in seconds. If it is under the least, their mean is
+        /// used.</summary>
         public float LifetimeMax;
-        /// <summary>Whether the piece goes in the step in which it matches. Default no.</summary>
+        /// <summary>Whether the piece goes in the step in which it matches. Default: 0.</summary>
         public Bool RemoveAtOnce;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -3429,14 +3436,14 @@ namespace Talus
     public unsafe partial struct SolidDef
     {
         public uint Size;
-        /// <summary>What sheets such as flags and grates are thickened to, m. Default 0, which is
+        /// <summary>What sheets such as flags and grates are thickened to, m. Default: 0, which is
         /// 1% of the mesh's longest side.</summary>
         public float Thickness;
         /// <summary>Files are right-handed, so left mirrors them in X. Arrays are taken as they
         /// are. Default: right.</summary>
         public Handedness Handedness;
         /// <summary>Whether a file may name buffers, textures and materials outside its own folder.
-        /// Default false.</summary>
+        /// Default: 0.</summary>
         public Bool AllowOutsideFolder;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -3490,9 +3497,9 @@ namespace Talus
         public float U;
         /// <summary>The texture coordinate down.</summary>
         public float V;
-        /// <summary>Linear red, green and blue, from 0 to 1. Default white.</summary>
+        /// <summary>Linear red, green and blue, from 0 to 1. Default: white.</summary>
         public Vec3 Color;
-        /// <summary>From 0 to 1. Default 1.</summary>
+        /// <summary>From 0 to 1. Default: 1.</summary>
         public float Alpha;
         /// <summary>Coming out, the leaf chunk that it moves with. Not read going in.</summary>
         public uint Chunk;
@@ -3517,7 +3524,7 @@ namespace Talus
         public uint B;
         /// <summary>The index of its third vertex.</summary>
         public uint C;
-        /// <summary>Its render material: a number under 65,536. Default 0.</summary>
+        /// <summary>Its render material: a number under 65,536. Default: 0.</summary>
         public uint Surface;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -3568,69 +3575,69 @@ namespace Talus
     public unsafe partial struct FractureDef
     {
         public uint Size;
-        /// <summary>Default <c>Pattern.Uniform</c>.</summary>
+        /// <summary>Default: <c>Pattern.Uniform</c>.</summary>
         public Pattern Pattern;
-        /// <summary>Decides every random choice. Default 0.</summary>
+        /// <summary>Decides every random choice. Default: 0.</summary>
         public ulong Seed;
         /// <summary>How many cells the first level has; slices and bricks come near it. A cell
-        /// gives a chunk for each separate part in it. Default 20.</summary>
+        /// gives a chunk for each separate part in it. Default: 20.</summary>
         public uint Cells;
-        /// <summary>How many times the solid is cut. Default 1.</summary>
+        /// <summary>How many times the solid is cut. Default: 1.</summary>
         public uint Levels;
-        /// <summary>How many cells each chunk is cut into, at each level after the first. Default
+        /// <summary>How many cells each chunk is cut into, at each level after the first. Default:
         /// 4.</summary>
         public uint Subcells;
         /// <summary>The level whose chunks are bonded. Deeper ones come apart only when a loose
-        /// chunk is damaged. Default 0, which is the deepest.</summary>
+        /// chunk is damaged. Default: 0, which is the deepest.</summary>
         public uint SupportLevel;
-        /// <summary>How many parents the chunks of the first level are clustered into. Default 0,
+        /// <summary>How many parents the chunks of the first level are clustered into. Default: 0,
         /// for none.</summary>
         public uint Clusters;
-        /// <summary>Clustered: round how many places the cells are small. Default 3.</summary>
+        /// <summary>Clustered: round how many places the cells are small. Default: 3.</summary>
         public uint Foci;
-        /// <summary>Clustered: how far from each place the small cells reach, m. Default 0, which
+        /// <summary>Clustered: how far from each place the small cells reach, m. Default: 0, which
         /// is a tenth of the longest side.</summary>
         public float Radius;
-        /// <summary>Whether <c>Point</c> is used. Default false.</summary>
+        /// <summary>Whether <c>Point</c> is used. Default: 0.</summary>
         public Bool HasPoint;
         /// <summary>Radial: the hub, else the middle of the bounds. Clustered: the first place,
         /// else a random one. m.</summary>
         public Vec3 Point;
         /// <summary>Radial: the pane's normal, or if zero the shortest side. Stretched: the grain,
-        /// or if zero the longest side. Default zero.</summary>
+        /// or if zero the longest side. Default: 0.</summary>
         public Vec3 Axis;
-        /// <summary>Stretched: how many times longer the cells are along the grain. Default
+        /// <summary>Stretched: how many times longer the cells are along the grain. Default:
         /// 5.</summary>
         public float Stretch;
         /// <summary>Slices and bricks: the size of a cell, m, where 0 leaves that axis uncut.
-        /// Default zero, which works it out from <c>Cells</c>.</summary>
+        /// Default: 0, which works it out from <c>Cells</c>.</summary>
         public Vec3 CellSize;
-        /// <summary>Slices and radial: how irregular the cells are, from 0 to 1. Default
+        /// <summary>Slices and radial: how irregular the cells are, from 0 to 1. Default:
         /// 0.3.</summary>
         public float Jitter;
         /// <summary>About how far cuts stray from flat, m. At most half of <c>NoiseSpacing</c>.
-        /// Default 0.</summary>
+        /// Default: 0.</summary>
         public float Noise;
         /// <summary>The distance between the creases of rough cuts, m. At least 1% of the longest
-        /// side. Default 0, which is four times <c>Noise</c> or half a cell, whichever is
+        /// side. Default: 0, which is four times <c>Noise</c> or half a cell, whichever is
         /// more.</summary>
         public float NoiseSpacing;
         /// <summary>A part under this share of a cell's volume joins the neighbour that it touches
-        /// most. Default 0.1.</summary>
+        /// most. Default: 0.1.</summary>
         public float Sliver;
         /// <summary>A chunk gets more hulls while they exceed it by more than this share of its
-        /// volume. Default 0.05.</summary>
+        /// volume. Default: 0.05.</summary>
         public float Concavity;
-        /// <summary>The most hulls for one part of a cell. Default 12.</summary>
+        /// <summary>The most hulls for one part of a cell. Default: 12.</summary>
         public uint MaxHulls;
         /// <summary>Parts of the mesh that do not touch are bonded across gaps up to this share of
-        /// its longest side. Default 0.05.</summary>
+        /// its longest side. Default: 0.05.</summary>
         public float BondGap;
-        /// <summary>Texture repeats to the metre on cuts. Default 1.</summary>
+        /// <summary>Texture repeats to the metre on cuts. Default: 1.</summary>
         public float InteriorUvScale;
-        /// <summary>The substance slot of every chunk. Default 0.</summary>
+        /// <summary>The substance slot of every chunk. Default: 0.</summary>
         public uint Substance;
-        /// <summary>Must be 0.</summary>
+        /// <summary>Zero.</summary>
         private uint Reserved;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
@@ -3648,18 +3655,18 @@ namespace Talus
     public unsafe partial struct ShatterSettings
     {
         public uint Size;
-        /// <summary>Default no.</summary>
+        /// <summary>Default: 0.</summary>
         public Bool Enabled;
-        /// <summary>How many children the chunk gets, at most. Default 20.</summary>
+        /// <summary>How many children the chunk gets, at most. Default: 20.</summary>
         public uint Pieces;
         /// <summary>Uniform, clustered (the default), radial or stretched.</summary>
         public Pattern Pattern;
-        /// <summary>The share of its health that one blow must take at the chunk's surface. Default
-        /// 0.5.</summary>
+        /// <summary>The share of its health that one blow must take at the chunk's surface.
+        /// Default: 0.5.</summary>
         public float MinDamage;
-        /// <summary>A smaller chunk stays whole. In m³, default 0.001.</summary>
+        /// <summary>A smaller chunk stays whole. In m³. Default: 0.001.</summary>
         public float MinVolume;
-        /// <summary>How many times one part of the asset can be cut in turn. Default 1.</summary>
+        /// <summary>How many times one part of the asset can be cut in turn. Default: 1.</summary>
         public uint Generations;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>

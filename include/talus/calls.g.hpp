@@ -604,6 +604,92 @@ inline Status World::events_set_impact_cues(const TalusImpactCues& cues) const {
     return Status(talus_events_set_impact_cues(id(), &cues));
 }
 
+inline Result<uint32_t> World::query_ray(
+    const TalusRay& ray, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
+    Span<TalusHit> hits) const {
+    uint32_t hits_written = 0;
+    const Status status(talus_query_ray(
+        id(), &ray, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
+        hits.pointer(), hits.count(), hits.stride(), &hits_written));
+    return Result<uint32_t>(status, hits_written);
+}
+
+inline Result<std::vector<Hit>> World::query_ray(
+    const TalusRay& ray, Optional<TalusQueryFilter> filter,
+    Span<const TalusIgnore> ignored) const {
+    const auto call = [&](auto& hits) {
+        return World::query_ray(ray, filter, ignored, hits);
+    };
+    return detail::collect<std::vector<Hit>>(call);
+}
+
+inline Result<uint32_t> World::query_sweep(
+    const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
+    Span<TalusHit> hits) const {
+    uint32_t hits_written = 0;
+    const Status status(talus_query_sweep(
+        id(), &probe, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
+        hits.pointer(), hits.count(), hits.stride(), &hits_written));
+    return Result<uint32_t>(status, hits_written);
+}
+
+inline Result<std::vector<Hit>> World::query_sweep(
+    const TalusProbe& probe, Optional<TalusQueryFilter> filter,
+    Span<const TalusIgnore> ignored) const {
+    const auto call = [&](auto& hits) {
+        return World::query_sweep(probe, filter, ignored, hits);
+    };
+    return detail::collect<std::vector<Hit>>(call);
+}
+
+inline Result<uint32_t> World::query_overlap(
+    const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
+    Span<TalusHit> hits) const {
+    uint32_t hits_written = 0;
+    const Status status(talus_query_overlap(
+        id(), &probe, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
+        hits.pointer(), hits.count(), hits.stride(), &hits_written));
+    return Result<uint32_t>(status, hits_written);
+}
+
+inline Result<std::vector<Hit>> World::query_overlap(
+    const TalusProbe& probe, Optional<TalusQueryFilter> filter,
+    Span<const TalusIgnore> ignored) const {
+    const auto call = [&](auto& hits) {
+        return World::query_overlap(probe, filter, ignored, hits);
+    };
+    return detail::collect<std::vector<Hit>>(call);
+}
+
+inline Result<uint32_t> World::query_closest(
+    const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
+    Span<TalusHit> hits) const {
+    uint32_t hits_written = 0;
+    const Status status(talus_query_closest(
+        id(), &probe, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
+        hits.pointer(), hits.count(), hits.stride(), &hits_written));
+    return Result<uint32_t>(status, hits_written);
+}
+
+inline Result<std::vector<Hit>> World::query_closest(
+    const TalusProbe& probe, Optional<TalusQueryFilter> filter,
+    Span<const TalusIgnore> ignored) const {
+    const auto call = [&](auto& hits) {
+        return World::query_closest(probe, filter, ignored, hits);
+    };
+    return detail::collect<std::vector<Hit>>(call);
+}
+
+inline Result<Hit> World::query_penetration(
+    const TalusProbe& probe, Optional<TalusQueryFilter> filter,
+    Span<const TalusIgnore> ignored) const {
+    Hit hit{};
+    const Status status(talus_query_penetration(
+        id(), &probe, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
+        &hit));
+    return Result<Hit>(status, hit);
+}
+
 inline Status World::query_ray_batch(
     Span<const TalusRay> rays, Optional<TalusQueryFilter> filter,
     Span<const TalusIgnore> ignored, Span<TalusHit> hits) const {
@@ -724,92 +810,6 @@ inline Result<std::vector<Hit>> Body::get_overlaps() const {
 inline Result<Hit> Body::move(TalusPosition target) const {
     Hit hit{};
     const Status status(talus_body_move(world_, id(), target, &hit));
-    return Result<Hit>(status, hit);
-}
-
-inline Result<uint32_t> World::query_ray(
-    const TalusRay& ray, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
-    Span<TalusHit> hits) const {
-    uint32_t hits_written = 0;
-    const Status status(talus_query_ray(
-        id(), &ray, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
-        hits.pointer(), hits.count(), hits.stride(), &hits_written));
-    return Result<uint32_t>(status, hits_written);
-}
-
-inline Result<std::vector<Hit>> World::query_ray(
-    const TalusRay& ray, Optional<TalusQueryFilter> filter,
-    Span<const TalusIgnore> ignored) const {
-    const auto call = [&](auto& hits) {
-        return World::query_ray(ray, filter, ignored, hits);
-    };
-    return detail::collect<std::vector<Hit>>(call);
-}
-
-inline Result<uint32_t> World::query_sweep(
-    const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
-    Span<TalusHit> hits) const {
-    uint32_t hits_written = 0;
-    const Status status(talus_query_sweep(
-        id(), &probe, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
-        hits.pointer(), hits.count(), hits.stride(), &hits_written));
-    return Result<uint32_t>(status, hits_written);
-}
-
-inline Result<std::vector<Hit>> World::query_sweep(
-    const TalusProbe& probe, Optional<TalusQueryFilter> filter,
-    Span<const TalusIgnore> ignored) const {
-    const auto call = [&](auto& hits) {
-        return World::query_sweep(probe, filter, ignored, hits);
-    };
-    return detail::collect<std::vector<Hit>>(call);
-}
-
-inline Result<uint32_t> World::query_overlap(
-    const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
-    Span<TalusHit> hits) const {
-    uint32_t hits_written = 0;
-    const Status status(talus_query_overlap(
-        id(), &probe, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
-        hits.pointer(), hits.count(), hits.stride(), &hits_written));
-    return Result<uint32_t>(status, hits_written);
-}
-
-inline Result<std::vector<Hit>> World::query_overlap(
-    const TalusProbe& probe, Optional<TalusQueryFilter> filter,
-    Span<const TalusIgnore> ignored) const {
-    const auto call = [&](auto& hits) {
-        return World::query_overlap(probe, filter, ignored, hits);
-    };
-    return detail::collect<std::vector<Hit>>(call);
-}
-
-inline Result<uint32_t> World::query_closest(
-    const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
-    Span<TalusHit> hits) const {
-    uint32_t hits_written = 0;
-    const Status status(talus_query_closest(
-        id(), &probe, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
-        hits.pointer(), hits.count(), hits.stride(), &hits_written));
-    return Result<uint32_t>(status, hits_written);
-}
-
-inline Result<std::vector<Hit>> World::query_closest(
-    const TalusProbe& probe, Optional<TalusQueryFilter> filter,
-    Span<const TalusIgnore> ignored) const {
-    const auto call = [&](auto& hits) {
-        return World::query_closest(probe, filter, ignored, hits);
-    };
-    return detail::collect<std::vector<Hit>>(call);
-}
-
-inline Result<Hit> World::query_penetration(
-    const TalusProbe& probe, Optional<TalusQueryFilter> filter,
-    Span<const TalusIgnore> ignored) const {
-    Hit hit{};
-    const Status status(talus_query_penetration(
-        id(), &probe, filter.pointer(), ignored.pointer(), ignored.count(), ignored.stride(),
-        &hit));
     return Result<Hit>(status, hit);
 }
 
@@ -936,55 +936,6 @@ inline Result<Hit> Character::get_floor() const {
     return Result<Hit>(status, floor);
 }
 
-inline Result<Owned<Ragdoll>> Ragdoll::create(TalusWorldId world, const TalusRagdollDef& def) {
-    RagdollId ragdoll{};
-    const Status status(talus_ragdoll_create(world, &def, &ragdoll));
-    return Result<Owned<Ragdoll>>(status, Owned<Ragdoll>(Ragdoll(world, ragdoll)));
-}
-
-inline Status Ragdoll::destroy() const {
-    return Status(talus_ragdoll_destroy(world_, id()));
-}
-
-inline Result<uint32_t> Ragdoll::get_bodies(Span<TalusBodyId> bodies) const {
-    uint32_t bodies_written = 0;
-    const Status status(talus_ragdoll_get_bodies(
-        world_, id(), bodies.pointer(), bodies.count(), bodies.stride(), &bodies_written));
-    return Result<uint32_t>(status, bodies_written);
-}
-
-inline Result<std::vector<BodyId>> Ragdoll::get_bodies() const {
-    const auto call = [&](auto& bodies) {
-        return Ragdoll::get_bodies(bodies);
-    };
-    return detail::collect<std::vector<BodyId>>(call);
-}
-
-inline Result<RagdollBoneDef> Ragdoll::get_bone(uint32_t bone) const {
-    RagdollBoneDef def{};
-    const Status status(talus_ragdoll_get_bone(world_, id(), bone, &def));
-    return Result<RagdollBoneDef>(status, def);
-}
-
-inline Status Ragdoll::set_bone(
-    uint32_t bone, bool and_below, const TalusRagdollBoneDef& def) const {
-    return Status(talus_ragdoll_set_bone(world_, id(), bone, and_below ? 1u : 0u, &def));
-}
-
-inline Status Ragdoll::update(
-    TalusPose root, Span<const TalusPose> animation, Span<TalusPose> poses) const {
-    if (animation.size() != 0 && animation.size() != poses.size()) {
-        return detail::Refusal{
-            "talus_ragdoll_update: `animation` must be as long as `poses`"};
-    }
-    if (animation.size() != 0 && animation.stride() != poses.stride()) {
-        return detail::Refusal{
-            "talus_ragdoll_update: `animation` must have the stride of `poses`"};
-    }
-    return Status(talus_ragdoll_update(
-        world_, id(), root, animation.pointer(), poses.pointer(), poses.count(), poses.stride()));
-}
-
 inline Result<Shared<Skeleton>> Skeleton::create(
     TalusWorldId world, Span<const TalusSkeletonBone> bones, Span<const TalusBodyId> bodies) {
     if (bodies.size() != bones.size()) {
@@ -1055,122 +1006,53 @@ inline Status Skeleton::release() const {
     return Status(talus_skeleton_release(id()));
 }
 
-inline Result<Owned<Rig>> Rig::load(Text path, TalusHandedness handedness) {
-    RigId rig{};
-    const Status status(talus_rig_load(path.pointer(), handedness, &rig));
-    return Result<Owned<Rig>>(status, Owned<Rig>(Rig(rig)));
+inline Result<Owned<Ragdoll>> Ragdoll::create(TalusWorldId world, const TalusRagdollDef& def) {
+    RagdollId ragdoll{};
+    const Status status(talus_ragdoll_create(world, &def, &ragdoll));
+    return Result<Owned<Ragdoll>>(status, Owned<Ragdoll>(Ragdoll(world, ragdoll)));
 }
 
-inline Result<Owned<Rig>> Rig::load_bytes(
-    Span<const uint8_t> bytes, TalusHandedness handedness) {
-    RigId rig{};
-    const Status status(talus_rig_load_bytes(bytes.pointer(), bytes.size(), handedness, &rig));
-    return Result<Owned<Rig>>(status, Owned<Rig>(Rig(rig)));
+inline Status Ragdoll::destroy() const {
+    return Status(talus_ragdoll_destroy(world_, id()));
 }
 
-inline Status Rig::save(TalusHandedness handedness, Text path) const {
-    return Status(talus_rig_save(id(), handedness, path.pointer()));
+inline Result<uint32_t> Ragdoll::get_bodies(Span<TalusBodyId> bodies) const {
+    uint32_t bodies_written = 0;
+    const Status status(talus_ragdoll_get_bodies(
+        world_, id(), bodies.pointer(), bodies.count(), bodies.stride(), &bodies_written));
+    return Result<uint32_t>(status, bodies_written);
 }
 
-inline Result<uint64_t> Rig::save_bytes(
-    TalusHandedness handedness, Span<uint8_t> buffer) const {
-    uint64_t buffer_written = 0;
-    const Status status(talus_rig_save_bytes(
-        id(), handedness, buffer.pointer(), buffer.size(), &buffer_written));
-    return Result<uint64_t>(status, buffer_written);
-}
-
-inline Result<std::vector<uint8_t>> Rig::save_bytes(TalusHandedness handedness) const {
-    const auto call = [&](auto& buffer) {
-        return Rig::save_bytes(handedness, buffer);
+inline Result<std::vector<BodyId>> Ragdoll::get_bodies() const {
+    const auto call = [&](auto& bodies) {
+        return Ragdoll::get_bodies(bodies);
     };
-    return detail::collect<std::vector<uint8_t>>(call);
+    return detail::collect<std::vector<BodyId>>(call);
 }
 
-inline Result<Owned<Gatherer>> Gatherer::create(
-    Optional<TalusGatherDef> def, TalusBodyId owner) {
-    GathererId gatherer{};
-    const Status status(talus_gatherer_create(def.pointer(), owner, &gatherer));
-    return Result<Owned<Gatherer>>(status, Owned<Gatherer>(Gatherer(gatherer)));
+inline Result<RagdollBoneDef> Ragdoll::get_bone(uint32_t bone) const {
+    RagdollBoneDef def{};
+    const Status status(talus_ragdoll_get_bone(world_, id(), bone, &def));
+    return Result<RagdollBoneDef>(status, def);
 }
 
-inline Status Gatherer::destroy() const {
-    return Status(talus_gatherer_destroy(id()));
+inline Status Ragdoll::set_bone(
+    uint32_t bone, bool and_below, const TalusRagdollBoneDef& def) const {
+    return Status(talus_ragdoll_set_bone(world_, id(), bone, and_below ? 1u : 0u, &def));
 }
 
-inline Result<GatherDef> Gatherer::get_def() const {
-    GatherDef def{};
-    const Status status(talus_gatherer_get_def(id(), &def));
-    return Result<GatherDef>(status, def);
-}
-
-inline Status Gatherer::set_def(const TalusGatherDef& def) const {
-    return Status(talus_gatherer_set_def(id(), &def));
-}
-
-inline Status Gatherer::publish(TalusWorldId world, uint64_t tag) const {
-    return Status(talus_gatherer_publish(world, id(), tag));
-}
-
-inline Status Gatherer::unpublish(TalusWorldId world) const {
-    return Status(talus_gatherer_unpublish(world, id()));
-}
-
-inline Status Gatherer::update(
-    TalusWorldId world, TalusPosition center, float radius, bool teleported, float dt) const {
-    return Status(talus_gatherer_update(world, id(), center, radius, teleported ? 1u : 0u, dt));
-}
-
-inline Result<uint32_t> Gatherer::get_shapes(Span<TalusGatheredShape> shapes) const {
-    uint32_t shapes_written = 0;
-    const Status status(talus_gatherer_get_shapes(
-        id(), shapes.pointer(), shapes.count(), shapes.stride(), &shapes_written));
-    return Result<uint32_t>(status, shapes_written);
-}
-
-inline Result<std::vector<GatheredShape>> Gatherer::get_shapes() const {
-    const auto call = [&](auto& shapes) {
-        return Gatherer::get_shapes(shapes);
-    };
-    return detail::collect<std::vector<GatheredShape>>(call);
-}
-
-inline Result<uint32_t> Gatherer::get_planes(Span<TalusHullPlane> planes) const {
-    uint32_t planes_written = 0;
-    const Status status(talus_gatherer_get_planes(
-        id(), planes.pointer(), planes.count(), planes.stride(), &planes_written));
-    return Result<uint32_t>(status, planes_written);
-}
-
-inline Result<std::vector<HullPlane>> Gatherer::get_planes() const {
-    const auto call = [&](auto& planes) {
-        return Gatherer::get_planes(planes);
-    };
-    return detail::collect<std::vector<HullPlane>>(call);
-}
-
-inline Status Gatherer::push_out(Span<TalusPosition> centers, Span<const float> radii) const {
-    if (radii.size() != centers.size()) {
+inline Status Ragdoll::update(
+    TalusPose root, Span<const TalusPose> animation, Span<TalusPose> poses) const {
+    if (animation.size() != 0 && animation.size() != poses.size()) {
         return detail::Refusal{
-            "talus_gatherer_push_out: `radii` must be as long as `centers`"};
+            "talus_ragdoll_update: `animation` must be as long as `poses`"};
     }
-    return Status(talus_gatherer_push_out(
-        id(), centers.pointer(), centers.count(), centers.stride(), radii.pointer(),
-        radii.stride()));
-}
-
-inline Result<GatherStats> Gatherer::get_stats() const {
-    GatherStats stats{};
-    const Status status(talus_gatherer_get_stats(id(), &stats));
-    return Result<GatherStats>(status, stats);
-}
-
-inline Status Body::report_ground(Optional<TalusGroundReport> report) const {
-    return Status(talus_body_report_ground(world_, id(), report.pointer()));
-}
-
-inline Status Body::mark_skeletal(bool skeletal) const {
-    return Status(talus_body_mark_skeletal(world_, id(), skeletal ? 1u : 0u));
+    if (animation.size() != 0 && animation.stride() != poses.stride()) {
+        return detail::Refusal{
+            "talus_ragdoll_update: `animation` must have the stride of `poses`"};
+    }
+    return Status(talus_ragdoll_update(
+        world_, id(), root, animation.pointer(), poses.pointer(), poses.count(), poses.stride()));
 }
 
 inline Status Rig::chain_apply(const TalusRigChain& chain, Span<TalusRigBone> bones) {
@@ -1306,6 +1188,124 @@ inline Status Rig::update(
     return Status(talus_rig_update(
         world, frames.pointer(), frames.count(), frames.stride(), poses.pointer(), poses.count(),
         poses.stride(), results.pointer(), results.stride(), dt));
+}
+
+inline Result<Owned<Rig>> Rig::load(Text path, TalusHandedness handedness) {
+    RigId rig{};
+    const Status status(talus_rig_load(path.pointer(), handedness, &rig));
+    return Result<Owned<Rig>>(status, Owned<Rig>(Rig(rig)));
+}
+
+inline Result<Owned<Rig>> Rig::load_bytes(
+    Span<const uint8_t> bytes, TalusHandedness handedness) {
+    RigId rig{};
+    const Status status(talus_rig_load_bytes(bytes.pointer(), bytes.size(), handedness, &rig));
+    return Result<Owned<Rig>>(status, Owned<Rig>(Rig(rig)));
+}
+
+inline Status Rig::save(TalusHandedness handedness, Text path) const {
+    return Status(talus_rig_save(id(), handedness, path.pointer()));
+}
+
+inline Result<uint64_t> Rig::save_bytes(
+    TalusHandedness handedness, Span<uint8_t> buffer) const {
+    uint64_t buffer_written = 0;
+    const Status status(talus_rig_save_bytes(
+        id(), handedness, buffer.pointer(), buffer.size(), &buffer_written));
+    return Result<uint64_t>(status, buffer_written);
+}
+
+inline Result<std::vector<uint8_t>> Rig::save_bytes(TalusHandedness handedness) const {
+    const auto call = [&](auto& buffer) {
+        return Rig::save_bytes(handedness, buffer);
+    };
+    return detail::collect<std::vector<uint8_t>>(call);
+}
+
+inline Result<Owned<Gatherer>> Gatherer::create(
+    Optional<TalusGatherDef> def, TalusBodyId owner) {
+    GathererId gatherer{};
+    const Status status(talus_gatherer_create(def.pointer(), owner, &gatherer));
+    return Result<Owned<Gatherer>>(status, Owned<Gatherer>(Gatherer(gatherer)));
+}
+
+inline Status Gatherer::destroy() const {
+    return Status(talus_gatherer_destroy(id()));
+}
+
+inline Result<GatherDef> Gatherer::get_def() const {
+    GatherDef def{};
+    const Status status(talus_gatherer_get_def(id(), &def));
+    return Result<GatherDef>(status, def);
+}
+
+inline Status Gatherer::set_def(const TalusGatherDef& def) const {
+    return Status(talus_gatherer_set_def(id(), &def));
+}
+
+inline Status Gatherer::publish(TalusWorldId world, uint64_t tag) const {
+    return Status(talus_gatherer_publish(world, id(), tag));
+}
+
+inline Status Gatherer::unpublish(TalusWorldId world) const {
+    return Status(talus_gatherer_unpublish(world, id()));
+}
+
+inline Status Gatherer::update(
+    TalusWorldId world, TalusPosition center, float radius, bool teleported, float dt) const {
+    return Status(talus_gatherer_update(world, id(), center, radius, teleported ? 1u : 0u, dt));
+}
+
+inline Result<uint32_t> Gatherer::get_shapes(Span<TalusGatheredShape> shapes) const {
+    uint32_t shapes_written = 0;
+    const Status status(talus_gatherer_get_shapes(
+        id(), shapes.pointer(), shapes.count(), shapes.stride(), &shapes_written));
+    return Result<uint32_t>(status, shapes_written);
+}
+
+inline Result<std::vector<GatheredShape>> Gatherer::get_shapes() const {
+    const auto call = [&](auto& shapes) {
+        return Gatherer::get_shapes(shapes);
+    };
+    return detail::collect<std::vector<GatheredShape>>(call);
+}
+
+inline Result<uint32_t> Gatherer::get_planes(Span<TalusHullPlane> planes) const {
+    uint32_t planes_written = 0;
+    const Status status(talus_gatherer_get_planes(
+        id(), planes.pointer(), planes.count(), planes.stride(), &planes_written));
+    return Result<uint32_t>(status, planes_written);
+}
+
+inline Result<std::vector<HullPlane>> Gatherer::get_planes() const {
+    const auto call = [&](auto& planes) {
+        return Gatherer::get_planes(planes);
+    };
+    return detail::collect<std::vector<HullPlane>>(call);
+}
+
+inline Status Gatherer::push_out(Span<TalusPosition> centers, Span<const float> radii) const {
+    if (radii.size() != centers.size()) {
+        return detail::Refusal{
+            "talus_gatherer_push_out: `radii` must be as long as `centers`"};
+    }
+    return Status(talus_gatherer_push_out(
+        id(), centers.pointer(), centers.count(), centers.stride(), radii.pointer(),
+        radii.stride()));
+}
+
+inline Result<GatherStats> Gatherer::get_stats() const {
+    GatherStats stats{};
+    const Status status(talus_gatherer_get_stats(id(), &stats));
+    return Result<GatherStats>(status, stats);
+}
+
+inline Status Body::report_ground(Optional<TalusGroundReport> report) const {
+    return Status(talus_body_report_ground(world_, id(), report.pointer()));
+}
+
+inline Status Body::mark_skeletal(bool skeletal) const {
+    return Status(talus_body_mark_skeletal(world_, id(), skeletal ? 1u : 0u));
 }
 
 inline Result<Shared<Asset>> Asset::create(
@@ -1444,19 +1444,6 @@ inline Result<Destructible> Level::find_destructible(Text name) const {
     return Result<Destructible>(status, Destructible(world_, destructible));
 }
 
-inline Status Destructible::apply_damage(const TalusDamage& damage) const {
-    return Status(talus_destructible_apply_damage(world_, id(), &damage));
-}
-
-inline Status Destructible::apply_field(const TalusDamageField& field) const {
-    return Status(talus_destructible_apply_field(world_, id(), &field));
-}
-
-inline Status Destructible::apply_load(
-    uint32_t chunk, TalusVec3 force, TalusPosition point) const {
-    return Status(talus_destructible_apply_load(world_, id(), chunk, force, point));
-}
-
 inline Result<Owned<Destructible>> Destructible::create(
     TalusWorldId world, const TalusDestructibleDef& def, Optional<TalusBodyDef> body) {
     DestructibleId destructible{};
@@ -1561,6 +1548,19 @@ inline Status World::drain_chunks_each(Visit&& visit) const {
     return detail::drain<ChunkState>(call, visit);
 }
 
+inline Status Destructible::apply_damage(const TalusDamage& damage) const {
+    return Status(talus_destructible_apply_damage(world_, id(), &damage));
+}
+
+inline Status Destructible::apply_field(const TalusDamageField& field) const {
+    return Status(talus_destructible_apply_field(world_, id(), &field));
+}
+
+inline Status Destructible::apply_load(
+    uint32_t chunk, TalusVec3 force, TalusPosition point) const {
+    return Status(talus_destructible_apply_load(world_, id(), chunk, force, point));
+}
+
 inline Result<Substance> substance_standard(TalusSubstanceKind kind) {
     Substance substance{};
     const Status status(talus_substance_standard(kind, &substance));
@@ -1647,6 +1647,52 @@ inline Status World::set_destruction_settings(const TalusDestructionSettings& se
     return Status(talus_world_set_destruction_settings(id(), &settings));
 }
 
+inline Result<Shared<Solid>> Solid::create(
+    Optional<TalusSolidDef> def, Span<const TalusMeshVertex> vertices,
+    Span<const TalusMeshTriangle> triangles) {
+    SolidId solid{};
+    const Status status(talus_solid_create(
+        def.pointer(), vertices.pointer(), vertices.count(), vertices.stride(), triangles.pointer(),
+        triangles.count(), triangles.stride(), &solid));
+    return Result<Shared<Solid>>(status, Shared<Solid>(Solid(solid)));
+}
+
+inline Result<Shared<Solid>> Solid::load(Text path, Optional<TalusSolidDef> def) {
+    SolidId solid{};
+    const Status status(talus_solid_load(path.pointer(), def.pointer(), &solid));
+    return Result<Shared<Solid>>(status, Shared<Solid>(Solid(solid)));
+}
+
+inline Result<Shared<Solid>> Solid::load_bytes(
+    Span<const uint8_t> bytes, Optional<TalusSolidDef> def) {
+    SolidId solid{};
+    const Status status(talus_solid_load_bytes(
+        bytes.pointer(), bytes.size(), def.pointer(), &solid));
+    return Result<Shared<Solid>>(status, Shared<Solid>(Solid(solid)));
+}
+
+inline Result<SolidInfo> Solid::get_info() const {
+    SolidInfo info{};
+    const Status status(talus_solid_get_info(id(), &info));
+    return Result<SolidInfo>(status, info);
+}
+
+inline Result<Shared<Asset>> Solid::fracture(
+    Optional<TalusFractureDef> def, Span<const TalusVec3> sites) const {
+    AssetId asset{};
+    const Status status(talus_solid_fracture(
+        id(), def.pointer(), sites.pointer(), sites.count(), sites.stride(), &asset));
+    return Result<Shared<Asset>>(status, Shared<Asset>(Asset(asset)));
+}
+
+inline Status Solid::retain() const {
+    return Status(talus_solid_retain(id()));
+}
+
+inline Status Solid::release() const {
+    return Status(talus_solid_release(id()));
+}
+
 inline Result<std::tuple<uint32_t, uint32_t>> Asset::get_mesh(
     uint32_t chunk, Span<TalusMeshVertex> vertices, Span<TalusMeshTriangle> triangles) const {
     uint32_t vertices_written = 0;
@@ -1720,85 +1766,6 @@ inline Result<ShatterSettings> Destructible::get_shatter_settings() const {
 
 inline Status Destructible::set_shatter_settings(const TalusShatterSettings& shatter) const {
     return Status(talus_destructible_set_shatter_settings(world_, id(), &shatter));
-}
-
-inline Result<Shared<Solid>> Solid::create(
-    Optional<TalusSolidDef> def, Span<const TalusMeshVertex> vertices,
-    Span<const TalusMeshTriangle> triangles) {
-    SolidId solid{};
-    const Status status(talus_solid_create(
-        def.pointer(), vertices.pointer(), vertices.count(), vertices.stride(), triangles.pointer(),
-        triangles.count(), triangles.stride(), &solid));
-    return Result<Shared<Solid>>(status, Shared<Solid>(Solid(solid)));
-}
-
-inline Result<Shared<Solid>> Solid::load(Text path, Optional<TalusSolidDef> def) {
-    SolidId solid{};
-    const Status status(talus_solid_load(path.pointer(), def.pointer(), &solid));
-    return Result<Shared<Solid>>(status, Shared<Solid>(Solid(solid)));
-}
-
-inline Result<Shared<Solid>> Solid::load_bytes(
-    Span<const uint8_t> bytes, Optional<TalusSolidDef> def) {
-    SolidId solid{};
-    const Status status(talus_solid_load_bytes(
-        bytes.pointer(), bytes.size(), def.pointer(), &solid));
-    return Result<Shared<Solid>>(status, Shared<Solid>(Solid(solid)));
-}
-
-inline Result<SolidInfo> Solid::get_info() const {
-    SolidInfo info{};
-    const Status status(talus_solid_get_info(id(), &info));
-    return Result<SolidInfo>(status, info);
-}
-
-inline Result<Shared<Asset>> Solid::fracture(
-    Optional<TalusFractureDef> def, Span<const TalusVec3> sites) const {
-    AssetId asset{};
-    const Status status(talus_solid_fracture(
-        id(), def.pointer(), sites.pointer(), sites.count(), sites.stride(), &asset));
-    return Result<Shared<Asset>>(status, Shared<Asset>(Asset(asset)));
-}
-
-inline Status Solid::retain() const {
-    return Status(talus_solid_retain(id()));
-}
-
-inline Status Solid::release() const {
-    return Status(talus_solid_release(id()));
-}
-
-inline Status World::collision_load(Text path) const {
-    return Status(talus_collision_load(id(), path.pointer()));
-}
-
-inline Status World::collision_load_bytes(Span<const uint8_t> bytes) const {
-    return Status(talus_collision_load_bytes(id(), bytes.pointer(), bytes.size()));
-}
-
-inline Status World::collision_load_unity_bytes(
-    Span<const uint8_t> dynamics_manager, Span<const uint8_t> tag_manager) const {
-    return Status(talus_collision_load_unity_bytes(
-        id(), dynamics_manager.pointer(), dynamics_manager.size(), tag_manager.pointer(),
-        tag_manager.size()));
-}
-
-inline Status World::collision_save(Text path) const {
-    return Status(talus_collision_save(id(), path.pointer()));
-}
-
-inline Result<uint64_t> World::collision_save_bytes(Span<uint8_t> buffer) const {
-    uint64_t buffer_written = 0;
-    const Status status(talus_collision_save_bytes(
-        id(), buffer.pointer(), buffer.size(), &buffer_written));
-    return Result<uint64_t>(status, buffer_written);
-}
-
-inline Result<std::vector<uint8_t>> World::collision_save_bytes() const {
-    const auto call = [&](auto& buffer) {
-        return World::collision_save_bytes(buffer);
-    };
-    return detail::collect<std::vector<uint8_t>>(call);
 }
 
 inline Result<Owned<Level>> Level::load(
@@ -1900,36 +1867,6 @@ inline Result<std::vector<uint8_t>> Level::save_bytes(TalusWorldId world) {
     return detail::collect<std::vector<uint8_t>>(call);
 }
 
-inline Result<Shared<Material>> Material::load(Text path) {
-    MaterialId material{};
-    const Status status(talus_material_load(path.pointer(), &material));
-    return Result<Shared<Material>>(status, Shared<Material>(Material(material)));
-}
-
-inline Result<Shared<Material>> Material::load_bytes(Span<const uint8_t> bytes) {
-    MaterialId material{};
-    const Status status(talus_material_load_bytes(bytes.pointer(), bytes.size(), &material));
-    return Result<Shared<Material>>(status, Shared<Material>(Material(material)));
-}
-
-inline Status Material::save(Text path) const {
-    return Status(talus_material_save(id(), path.pointer()));
-}
-
-inline Result<uint64_t> Material::save_bytes(Span<uint8_t> buffer) const {
-    uint64_t buffer_written = 0;
-    const Status status(talus_material_save_bytes(
-        id(), buffer.pointer(), buffer.size(), &buffer_written));
-    return Result<uint64_t>(status, buffer_written);
-}
-
-inline Result<std::vector<uint8_t>> Material::save_bytes() const {
-    const auto call = [&](auto& buffer) {
-        return Material::save_bytes(buffer);
-    };
-    return detail::collect<std::vector<uint8_t>>(call);
-}
-
 inline Result<Shared<Rigid>> Rigid::load(
     TalusWorldId world, Text path, Optional<TalusRigidDef> def) {
     RigidId rigid{};
@@ -1986,6 +1923,69 @@ inline Result<std::vector<uint8_t>> Body::save_bytes() const {
     return detail::collect<std::vector<uint8_t>>(call);
 }
 
+inline Status World::collision_load(Text path) const {
+    return Status(talus_collision_load(id(), path.pointer()));
+}
+
+inline Status World::collision_load_bytes(Span<const uint8_t> bytes) const {
+    return Status(talus_collision_load_bytes(id(), bytes.pointer(), bytes.size()));
+}
+
+inline Status World::collision_load_unity_bytes(
+    Span<const uint8_t> dynamics_manager, Span<const uint8_t> tag_manager) const {
+    return Status(talus_collision_load_unity_bytes(
+        id(), dynamics_manager.pointer(), dynamics_manager.size(), tag_manager.pointer(),
+        tag_manager.size()));
+}
+
+inline Status World::collision_save(Text path) const {
+    return Status(talus_collision_save(id(), path.pointer()));
+}
+
+inline Result<uint64_t> World::collision_save_bytes(Span<uint8_t> buffer) const {
+    uint64_t buffer_written = 0;
+    const Status status(talus_collision_save_bytes(
+        id(), buffer.pointer(), buffer.size(), &buffer_written));
+    return Result<uint64_t>(status, buffer_written);
+}
+
+inline Result<std::vector<uint8_t>> World::collision_save_bytes() const {
+    const auto call = [&](auto& buffer) {
+        return World::collision_save_bytes(buffer);
+    };
+    return detail::collect<std::vector<uint8_t>>(call);
+}
+
+inline Result<Shared<Material>> Material::load(Text path) {
+    MaterialId material{};
+    const Status status(talus_material_load(path.pointer(), &material));
+    return Result<Shared<Material>>(status, Shared<Material>(Material(material)));
+}
+
+inline Result<Shared<Material>> Material::load_bytes(Span<const uint8_t> bytes) {
+    MaterialId material{};
+    const Status status(talus_material_load_bytes(bytes.pointer(), bytes.size(), &material));
+    return Result<Shared<Material>>(status, Shared<Material>(Material(material)));
+}
+
+inline Status Material::save(Text path) const {
+    return Status(talus_material_save(id(), path.pointer()));
+}
+
+inline Result<uint64_t> Material::save_bytes(Span<uint8_t> buffer) const {
+    uint64_t buffer_written = 0;
+    const Status status(talus_material_save_bytes(
+        id(), buffer.pointer(), buffer.size(), &buffer_written));
+    return Result<uint64_t>(status, buffer_written);
+}
+
+inline Result<std::vector<uint8_t>> Material::save_bytes() const {
+    const auto call = [&](auto& buffer) {
+        return Material::save_bytes(buffer);
+    };
+    return detail::collect<std::vector<uint8_t>>(call);
+}
+
 inline Status World::replay_start(Optional<TalusReplayDef> def) const {
     return Status(talus_replay_start(id(), def.pointer()));
 }
@@ -2023,34 +2023,6 @@ inline Result<std::vector<uint8_t>> World::replay_save_bytes() const {
         return World::replay_save_bytes(buffer);
     };
     return detail::collect<std::vector<uint8_t>>(call);
-}
-
-inline Status Queries::ray_batch(
-    Span<const TalusRay> rays, Optional<TalusQueryFilter> filter,
-    Span<const TalusIgnore> ignored, Span<TalusHit> hits) const {
-    if (handler_) return handler_->ray_batch(world_, rays, filter, ignored, hits);
-    return world_.query_ray_batch(rays, filter, ignored, hits);
-}
-
-inline Status Queries::sweep_batch(
-    Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-    Span<const TalusIgnore> ignored, Span<TalusHit> hits) const {
-    if (handler_) return handler_->sweep_batch(world_, probes, filter, ignored, hits);
-    return world_.query_sweep_batch(probes, filter, ignored, hits);
-}
-
-inline Status Queries::overlap_batch(
-    Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-    Span<const TalusIgnore> ignored, Span<TalusHit> hits) const {
-    if (handler_) return handler_->overlap_batch(world_, probes, filter, ignored, hits);
-    return world_.query_overlap_batch(probes, filter, ignored, hits);
-}
-
-inline Status Queries::closest_batch(
-    Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-    Span<const TalusIgnore> ignored, Span<TalusHit> hits) const {
-    if (handler_) return handler_->closest_batch(world_, probes, filter, ignored, hits);
-    return world_.query_closest_batch(probes, filter, ignored, hits);
 }
 
 inline Result<uint32_t> Queries::ray(
@@ -2122,6 +2094,34 @@ inline Result<Hit> Queries::penetration(
     Span<const TalusIgnore> ignored) const {
     if (handler_) return handler_->penetration(world_, probe, filter, ignored);
     return world_.query_penetration(probe, filter, ignored);
+}
+
+inline Status Queries::ray_batch(
+    Span<const TalusRay> rays, Optional<TalusQueryFilter> filter,
+    Span<const TalusIgnore> ignored, Span<TalusHit> hits) const {
+    if (handler_) return handler_->ray_batch(world_, rays, filter, ignored, hits);
+    return world_.query_ray_batch(rays, filter, ignored, hits);
+}
+
+inline Status Queries::sweep_batch(
+    Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+    Span<const TalusIgnore> ignored, Span<TalusHit> hits) const {
+    if (handler_) return handler_->sweep_batch(world_, probes, filter, ignored, hits);
+    return world_.query_sweep_batch(probes, filter, ignored, hits);
+}
+
+inline Status Queries::overlap_batch(
+    Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+    Span<const TalusIgnore> ignored, Span<TalusHit> hits) const {
+    if (handler_) return handler_->overlap_batch(world_, probes, filter, ignored, hits);
+    return world_.query_overlap_batch(probes, filter, ignored, hits);
+}
+
+inline Status Queries::closest_batch(
+    Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+    Span<const TalusIgnore> ignored, Span<TalusHit> hits) const {
+    if (handler_) return handler_->closest_batch(world_, probes, filter, ignored, hits);
+    return world_.query_closest_batch(probes, filter, ignored, hits);
 }
 
 } // namespace talus

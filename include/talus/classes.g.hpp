@@ -54,7 +54,7 @@ inline Result<uint32_t> events_find(
 inline Result<std::vector<uint32_t>> events_find(
     Span<const TalusEvent> events, TalusBodyId body);
 
-/// Gets the values of concrete, brick, wood, glass or steel.
+/// Reads the values of concrete, brick, wood, glass or steel.
 inline Result<Substance> substance_standard(TalusSubstanceKind kind);
 
 /// A world: its bodies, settings, events and threads.
@@ -187,54 +187,6 @@ class World : public Handle<WorldId> {
     /// Sets how hits become impact cues.
     Status events_set_impact_cues(const TalusImpactCues& cues) const;
 
-    /// Traces many rays with one filter. Each has `hits_per_query` places in `hits`, which need be
-    /// more than 1 only for a multi query. Places left over have `found` 0. If a ray has too few,
-    /// it keeps its Block, and its last hit says how many were omitted.
-    Status query_ray_batch(
-        Span<const TalusRay> rays, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
-
-    /// `talus_query_sweep` for many probes, with hits as in `talus_query_ray_batch`.
-    Status query_sweep_batch(
-        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
-
-    /// `talus_query_overlap` for many probes, with hits as in `talus_query_ray_batch`.
-    Status query_overlap_batch(
-        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
-
-    /// `talus_query_closest` for many probes, with hits as in `talus_query_ray_batch`.
-    Status query_closest_batch(
-        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
-
-    /// Lists the lines that show the world as it is now. `view` may be null.
-    Result<uint32_t> get_debug_lines(
-        Optional<TalusDebugView> view, Span<TalusDebugLine> lines) const;
-
-    /// The same, in a container that is made to fit.
-    Result<std::vector<DebugLine>> get_debug_lines(Optional<TalusDebugView> view = {}) const;
-
-    /// Says in English whether two bodies collide, overlap or ignore each other, and why. The
-    /// wording is for people, and may change.
-    Result<uint32_t> debug_explain_pair(
-        TalusBodyId first, TalusBodyId second, Span<char> buffer) const;
-
-    /// The same, in a container that is made to fit.
-    Result<std::string> debug_explain_pair(TalusBodyId first, TalusBodyId second) const;
-
-    /// Says in English whether a sweep hits `body`, and if not, why. For a ray, give a sphere of
-    /// radius 0.
-    Result<uint32_t> debug_explain_trace(
-        const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
-        TalusBodyId body, Span<char> buffer) const;
-
-    /// The same, in a container that is made to fit.
-    Result<std::string> debug_explain_trace(
-        const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
-        TalusBodyId body) const;
-
     /// Traces a ray, and writes its hits and how many there are. No hit is no error. `filter` may
     /// be null, and `ignored` empty. If a multi query finds more than `capacity`, the status is
     /// `TALUS_STATUS_BUFFER_TOO_SMALL`, `count` is the number found, and `hits` is still filled:
@@ -286,6 +238,54 @@ class World : public Handle<WorldId> {
         const TalusProbe& probe, Optional<TalusQueryFilter> filter = {},
         Span<const TalusIgnore> ignored = {}) const;
 
+    /// Traces many rays with one filter. Each has `hits_per_query` places in `hits`, which need be
+    /// more than 1 only for a multi query. Places left over have `found` 0. If a ray has too few,
+    /// it keeps its Block, and its last hit says how many were omitted.
+    Status query_ray_batch(
+        Span<const TalusRay> rays, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
+
+    /// `talus_query_sweep` for many probes, with hits as in `talus_query_ray_batch`.
+    Status query_sweep_batch(
+        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
+
+    /// `talus_query_overlap` for many probes, with hits as in `talus_query_ray_batch`.
+    Status query_overlap_batch(
+        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
+
+    /// `talus_query_closest` for many probes, with hits as in `talus_query_ray_batch`.
+    Status query_closest_batch(
+        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
+
+    /// Lists the lines that show the world as it is now. `view` may be null.
+    Result<uint32_t> get_debug_lines(
+        Optional<TalusDebugView> view, Span<TalusDebugLine> lines) const;
+
+    /// The same, in a container that is made to fit.
+    Result<std::vector<DebugLine>> get_debug_lines(Optional<TalusDebugView> view = {}) const;
+
+    /// Says in English whether two bodies collide, overlap or ignore each other, and why. The
+    /// wording is for people, and may change.
+    Result<uint32_t> debug_explain_pair(
+        TalusBodyId first, TalusBodyId second, Span<char> buffer) const;
+
+    /// The same, in a container that is made to fit.
+    Result<std::string> debug_explain_pair(TalusBodyId first, TalusBodyId second) const;
+
+    /// Says in English whether a sweep hits `body`, and if not, why. For a ray, give a sphere of
+    /// radius 0.
+    Result<uint32_t> debug_explain_trace(
+        const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
+        TalusBodyId body, Span<char> buffer) const;
+
+    /// The same, in a container that is made to fit.
+    Result<std::string> debug_explain_trace(
+        const TalusProbe& probe, Optional<TalusQueryFilter> filter, Span<const TalusIgnore> ignored,
+        TalusBodyId body) const;
+
     /// Lists a world's characters.
     Result<uint32_t> get_characters(Span<TalusCharacterId> characters) const;
 
@@ -300,11 +300,17 @@ class World : public Handle<WorldId> {
     template <class Visit>
     Status drain_chunks_each(Visit&& visit) const;
 
-    /// Gets the budgets that a world's destructibles share.
+    /// Reads the budgets that a world's destructibles share.
     Result<DestructionSettings> get_destruction_settings() const;
 
-    /// Sets them.
+    /// Sets the budgets that a world's destructibles share.
     Status set_destruction_settings(const TalusDestructionSettings& settings) const;
+
+    /// Lists the levels of a world.
+    Result<uint32_t> get_levels(Span<TalusLevelId> levels) const;
+
+    /// The same, in a container that is made to fit.
+    Result<std::vector<LevelId>> get_levels() const;
 
     /// Lays channels and presets over a world's own: all of them, or none. The path is a TOML file,
     /// Unreal's `DefaultEngine.ini`, either of Unity's `DynamicsManager.asset` and
@@ -326,12 +332,6 @@ class World : public Handle<WorldId> {
 
     /// The same, in a container that is made to fit.
     Result<std::vector<uint8_t>> collision_save_bytes() const;
-
-    /// Lists the levels of a world.
-    Result<uint32_t> get_levels(Span<TalusLevelId> levels) const;
-
-    /// The same, in a container that is made to fit.
-    Result<std::vector<LevelId>> get_levels() const;
 
     /// Starts recording every collider and chunk after each step, in place of any earlier
     /// recording. It never alters the simulation, and a restore shows as a jump. `def` may be null.
@@ -355,7 +355,7 @@ class World : public Handle<WorldId> {
     /// goes on.
     Status replay_save(Text path) const;
 
-    /// The same into a buffer. The length needed is always written.
+    /// As `talus_replay_save`, into a buffer.
     Result<uint64_t> replay_save_bytes(Span<uint8_t> buffer) const;
 
     /// The same, in a container that is made to fit.
@@ -664,17 +664,6 @@ class Destructible : public Handle<DestructibleId> {
 
     World world() const { return World(world_); }
 
-    /// Damages one destructible or, with a null handle, all that have collision. Health falls at
-    /// once, and the next step makes the pieces.
-    Status apply_damage(const TalusDamage& damage) const;
-
-    /// Applies a field in the same way, once.
-    Status apply_field(const TalusDamageField& field) const;
-
-    /// Loads a chunk for the next step with a force (N) that only stress feels: the weight of
-    /// something that is no body, such as a character. It does nothing while stress is off.
-    Status apply_load(uint32_t chunk, TalusVec3 force, TalusPosition point) const;
-
     /// Puts a copy of an asset in a world, with one body for each island of it: static while it is
     /// bonded to the world, and dynamic otherwise. `body` may be null. It gives every piece's
     /// preset (by default Destructible), material, gravity, damping and events, but not its motion
@@ -693,10 +682,10 @@ class Destructible : public Handle<DestructibleId> {
     /// sides are still one piece. What has come off stays off.
     Status repair(float amount) const;
 
-    /// Gets what a destructible was made with.
+    /// Reads what a destructible was made with.
     Result<DestructibleDef> get_def() const;
 
-    /// Gets a destructible's counts and mass.
+    /// Reads a destructible's counts and mass.
     Result<DestructibleState> get_state() const;
 
     /// Lists a destructible's pieces, by number.
@@ -724,19 +713,30 @@ class Destructible : public Handle<DestructibleId> {
     /// The same, in a container that is made to fit.
     Result<std::vector<DebugLine>> get_debug_lines(TalusBondColor color) const;
 
-    /// Gets the substance in a slot. One that has not been set has that of slot 0.
+    /// Damages one destructible or, with a null handle, all that have collision. Health falls at
+    /// once, and the next step makes the pieces.
+    Status apply_damage(const TalusDamage& damage) const;
+
+    /// Applies a field in the same way, once.
+    Status apply_field(const TalusDamageField& field) const;
+
+    /// Loads a chunk for the next step with a force (N) that only stress feels: the weight of
+    /// something that is no body, such as a character. It does nothing while stress is off.
+    Status apply_load(uint32_t chunk, TalusVec3 force, TalusPosition point) const;
+
+    /// Reads the substance in a slot. One that has not been set has that of slot 0.
     Result<Substance> get_substance(uint32_t slot) const;
 
     /// Sets the substance of the chunks and bonds that name a slot. Each keeps its share of health.
     Status set_substance(uint32_t slot, const TalusSubstance& substance) const;
 
-    /// Gets how collisions damage a destructible.
+    /// Reads how collisions damage a destructible.
     Result<ImpactSettings> get_impact_settings() const;
 
     /// Sets how collisions damage a destructible. They do so whether or not it asks for hits.
     Status set_impact_settings(const TalusImpactSettings& impact) const;
 
-    /// Gets a destructible's stress settings.
+    /// Reads a destructible's stress settings.
     Result<StressSettings> get_stress_settings() const;
 
     /// Sets a destructible's stress settings.
@@ -762,8 +762,9 @@ class Destructible : public Handle<DestructibleId> {
     /// chunk at that depth. The last serves all greater depths. By default there are none.
     Status set_strain_limits(Span<const float> limits) const;
 
-    /// The same for a destructible, which also has the chunks that it has grown by shattering. They
-    /// are numbered after the asset's. Like the asset's meshes, these are not scaled.
+    /// As `talus_asset_get_mesh`, for a destructible, which also has the chunks that it has grown
+    /// by shattering. They are numbered after the asset's. Like the asset's meshes, these are not
+    /// scaled.
     Result<std::tuple<uint32_t, uint32_t>> get_mesh(
         uint32_t chunk, Span<TalusMeshVertex> vertices, Span<TalusMeshTriangle> triangles) const;
 
@@ -771,11 +772,12 @@ class Destructible : public Handle<DestructibleId> {
     Result<std::tuple<std::vector<MeshVertex>, std::vector<MeshTriangle>>> get_mesh(
         uint32_t chunk) const;
 
-    /// Gets how a destructible's chunks are cut at run time.
+    /// Reads how a destructible's chunks are cut at run time.
     Result<ShatterSettings> get_shatter_settings() const;
 
-    /// Sets it. New chunks come through `talus_world_drain_chunks` with numbers past the asset's,
-    /// and `talus_destructible_get_mesh` gives their meshes.
+    /// Sets how a destructible's chunks are cut at run time. New chunks come through
+    /// `talus_world_drain_chunks` with numbers past the asset's, and `talus_destructible_get_mesh`
+    /// gives their meshes.
     Status set_shatter_settings(const TalusShatterSettings& shatter) const;
 
   protected:
@@ -868,14 +870,14 @@ class Shape : public Handle<ShapeId> {
     /// Creates a box around the origin, in metres. Like every shape, it starts with one reference.
     static Result<Shared<Shape>> create_box(TalusVec3 half_extents);
 
-    /// Creates a sphere around the origin.
+    /// Creates a sphere around the origin, in metres.
     static Result<Shared<Shape>> create_sphere(float radius);
 
-    /// Creates a capsule along Y. `half_height` reaches the centre of each cap, so the whole is `2
-    /// * (half_height + radius)` tall.
+    /// Creates a capsule along Y, in metres. `half_height` reaches the centre of each cap, so the
+    /// whole is `2 * (half_height + radius)` tall.
     static Result<Shared<Shape>> create_capsule(float radius, float half_height);
 
-    /// Creates a cylinder along Y.
+    /// Creates a cylinder along Y, in metres.
     static Result<Shared<Shape>> create_cylinder(float radius, float half_height);
 
     /// Creates an endless plane through the origin, solid behind its normal. Only static bodies can
@@ -980,7 +982,7 @@ class Rigid : public Handle<RigidId> {
         TalusWorldId world, Text model_path, Text override_path = {},
         Optional<TalusRigidDef> def = {});
 
-    /// Makes default collision from a mesh shape: its hull while a body simulates, and else the
+    /// Creates default collision from a mesh shape: its hull while a body simulates, and else the
     /// mesh. `def` may be null.
     static Result<Shared<Rigid>> create_default(
         TalusShapeId mesh, Optional<TalusRigidDef> def = {});
@@ -1001,7 +1003,7 @@ class Asset : public Handle<AssetId> {
     Asset(Shared<Asset>&&) = delete;
     Asset& operator=(Shared<Asset>&&) = delete;
 
-    /// Makes an asset from chunks, their hulls and their bonds. `def` may be null. A cycle in the
+    /// Creates an asset from chunks, their hulls and their bonds. `def` may be null. A cycle in the
     /// hierarchy, a bond to a missing chunk or a chunk of no volume is refused by its index.
     static Result<Shared<Asset>> create(
         Optional<TalusAssetDef> def, Span<const TalusChunkDef> chunks,
@@ -1011,11 +1013,11 @@ class Asset : public Handle<AssetId> {
     /// followed by its cells. The same seed gives the same asset on every machine.
     static Result<Shared<Asset>> create_voronoi(Span<const TalusPartDef> parts, uint64_t seed);
 
-    /// Makes a copy of an asset with bonds to the world, which come after its other bonds. A null
+    /// Creates a copy of an asset with bonds to the world, which come after its other bonds. A null
     /// `def` anchors its underside. An anchor that reaches no chunk is refused.
     Result<Shared<Asset>> create_anchored(Optional<TalusAnchorDef> def = {}) const;
 
-    /// Makes a copy of a destructible's asset, as it was given, whose default settings are that
+    /// Creates a copy of a destructible's asset, as it was given, whose default settings are that
     /// destructible's. Saved, it holds them.
     static Result<Shared<Asset>> create_from_destructible(
         TalusWorldId world, TalusDestructibleId destructible);
@@ -1026,7 +1028,7 @@ class Asset : public Handle<AssetId> {
     /// Drops a reference. After the last the handle is stale, but destructibles keep what they use.
     Status release() const;
 
-    /// Gets an asset's counts, volume and bounds.
+    /// Reads an asset's counts, volume and bounds.
     Result<AssetInfo> get_info() const;
 
     /// Lists an asset's chunks, by index.
@@ -1065,8 +1067,8 @@ class Asset : public Handle<AssetId> {
     /// The same, in a container that is made to fit.
     Result<std::vector<uint8_t>> save_bytes(Optional<TalusAssetFileDef> def = {}) const;
 
-    /// Gets a chunk's render mesh, with its triangles sorted by surface. `TALUS_NO_INDEX` gives all
-    /// the leaves as one mesh, in which each vertex names its chunk. Both counts are always
+    /// Reads a chunk's render mesh, with its triangles sorted by surface. `TALUS_NO_INDEX` gives
+    /// all the leaves as one mesh, in which each vertex names its chunk. Both counts are always
     /// written.
     Result<std::tuple<uint32_t, uint32_t>> get_mesh(
         uint32_t chunk, Span<TalusMeshVertex> vertices, Span<TalusMeshTriangle> triangles) const;
@@ -1081,7 +1083,7 @@ class Asset : public Handle<AssetId> {
     /// The same, in a container that is made to fit.
     Result<std::vector<SurfaceInfo>> get_surfaces() const;
 
-    /// Gets the name that a render material had in its file.
+    /// Reads the name that a render material had in its file.
     Result<uint32_t> get_surface_name(uint32_t surface, Span<char> buffer) const;
 
     /// The same, in a container that is made to fit.
@@ -1103,14 +1105,15 @@ class Solid : public Handle<SolidId> {
         Optional<TalusSolidDef> def, Span<const TalusMeshVertex> vertices,
         Span<const TalusMeshTriangle> triangles);
 
-    /// The same from all the meshes of a glTF, GLB or OBJ file, with their materials and textures.
+    /// As `talus_solid_create`, from all the meshes of a glTF, GLB or OBJ file, with their
+    /// materials and textures.
     static Result<Shared<Solid>> load(Text path, Optional<TalusSolidDef> def = {});
 
-    /// The same from the file's bytes, which cannot reach other files.
+    /// As `talus_solid_load`, from a file in memory, which cannot reach other files.
     static Result<Shared<Solid>> load_bytes(
         Span<const uint8_t> bytes, Optional<TalusSolidDef> def = {});
 
-    /// Gets a solid's volume, bounds and counts.
+    /// Reads a solid's volume, bounds and counts.
     Result<SolidInfo> get_info() const;
 
     /// Cuts a solid into an asset with meshes, hulls and bonds, whose root is chunk 0. `def` may be
@@ -1228,7 +1231,7 @@ class Skeleton : public Handle<SkeletonId> {
     Skeleton(Shared<Skeleton>&&) = delete;
     Skeleton& operator=(Shared<Skeleton>&&) = delete;
 
-    /// Makes a skeleton from copies of bodies that stand in the rest pose, and of the joints
+    /// Creates a skeleton from copies of bodies that stand in the rest pose, and of the joints
     /// between them. The world's space is the model's, and the world may then be destroyed. `bones`
     /// and `bodies` both have `count` entries: parents come first, and a bone with no body has a
     /// null handle.
@@ -1324,33 +1327,17 @@ class Rig : public Handle<RigId> {
     Rig(Owned<Rig>&&) = delete;
     Rig& operator=(Owned<Rig>&&) = delete;
 
-    /// Makes a rig from a glTF that Talus saved, or from the spring bones of a VRM 1.0. Match its
-    /// bones to the host's by name or by node.
-    static Result<Owned<Rig>> load(Text path, TalusHandedness handedness);
-
-    /// The same from memory.
-    static Result<Owned<Rig>> load_bytes(Span<const uint8_t> bytes, TalusHandedness handedness);
-
-    /// Saves a rig's bones, links, colliders and settings as a `.glb`, without its owner.
-    Status save(TalusHandedness handedness, Text path) const;
-
-    /// The same into a buffer. The length needed is always written.
-    Result<uint64_t> save_bytes(TalusHandedness handedness, Span<uint8_t> buffer) const;
-
-    /// The same, in a container that is made to fit.
-    Result<std::vector<uint8_t>> save_bytes(TalusHandedness handedness) const;
-
     /// Makes every bone below a root simulated, and sets it from the curves by its length along the
     /// chain in the rest pose. Call it for each chain before `talus_rig_create`.
     static Status chain_apply(const TalusRigChain& chain, Span<TalusRigBone> bones);
 
-    /// Makes a rig. It needs only the bones that swing, their roots, and those that carry
+    /// Creates a rig. It needs only the bones that swing, their roots, and those that carry
     /// colliders. `def` may be null.
     static Result<Owned<Rig>> create(
         Optional<TalusRigDef> def, Span<const TalusRigBone> bones, Span<const TalusRigLink> links,
         Span<const TalusRigCollider> colliders);
 
-    /// Makes a rig with the parts, names and settings of another, at rest and with no owner.
+    /// Creates a rig with the parts, names and settings of another, at rest and with no owner.
     Result<Owned<Rig>> copy() const;
 
     /// Destroys a rig.
@@ -1385,25 +1372,25 @@ class Rig : public Handle<RigId> {
     /// Names a bone, for files.
     Status set_bone_name(uint32_t bone, Text name) const;
 
-    /// Gets a bone's name, which is empty if it has none.
+    /// Reads a bone's name, which is empty if it has none.
     Result<uint32_t> get_bone_name(uint32_t bone, Span<char> buffer) const;
 
     /// The same, in a container that is made to fit.
     Result<std::string> get_bone_name(uint32_t bone) const;
 
-    /// Gets a rig's settings.
+    /// Reads a rig's settings.
     Result<RigDef> get_def() const;
 
     /// Changes a rig's settings. A new `substep_rate` resets it.
     Status set_def(const TalusRigDef& def) const;
 
-    /// Gets how a rig gathers for itself.
+    /// Reads how a rig gathers for itself.
     Result<GatherDef> get_gather_def() const;
 
     /// Sets how a rig gathers for itself. While it shares, the publisher's settings hold instead.
     Status set_gather_def(const TalusGatherDef& def) const;
 
-    /// Gets what a rig's last update found around it.
+    /// Reads what a rig's last update found around it.
     Result<GatherStats> get_stats() const;
 
     /// Advances rigs by `dt` seconds, from their animated `poses` to the `results` to draw. Both
@@ -1416,6 +1403,22 @@ class Rig : public Handle<RigId> {
     static Status update(
         TalusWorldId world, Span<const TalusRigFrame> frames, Span<const TalusRigBonePose> poses,
         Span<TalusRigBonePose> results, float dt);
+
+    /// Loads a rig from a glTF that Talus saved, or from the spring bones of a VRM 1.0. Match its
+    /// bones to the host's by name or by node.
+    static Result<Owned<Rig>> load(Text path, TalusHandedness handedness);
+
+    /// As `talus_rig_load`, from a file in memory.
+    static Result<Owned<Rig>> load_bytes(Span<const uint8_t> bytes, TalusHandedness handedness);
+
+    /// Saves a rig's bones, links, colliders and settings as a `.glb`, without its owner.
+    Status save(TalusHandedness handedness, Text path) const;
+
+    /// As `talus_rig_save`, into a buffer.
+    Result<uint64_t> save_bytes(TalusHandedness handedness, Span<uint8_t> buffer) const;
+
+    /// The same, in a container that is made to fit.
+    Result<std::vector<uint8_t>> save_bytes(TalusHandedness handedness) const;
 
   protected:
     Status dispose() const { return destroy(); }
@@ -1430,13 +1433,13 @@ class Gatherer : public Handle<GathererId> {
     Gatherer(Owned<Gatherer>&&) = delete;
     Gatherer& operator=(Owned<Gatherer>&&) = delete;
 
-    /// Makes a gatherer for the character whose body is `owner`, which may be null. So may `def`.
+    /// Creates a gatherer for the character whose body is `owner`, which may be null. So may `def`.
     static Result<Owned<Gatherer>> create(Optional<TalusGatherDef> def, TalusBodyId owner);
 
     /// Destroys a gatherer. Rigs that shared it find no publisher at their next update.
     Status destroy() const;
 
-    /// Gets a gatherer's settings.
+    /// Reads a gatherer's settings.
     Result<GatherDef> get_def() const;
 
     /// Changes a gatherer's settings. Its next update searches again.
@@ -1446,31 +1449,31 @@ class Gatherer : public Handle<GathererId> {
     /// warning is logged.
     Status publish(TalusWorldId world, uint64_t tag) const;
 
-    /// Stops it publishing, if it does.
+    /// Stops a gatherer publishing, if it does.
     Status unpublish(TalusWorldId world) const;
 
-    /// Call it once a frame, before the rigs that share it. `center` and `radius` bound the
-    /// character's mesh. It searches when its interval is up or the character has teleported, and
-    /// reads poses and the ground every time.
+    /// Updates a gatherer. Call it once a frame, before the rigs that share it. `center` and
+    /// `radius` bound the character's mesh. It searches when its interval is up or the character
+    /// has teleported, and reads poses and the ground every time.
     Status update(
         TalusWorldId world, TalusPosition center, float radius, bool teleported, float dt) const;
 
-    /// Lists the shapes of its last update, farthest first, and then the ground.
+    /// Lists the shapes of a gatherer's last update, farthest first, and then the ground.
     Result<uint32_t> get_shapes(Span<TalusGatheredShape> shapes) const;
 
     /// The same, in a container that is made to fit.
     Result<std::vector<GatheredShape>> get_shapes() const;
 
-    /// Lists the planes of its hulls.
+    /// Lists the planes of a gatherer's hulls.
     Result<uint32_t> get_planes(Span<TalusHullPlane> planes) const;
 
     /// The same, in a container that is made to fit.
     Result<std::vector<HullPlane>> get_planes() const;
 
-    /// Moves balls out of the shapes of its last update, in place. Radii are in metres.
+    /// Moves balls out of the shapes of a gatherer's last update, in place. Radii are in metres.
     Status push_out(Span<TalusPosition> centers, Span<const float> radii) const;
 
-    /// Gets what its last update found.
+    /// Reads what a gatherer's last update found.
     Result<GatherStats> get_stats() const;
 
   protected:
@@ -1482,30 +1485,6 @@ class Gatherer : public Handle<GathererId> {
 class QueryHandler {
   public:
     virtual ~QueryHandler() = default;
-
-    virtual Status ray_batch(
-        World world, Span<const TalusRay> rays, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) {
-        return world.query_ray_batch(rays, filter, ignored, hits);
-    }
-
-    virtual Status sweep_batch(
-        World world, Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) {
-        return world.query_sweep_batch(probes, filter, ignored, hits);
-    }
-
-    virtual Status overlap_batch(
-        World world, Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) {
-        return world.query_overlap_batch(probes, filter, ignored, hits);
-    }
-
-    virtual Status closest_batch(
-        World world, Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) {
-        return world.query_closest_batch(probes, filter, ignored, hits);
-    }
 
     virtual Result<uint32_t> ray(
         World world, const TalusRay& ray, Optional<TalusQueryFilter> filter,
@@ -1536,6 +1515,30 @@ class QueryHandler {
         Span<const TalusIgnore> ignored) {
         return world.query_penetration(probe, filter, ignored);
     }
+
+    virtual Status ray_batch(
+        World world, Span<const TalusRay> rays, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) {
+        return world.query_ray_batch(rays, filter, ignored, hits);
+    }
+
+    virtual Status sweep_batch(
+        World world, Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) {
+        return world.query_sweep_batch(probes, filter, ignored, hits);
+    }
+
+    virtual Status overlap_batch(
+        World world, Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) {
+        return world.query_overlap_batch(probes, filter, ignored, hits);
+    }
+
+    virtual Status closest_batch(
+        World world, Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) {
+        return world.query_closest_batch(probes, filter, ignored, hits);
+    }
 };
 
 /// A world's queries, through a handler that can be replaced. Give this to game code.
@@ -1546,26 +1549,6 @@ class Queries {
 
     /// It is not owned. Null goes back to asking the world.
     void set_handler(QueryHandler* handler) { handler_ = handler; }
-
-    /// As `talus_query_ray_batch`.
-    Status ray_batch(
-        Span<const TalusRay> rays, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
-
-    /// As `talus_query_sweep_batch`.
-    Status sweep_batch(
-        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
-
-    /// As `talus_query_overlap_batch`.
-    Status overlap_batch(
-        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
-
-    /// As `talus_query_closest_batch`.
-    Status closest_batch(
-        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
-        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
 
     /// As `talus_query_ray`.
     Result<uint32_t> ray(
@@ -1611,6 +1594,26 @@ class Queries {
     Result<Hit> penetration(
         const TalusProbe& probe, Optional<TalusQueryFilter> filter = {},
         Span<const TalusIgnore> ignored = {}) const;
+
+    /// As `talus_query_ray_batch`.
+    Status ray_batch(
+        Span<const TalusRay> rays, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
+
+    /// As `talus_query_sweep_batch`.
+    Status sweep_batch(
+        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
+
+    /// As `talus_query_overlap_batch`.
+    Status overlap_batch(
+        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
+
+    /// As `talus_query_closest_batch`.
+    Status closest_batch(
+        Span<const TalusProbe> probes, Optional<TalusQueryFilter> filter,
+        Span<const TalusIgnore> ignored, Span<TalusHit> hits) const;
 
   private:
     World world_;

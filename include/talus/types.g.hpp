@@ -147,9 +147,9 @@ using RigId = TalusRigId;
 using GathererId = TalusGathererId;
 using Triangle = TalusTriangle;
 using Voxel = TalusVoxel;
-using HullPlane = TalusHullPlane;
 using RigBonePose = TalusRigBonePose;
 using RigCurve = TalusRigCurve;
+using HullPlane = TalusHullPlane;
 
 /// A world's settings. All but `threads` and `handedness` can be changed later.
 struct WorldDef : TalusWorldDef {
@@ -413,36 +413,20 @@ struct RagdollBoneDef : TalusRagdollBoneDef {
     RagdollBoneDef(const TalusRagdollBoneDef& other) noexcept : TalusRagdollBoneDef(other) {}
 };
 
-/// Which shapes are gathered, and how often.
-struct GatherDef : TalusGatherDef {
-    GatherDef() noexcept : TalusGatherDef() {
-        talus_gather_def_init(this, sizeof(TalusGatherDef));
+/// The settings of a whole rig.
+struct RigDef : TalusRigDef {
+    RigDef() noexcept : TalusRigDef() {
+        talus_rig_def_init(this, sizeof(TalusRigDef));
     }
-    GatherDef(const TalusGatherDef& other) noexcept : TalusGatherDef(other) {}
+    RigDef(const TalusRigDef& other) noexcept : TalusRigDef(other) {}
 };
 
-/// The floor that a host's own movement code has found.
-struct GroundReport : TalusGroundReport {
-    GroundReport() noexcept : TalusGroundReport() {
-        talus_ground_report_init(this, sizeof(TalusGroundReport));
+/// One rig's part in an update.
+struct RigFrame : TalusRigFrame {
+    RigFrame() noexcept : TalusRigFrame() {
+        talus_rig_frame_init(this, sizeof(TalusRigFrame));
     }
-    GroundReport(const TalusGroundReport& other) noexcept : TalusGroundReport(other) {}
-};
-
-/// What a rig or gatherer has found, and the work that it has done.
-struct GatherStats : TalusGatherStats {
-    GatherStats() noexcept : TalusGatherStats() {
-        talus_gather_stats_init(this, sizeof(TalusGatherStats));
-    }
-    GatherStats(const TalusGatherStats& other) noexcept : TalusGatherStats(other) {}
-};
-
-/// One shape near a character.
-struct GatheredShape : TalusGatheredShape {
-    GatheredShape() noexcept : TalusGatheredShape() {
-        size = sizeof(TalusGatheredShape);
-    }
-    GatheredShape(const TalusGatheredShape& other) noexcept : TalusGatheredShape(other) {}
+    RigFrame(const TalusRigFrame& other) noexcept : TalusRigFrame(other) {}
 };
 
 /// One bone. Lengths are in the character's space, before its scale.
@@ -477,20 +461,36 @@ struct RigCollider : TalusRigCollider {
     RigCollider(const TalusRigCollider& other) noexcept : TalusRigCollider(other) {}
 };
 
-/// The settings of a whole rig.
-struct RigDef : TalusRigDef {
-    RigDef() noexcept : TalusRigDef() {
-        talus_rig_def_init(this, sizeof(TalusRigDef));
+/// Which shapes are gathered, and how often.
+struct GatherDef : TalusGatherDef {
+    GatherDef() noexcept : TalusGatherDef() {
+        talus_gather_def_init(this, sizeof(TalusGatherDef));
     }
-    RigDef(const TalusRigDef& other) noexcept : TalusRigDef(other) {}
+    GatherDef(const TalusGatherDef& other) noexcept : TalusGatherDef(other) {}
 };
 
-/// One rig's part in an update.
-struct RigFrame : TalusRigFrame {
-    RigFrame() noexcept : TalusRigFrame() {
-        talus_rig_frame_init(this, sizeof(TalusRigFrame));
+/// The floor that a host's own movement code has found.
+struct GroundReport : TalusGroundReport {
+    GroundReport() noexcept : TalusGroundReport() {
+        talus_ground_report_init(this, sizeof(TalusGroundReport));
     }
-    RigFrame(const TalusRigFrame& other) noexcept : TalusRigFrame(other) {}
+    GroundReport(const TalusGroundReport& other) noexcept : TalusGroundReport(other) {}
+};
+
+/// What a rig or gatherer has found, and the work that it has done.
+struct GatherStats : TalusGatherStats {
+    GatherStats() noexcept : TalusGatherStats() {
+        talus_gather_stats_init(this, sizeof(TalusGatherStats));
+    }
+    GatherStats(const TalusGatherStats& other) noexcept : TalusGatherStats(other) {}
+};
+
+/// One shape near a character.
+struct GatheredShape : TalusGatheredShape {
+    GatheredShape() noexcept : TalusGatheredShape() {
+        size = sizeof(TalusGatheredShape);
+    }
+    GatheredShape(const TalusGatheredShape& other) noexcept : TalusGatheredShape(other) {}
 };
 
 /// One chunk of an asset. Its index is its place in the array.
@@ -566,22 +566,6 @@ struct ChunkInfo : TalusChunkInfo {
     ChunkInfo(const TalusChunkInfo& other) noexcept : TalusChunkInfo(other) {}
 };
 
-/// One hit. It takes health from the bonds that it reaches, and from chunks that are alone.
-struct Damage : TalusDamage {
-    Damage() noexcept : TalusDamage() {
-        talus_damage_init(this, sizeof(TalusDamage));
-    }
-    Damage(const TalusDamage& other) noexcept : TalusDamage(other) {}
-};
-
-/// Something done once to all that is in a volume.
-struct DamageField : TalusDamageField {
-    DamageField() noexcept : TalusDamageField() {
-        talus_damage_field_init(this, sizeof(TalusDamageField));
-    }
-    DamageField(const TalusDamageField& other) noexcept : TalusDamageField(other) {}
-};
-
 /// One copy of an asset in a world.
 struct DestructibleDef : TalusDestructibleDef {
     DestructibleDef() noexcept : TalusDestructibleDef() {
@@ -629,6 +613,22 @@ struct DestructibleState : TalusDestructibleState {
         talus_destructible_state_init(this, sizeof(TalusDestructibleState));
     }
     DestructibleState(const TalusDestructibleState& other) noexcept : TalusDestructibleState(other) {}
+};
+
+/// One hit. It takes health from the bonds that it reaches, and from chunks that are alone.
+struct Damage : TalusDamage {
+    Damage() noexcept : TalusDamage() {
+        talus_damage_init(this, sizeof(TalusDamage));
+    }
+    Damage(const TalusDamage& other) noexcept : TalusDamage(other) {}
+};
+
+/// Something done once to all that is in a volume.
+struct DamageField : TalusDamageField {
+    DamageField() noexcept : TalusDamageField() {
+        talus_damage_field_init(this, sizeof(TalusDamageField));
+    }
+    DamageField(const TalusDamageField& other) noexcept : TalusDamageField(other) {}
 };
 
 /// What chunks and bonds are made of: how heavy it is, and what it takes to break it.
@@ -1137,45 +1137,31 @@ static_assert(offsetof(TalusRagdollBoneDef, blend) == 8);
 static_assert(offsetof(TalusRagdollBoneDef, stiffness) == 12);
 static_assert(offsetof(TalusRagdollBoneDef, damping) == 16);
 static_assert(offsetof(TalusRagdollBoneDef, max_torque) == 20);
-static_assert(sizeof(talus::GatherDef) == 56);
-static_assert(offsetof(TalusGatherDef, interval) == 4);
-static_assert(offsetof(TalusGatherDef, object_types) == 8);
-static_assert(offsetof(TalusGatherDef, override_radius) == 16);
-static_assert(offsetof(TalusGatherDef, radius) == 20);
-static_assert(offsetof(TalusGatherDef, override_object_type) == 24);
-static_assert(offsetof(TalusGatherDef, object_type) == 28);
-static_assert(offsetof(TalusGatherDef, convex) == 32);
-static_assert(offsetof(TalusGatherDef, max_convex_planes) == 36);
-static_assert(offsetof(TalusGatherDef, ground) == 40);
-static_assert(offsetof(TalusGatherDef, skeletal) == 44);
-static_assert(offsetof(TalusGatherDef, max_shapes) == 48);
-static_assert(offsetof(TalusGatherDef, fade_time) == 52);
-static_assert(sizeof(talus::GroundReport) == 56);
-static_assert(offsetof(TalusGroundReport, answer) == 4);
-static_assert(offsetof(TalusGroundReport, point) == 8);
-static_assert(offsetof(TalusGroundReport, body) == 32);
-static_assert(offsetof(TalusGroundReport, normal) == 40);
-static_assert(offsetof(TalusGroundReport, reserved) == 52);
-static_assert(sizeof(talus::GatherStats) == 40);
-static_assert(offsetof(TalusGatherStats, shapes) == 4);
-static_assert(offsetof(TalusGatherStats, gathers) == 8);
-static_assert(offsetof(TalusGatherStats, ground_traces) == 16);
-static_assert(offsetof(TalusGatherStats, ground) == 24);
-static_assert(offsetof(TalusGatherStats, shared) == 28);
-static_assert(offsetof(TalusGatherStats, radius) == 32);
-static_assert(offsetof(TalusGatherStats, reserved) == 36);
-static_assert(sizeof(talus::HullPlane) == 16);
-static_assert(offsetof(TalusHullPlane, distance) == 12);
-static_assert(sizeof(talus::GatheredShape) == 88);
-static_assert(offsetof(TalusGatheredShape, kind) == 4);
-static_assert(offsetof(TalusGatheredShape, body) == 8);
-static_assert(offsetof(TalusGatheredShape, pose) == 16);
-static_assert(offsetof(TalusGatheredShape, half_extents) == 56);
-static_assert(offsetof(TalusGatheredShape, radius) == 68);
-static_assert(offsetof(TalusGatheredShape, half_height) == 72);
-static_assert(offsetof(TalusGatheredShape, first_plane) == 76);
-static_assert(offsetof(TalusGatheredShape, plane_count) == 80);
-static_assert(offsetof(TalusGatheredShape, weight) == 84);
+static_assert(sizeof(talus::RigDef) == 88);
+static_assert(offsetof(TalusRigDef, simple_world_collision) == 4);
+static_assert(offsetof(TalusRigDef, owner) == 8);
+static_assert(offsetof(TalusRigDef, tag) == 16);
+static_assert(offsetof(TalusRigDef, wind_seed) == 24);
+static_assert(offsetof(TalusRigDef, source) == 32);
+static_assert(offsetof(TalusRigDef, swept_world_collision) == 36);
+static_assert(offsetof(TalusRigDef, override_gravity) == 40);
+static_assert(offsetof(TalusRigDef, gravity) == 44);
+static_assert(offsetof(TalusRigDef, gust_strength) == 56);
+static_assert(offsetof(TalusRigDef, gust_frequency) == 60);
+static_assert(offsetof(TalusRigDef, substep_rate) == 64);
+static_assert(offsetof(TalusRigDef, max_substeps) == 68);
+static_assert(offsetof(TalusRigDef, teleport_speed) == 72);
+static_assert(offsetof(TalusRigDef, teleport_turn_speed) == 76);
+static_assert(offsetof(TalusRigDef, warm_up) == 80);
+static_assert(offsetof(TalusRigDef, reserved) == 84);
+static_assert(sizeof(talus::RigFrame) == 80);
+static_assert(offsetof(TalusRigFrame, first_bone) == 4);
+static_assert(offsetof(TalusRigFrame, rig) == 8);
+static_assert(offsetof(TalusRigFrame, pose) == 16);
+static_assert(offsetof(TalusRigFrame, scale) == 56);
+static_assert(offsetof(TalusRigFrame, teleported) == 60);
+static_assert(offsetof(TalusRigFrame, wind) == 64);
+static_assert(offsetof(TalusRigFrame, reserved) == 76);
 static_assert(sizeof(talus::RigBonePose) == 28);
 static_assert(offsetof(TalusRigBonePose, rotation) == 12);
 static_assert(sizeof(talus::RigBone) == 112);
@@ -1226,31 +1212,45 @@ static_assert(offsetof(TalusRigCollider, top_radius) == 56);
 static_assert(offsetof(TalusRigCollider, half_height) == 60);
 static_assert(offsetof(TalusRigCollider, half_extents) == 64);
 static_assert(offsetof(TalusRigCollider, reserved) == 76);
-static_assert(sizeof(talus::RigDef) == 88);
-static_assert(offsetof(TalusRigDef, simple_world_collision) == 4);
-static_assert(offsetof(TalusRigDef, owner) == 8);
-static_assert(offsetof(TalusRigDef, tag) == 16);
-static_assert(offsetof(TalusRigDef, wind_seed) == 24);
-static_assert(offsetof(TalusRigDef, source) == 32);
-static_assert(offsetof(TalusRigDef, swept_world_collision) == 36);
-static_assert(offsetof(TalusRigDef, override_gravity) == 40);
-static_assert(offsetof(TalusRigDef, gravity) == 44);
-static_assert(offsetof(TalusRigDef, gust_strength) == 56);
-static_assert(offsetof(TalusRigDef, gust_frequency) == 60);
-static_assert(offsetof(TalusRigDef, substep_rate) == 64);
-static_assert(offsetof(TalusRigDef, max_substeps) == 68);
-static_assert(offsetof(TalusRigDef, teleport_speed) == 72);
-static_assert(offsetof(TalusRigDef, teleport_turn_speed) == 76);
-static_assert(offsetof(TalusRigDef, warm_up) == 80);
-static_assert(offsetof(TalusRigDef, reserved) == 84);
-static_assert(sizeof(talus::RigFrame) == 80);
-static_assert(offsetof(TalusRigFrame, first_bone) == 4);
-static_assert(offsetof(TalusRigFrame, rig) == 8);
-static_assert(offsetof(TalusRigFrame, pose) == 16);
-static_assert(offsetof(TalusRigFrame, scale) == 56);
-static_assert(offsetof(TalusRigFrame, teleported) == 60);
-static_assert(offsetof(TalusRigFrame, wind) == 64);
-static_assert(offsetof(TalusRigFrame, reserved) == 76);
+static_assert(sizeof(talus::GatherDef) == 56);
+static_assert(offsetof(TalusGatherDef, interval) == 4);
+static_assert(offsetof(TalusGatherDef, object_types) == 8);
+static_assert(offsetof(TalusGatherDef, override_radius) == 16);
+static_assert(offsetof(TalusGatherDef, radius) == 20);
+static_assert(offsetof(TalusGatherDef, override_object_type) == 24);
+static_assert(offsetof(TalusGatherDef, object_type) == 28);
+static_assert(offsetof(TalusGatherDef, convex) == 32);
+static_assert(offsetof(TalusGatherDef, max_convex_planes) == 36);
+static_assert(offsetof(TalusGatherDef, ground) == 40);
+static_assert(offsetof(TalusGatherDef, skeletal) == 44);
+static_assert(offsetof(TalusGatherDef, max_shapes) == 48);
+static_assert(offsetof(TalusGatherDef, fade_time) == 52);
+static_assert(sizeof(talus::GroundReport) == 56);
+static_assert(offsetof(TalusGroundReport, answer) == 4);
+static_assert(offsetof(TalusGroundReport, point) == 8);
+static_assert(offsetof(TalusGroundReport, body) == 32);
+static_assert(offsetof(TalusGroundReport, normal) == 40);
+static_assert(offsetof(TalusGroundReport, reserved) == 52);
+static_assert(sizeof(talus::GatherStats) == 40);
+static_assert(offsetof(TalusGatherStats, shapes) == 4);
+static_assert(offsetof(TalusGatherStats, gathers) == 8);
+static_assert(offsetof(TalusGatherStats, ground_traces) == 16);
+static_assert(offsetof(TalusGatherStats, ground) == 24);
+static_assert(offsetof(TalusGatherStats, shared) == 28);
+static_assert(offsetof(TalusGatherStats, radius) == 32);
+static_assert(offsetof(TalusGatherStats, reserved) == 36);
+static_assert(sizeof(talus::HullPlane) == 16);
+static_assert(offsetof(TalusHullPlane, distance) == 12);
+static_assert(sizeof(talus::GatheredShape) == 88);
+static_assert(offsetof(TalusGatheredShape, kind) == 4);
+static_assert(offsetof(TalusGatheredShape, body) == 8);
+static_assert(offsetof(TalusGatheredShape, pose) == 16);
+static_assert(offsetof(TalusGatheredShape, half_extents) == 56);
+static_assert(offsetof(TalusGatheredShape, radius) == 68);
+static_assert(offsetof(TalusGatheredShape, half_height) == 72);
+static_assert(offsetof(TalusGatheredShape, first_plane) == 76);
+static_assert(offsetof(TalusGatheredShape, plane_count) == 80);
+static_assert(offsetof(TalusGatheredShape, weight) == 84);
 static_assert(sizeof(talus::ChunkDef) == 16);
 static_assert(offsetof(TalusChunkDef, parent) == 4);
 static_assert(offsetof(TalusChunkDef, support) == 8);
@@ -1315,23 +1315,6 @@ static_assert(offsetof(TalusChunkInfo, volume) == 24);
 static_assert(offsetof(TalusChunkInfo, centroid) == 28);
 static_assert(offsetof(TalusChunkInfo, bounds_min) == 40);
 static_assert(offsetof(TalusChunkInfo, bounds_max) == 52);
-static_assert(sizeof(talus::Damage) == 88);
-static_assert(offsetof(TalusDamage, shape) == 4);
-static_assert(offsetof(TalusDamage, position) == 8);
-static_assert(offsetof(TalusDamage, end) == 32);
-static_assert(offsetof(TalusDamage, direction) == 56);
-static_assert(offsetof(TalusDamage, amount) == 68);
-static_assert(offsetof(TalusDamage, inner_radius) == 72);
-static_assert(offsetof(TalusDamage, outer_radius) == 76);
-static_assert(offsetof(TalusDamage, index) == 80);
-static_assert(offsetof(TalusDamage, push) == 84);
-static_assert(sizeof(talus::DamageField) == 72);
-static_assert(offsetof(TalusDamageField, effect) == 4);
-static_assert(offsetof(TalusDamageField, pose) == 8);
-static_assert(offsetof(TalusDamageField, volume) == 48);
-static_assert(offsetof(TalusDamageField, half_extents) == 52);
-static_assert(offsetof(TalusDamageField, magnitude) == 64);
-static_assert(offsetof(TalusDamageField, falloff) == 68);
 static_assert(sizeof(talus::DestructibleDef) == 144);
 static_assert(offsetof(TalusDestructibleDef, leaf_hit_events) == 4);
 static_assert(offsetof(TalusDestructibleDef, asset) == 8);
@@ -1388,6 +1371,23 @@ static_assert(offsetof(TalusDestructibleState, broken_bonds) == 24);
 static_assert(offsetof(TalusDestructibleState, mass) == 28);
 static_assert(offsetof(TalusDestructibleState, splitting) == 32);
 static_assert(offsetof(TalusDestructibleState, solving) == 36);
+static_assert(sizeof(talus::Damage) == 88);
+static_assert(offsetof(TalusDamage, shape) == 4);
+static_assert(offsetof(TalusDamage, position) == 8);
+static_assert(offsetof(TalusDamage, end) == 32);
+static_assert(offsetof(TalusDamage, direction) == 56);
+static_assert(offsetof(TalusDamage, amount) == 68);
+static_assert(offsetof(TalusDamage, inner_radius) == 72);
+static_assert(offsetof(TalusDamage, outer_radius) == 76);
+static_assert(offsetof(TalusDamage, index) == 80);
+static_assert(offsetof(TalusDamage, push) == 84);
+static_assert(sizeof(talus::DamageField) == 72);
+static_assert(offsetof(TalusDamageField, effect) == 4);
+static_assert(offsetof(TalusDamageField, pose) == 8);
+static_assert(offsetof(TalusDamageField, volume) == 48);
+static_assert(offsetof(TalusDamageField, half_extents) == 52);
+static_assert(offsetof(TalusDamageField, magnitude) == 64);
+static_assert(offsetof(TalusDamageField, falloff) == 68);
 static_assert(sizeof(talus::Substance) == 36);
 static_assert(offsetof(TalusSubstance, health) == 4);
 static_assert(offsetof(TalusSubstance, min_damage_threshold) == 8);

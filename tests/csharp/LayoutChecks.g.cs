@@ -514,54 +514,34 @@ namespace Talus.Tests
             At<RagdollBoneDef>("Damping", 16);
             At<RagdollBoneDef>("MaxTorque", 20);
 
-            Size<GatherDef>(56);
-            At<GatherDef>("Size", 0);
-            At<GatherDef>("Interval", 4);
-            At<GatherDef>("ObjectTypes", 8);
-            At<GatherDef>("OverrideRadius", 16);
-            At<GatherDef>("Radius", 20);
-            At<GatherDef>("OverrideObjectType", 24);
-            At<GatherDef>("ObjectType", 28);
-            At<GatherDef>("Convex", 32);
-            At<GatherDef>("MaxConvexPlanes", 36);
-            At<GatherDef>("Ground", 40);
-            At<GatherDef>("Skeletal", 44);
-            At<GatherDef>("MaxShapes", 48);
-            At<GatherDef>("FadeTime", 52);
+            Size<RigDef>(88);
+            At<RigDef>("Size", 0);
+            At<RigDef>("SimpleWorldCollision", 4);
+            At<RigDef>("Owner", 8);
+            At<RigDef>("Tag", 16);
+            At<RigDef>("WindSeed", 24);
+            At<RigDef>("Source", 32);
+            At<RigDef>("SweptWorldCollision", 36);
+            At<RigDef>("OverrideGravity", 40);
+            At<RigDef>("Gravity", 44);
+            At<RigDef>("GustStrength", 56);
+            At<RigDef>("GustFrequency", 60);
+            At<RigDef>("SubstepRate", 64);
+            At<RigDef>("MaxSubsteps", 68);
+            At<RigDef>("TeleportSpeed", 72);
+            At<RigDef>("TeleportTurnSpeed", 76);
+            At<RigDef>("WarmUp", 80);
+            At<RigDef>("Reserved", 84);
 
-            Size<GroundReport>(56);
-            At<GroundReport>("Size", 0);
-            At<GroundReport>("Answer", 4);
-            At<GroundReport>("Point", 8);
-            At<GroundReport>("Body", 32);
-            At<GroundReport>("Normal", 40);
-            At<GroundReport>("Reserved", 52);
-
-            Size<GatherStats>(40);
-            At<GatherStats>("Size", 0);
-            At<GatherStats>("Shapes", 4);
-            At<GatherStats>("Gathers", 8);
-            At<GatherStats>("GroundTraces", 16);
-            At<GatherStats>("Ground", 24);
-            At<GatherStats>("Shared", 28);
-            At<GatherStats>("Radius", 32);
-            At<GatherStats>("Reserved", 36);
-
-            Size<HullPlane>(16);
-            At<HullPlane>("Normal", 0);
-            At<HullPlane>("Distance", 12);
-
-            Size<GatheredShape>(88);
-            At<GatheredShape>("Size", 0);
-            At<GatheredShape>("Kind", 4);
-            At<GatheredShape>("Body", 8);
-            At<GatheredShape>("Pose", 16);
-            At<GatheredShape>("HalfExtents", 56);
-            At<GatheredShape>("Radius", 68);
-            At<GatheredShape>("HalfHeight", 72);
-            At<GatheredShape>("FirstPlane", 76);
-            At<GatheredShape>("PlaneCount", 80);
-            At<GatheredShape>("Weight", 84);
+            Size<RigFrame>(80);
+            At<RigFrame>("Size", 0);
+            At<RigFrame>("FirstBone", 4);
+            At<RigFrame>("Rig", 8);
+            At<RigFrame>("Pose", 16);
+            At<RigFrame>("Scale", 56);
+            At<RigFrame>("Teleported", 60);
+            At<RigFrame>("Wind", 64);
+            At<RigFrame>("Reserved", 76);
 
             Size<RigBonePose>(28);
             At<RigBonePose>("Position", 0);
@@ -625,34 +605,54 @@ namespace Talus.Tests
             At<RigCollider>("HalfExtents", 64);
             At<RigCollider>("Reserved", 76);
 
-            Size<RigDef>(88);
-            At<RigDef>("Size", 0);
-            At<RigDef>("SimpleWorldCollision", 4);
-            At<RigDef>("Owner", 8);
-            At<RigDef>("Tag", 16);
-            At<RigDef>("WindSeed", 24);
-            At<RigDef>("Source", 32);
-            At<RigDef>("SweptWorldCollision", 36);
-            At<RigDef>("OverrideGravity", 40);
-            At<RigDef>("Gravity", 44);
-            At<RigDef>("GustStrength", 56);
-            At<RigDef>("GustFrequency", 60);
-            At<RigDef>("SubstepRate", 64);
-            At<RigDef>("MaxSubsteps", 68);
-            At<RigDef>("TeleportSpeed", 72);
-            At<RigDef>("TeleportTurnSpeed", 76);
-            At<RigDef>("WarmUp", 80);
-            At<RigDef>("Reserved", 84);
+            Size<GatherDef>(56);
+            At<GatherDef>("Size", 0);
+            At<GatherDef>("Interval", 4);
+            At<GatherDef>("ObjectTypes", 8);
+            At<GatherDef>("OverrideRadius", 16);
+            At<GatherDef>("Radius", 20);
+            At<GatherDef>("OverrideObjectType", 24);
+            At<GatherDef>("ObjectType", 28);
+            At<GatherDef>("Convex", 32);
+            At<GatherDef>("MaxConvexPlanes", 36);
+            At<GatherDef>("Ground", 40);
+            At<GatherDef>("Skeletal", 44);
+            At<GatherDef>("MaxShapes", 48);
+            At<GatherDef>("FadeTime", 52);
 
-            Size<RigFrame>(80);
-            At<RigFrame>("Size", 0);
-            At<RigFrame>("FirstBone", 4);
-            At<RigFrame>("Rig", 8);
-            At<RigFrame>("Pose", 16);
-            At<RigFrame>("Scale", 56);
-            At<RigFrame>("Teleported", 60);
-            At<RigFrame>("Wind", 64);
-            At<RigFrame>("Reserved", 76);
+            Size<GroundReport>(56);
+            At<GroundReport>("Size", 0);
+            At<GroundReport>("Answer", 4);
+            At<GroundReport>("Point", 8);
+            At<GroundReport>("Body", 32);
+            At<GroundReport>("Normal", 40);
+            At<GroundReport>("Reserved", 52);
+
+            Size<GatherStats>(40);
+            At<GatherStats>("Size", 0);
+            At<GatherStats>("Shapes", 4);
+            At<GatherStats>("Gathers", 8);
+            At<GatherStats>("GroundTraces", 16);
+            At<GatherStats>("Ground", 24);
+            At<GatherStats>("Shared", 28);
+            At<GatherStats>("Radius", 32);
+            At<GatherStats>("Reserved", 36);
+
+            Size<HullPlane>(16);
+            At<HullPlane>("Normal", 0);
+            At<HullPlane>("Distance", 12);
+
+            Size<GatheredShape>(88);
+            At<GatheredShape>("Size", 0);
+            At<GatheredShape>("Kind", 4);
+            At<GatheredShape>("Body", 8);
+            At<GatheredShape>("Pose", 16);
+            At<GatheredShape>("HalfExtents", 56);
+            At<GatheredShape>("Radius", 68);
+            At<GatheredShape>("HalfHeight", 72);
+            At<GatheredShape>("FirstPlane", 76);
+            At<GatheredShape>("PlaneCount", 80);
+            At<GatheredShape>("Weight", 84);
 
             Size<ChunkDef>(16);
             At<ChunkDef>("Size", 0);
@@ -736,27 +736,6 @@ namespace Talus.Tests
             At<ChunkInfo>("BoundsMin", 40);
             At<ChunkInfo>("BoundsMax", 52);
 
-            Size<Damage>(88);
-            At<Damage>("Size", 0);
-            At<Damage>("Shape", 4);
-            At<Damage>("Position", 8);
-            At<Damage>("End", 32);
-            At<Damage>("Direction", 56);
-            At<Damage>("Amount", 68);
-            At<Damage>("InnerRadius", 72);
-            At<Damage>("OuterRadius", 76);
-            At<Damage>("Index", 80);
-            At<Damage>("Push", 84);
-
-            Size<DamageField>(72);
-            At<DamageField>("Size", 0);
-            At<DamageField>("Effect", 4);
-            At<DamageField>("Pose", 8);
-            At<DamageField>("Volume", 48);
-            At<DamageField>("HalfExtents", 52);
-            At<DamageField>("Magnitude", 64);
-            At<DamageField>("Falloff", 68);
-
             Size<DestructibleDef>(144);
             At<DestructibleDef>("Size", 0);
             At<DestructibleDef>("LeafHitEvents", 4);
@@ -824,6 +803,27 @@ namespace Talus.Tests
             At<DestructibleState>("Mass", 28);
             At<DestructibleState>("Splitting", 32);
             At<DestructibleState>("Solving", 36);
+
+            Size<Damage>(88);
+            At<Damage>("Size", 0);
+            At<Damage>("Shape", 4);
+            At<Damage>("Position", 8);
+            At<Damage>("End", 32);
+            At<Damage>("Direction", 56);
+            At<Damage>("Amount", 68);
+            At<Damage>("InnerRadius", 72);
+            At<Damage>("OuterRadius", 76);
+            At<Damage>("Index", 80);
+            At<Damage>("Push", 84);
+
+            Size<DamageField>(72);
+            At<DamageField>("Size", 0);
+            At<DamageField>("Effect", 4);
+            At<DamageField>("Pose", 8);
+            At<DamageField>("Volume", 48);
+            At<DamageField>("HalfExtents", 52);
+            At<DamageField>("Magnitude", 64);
+            At<DamageField>("Falloff", 68);
 
             Size<Substance>(36);
             At<Substance>("Size", 0);

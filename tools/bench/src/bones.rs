@@ -98,14 +98,14 @@ fn create(bones: &[RigBone], shapes: &[RigCollider]) -> RigId {
 
 /// The mean milliseconds of one update of all the rigs, poses in and out included.
 fn dance(harness: &Harness) -> Result<f64> {
-    let (bones, shapes) = (cloak(), body());
+    let (bones, shapes, rigs) = (cloak(), body(), RIGS * harness.scale as usize);
     let frame = |at: usize| RigFrame {
         rig: create(&bones, &shapes),
         first_bone: (at * BONES) as u32,
         ..RigFrame::default()
     };
-    let mut frames: Vec<_> = (0..RIGS).map(frame).collect();
-    let poses = bones.iter().map(|bone| bone.rest).collect::<Vec<_>>().repeat(RIGS);
+    let mut frames: Vec<_> = (0..rigs).map(frame).collect();
+    let poses = bones.iter().map(|bone| bone.rest).collect::<Vec<_>>().repeat(rigs);
     let (mut results, mut total) = (poses.clone(), 0.0);
     for number in 0..=FRAMES {
         for (at, frame) in frames.iter_mut().enumerate() {
@@ -121,7 +121,7 @@ fn dance(harness: &Harness) -> Result<f64> {
             talus_rig_update(
                 world,
                 first,
-                RIGS as u32,
+                rigs as u32,
                 size,
                 poses.as_ptr(),
                 count,
@@ -148,6 +148,6 @@ fn check(results: &[RigBonePose]) -> Result<()> {
     let deepest = results.iter().map(gap).fold(0.0, f32::min);
     let touching = results.iter().filter(|pose| gap(pose) < 1e-4).count();
     ensure!(deepest > -0.02, "a bone is {} m inside a trunk", -deepest);
-    ensure!(touching >= RIGS, "only {touching} bones lie on a trunk");
+    ensure!(touching >= results.len() / BONES, "only {touching} bones lie on a trunk");
     Ok(())
 }

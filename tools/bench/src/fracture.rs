@@ -21,7 +21,7 @@ use crate::scenes::STEP;
 
 pub const ROWS: &[Row] = &[
     Row { name: "fracture", target: 0.065, run: |h| cut(h, &cuboid(Vector::ONE), 1000) },
-    Row { name: "fracture-mesh", target: 0.035, run: |h| cut(h, &torus(), 100) },
+    Row { name: "fracture-mesh", target: 0.035, run: |h| cut(h, &torus(h.side(32)), 100) },
     Row { name: "shatter", target: 2.5, run: shatter },
 ];
 
@@ -74,20 +74,22 @@ fn cuboid(half: Vector) -> Model {
     Model::new((0..8).map(corner), sides.into_iter())
 }
 
-/// Of 4,096 triangles.
-fn torus() -> Model {
-    let grid = || (0..64).flat_map(|around| (0..32).map(move |across| (around, across)));
+/// Of four times `sides` squared triangles.
+fn torus(sides: u32) -> Model {
+    let (rings, step) = (2 * sides, TAU / sides as f32);
+    let grid = || (0..rings).flat_map(|around| (0..sides).map(move |across| (around, across)));
     let point = |(around, across): (u32, u32)| {
-        let (u, v) = (around as f32 * TAU / 64.0, across as f32 * TAU / 32.0);
+        let (u, v) = (around as f32 * step / 2.0, across as f32 * step);
         Vector::new(u.cos(), u.sin(), 0.0) * (1.0 + 0.4 * v.cos()) + Vector::Z * 0.4 * v.sin()
     };
     let quad = |(i, j): (u32, u32)| {
-        [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)].map(|(i, j)| i % 64 * 32 + j % 32)
+        [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)].map(|(i, j)| i % rings * sides + j % sides)
     };
     Model::new(grid().map(point), grid().map(quad))
 }
 
 fn cut(harness: &Harness, model: &Model, cells: u32) -> Result<Outcome> {
+    let cells = cells * harness.scale;
     harness.against_yardstick(|| {
         let (asset, ms) = harness.time(|| model.fracture(cells));
         let info: AssetInfo = get(|out| unsafe { talus_asset_get_info(asset, out) });
@@ -101,7 +103,8 @@ fn cut(harness: &Harness, model: &Model, cells: u32) -> Result<Outcome> {
 /// The blow, and the step that cuts the pane, with its meshes, and makes a body of every piece.
 fn shatter(harness: &Harness) -> Result<Outcome> {
     let asset = cuboid(Vector::new(1.0, 1.0, 0.01)).fracture(1);
-    let settings = ShatterSettings { enabled: 1, pieces: 50, ..ShatterSettings::default() };
+    let pieces = 50 * harness.scale;
+    let settings = ShatterSettings { enabled: 1, pieces, ..ShatterSettings::default() };
     let position = Position::new(0.3, 0.2, 0.0);
     let damage = Damage { position, inner_radius: 3.0, outer_radius: 3.0, ..Damage::default() };
     harness.against_yardstick(|| unsafe {
@@ -116,7 +119,7 @@ fn shatter(harness: &Harness) -> Result<Outcome> {
         });
         let state: DestructibleState = get(|out| talus_destructible_get_state(world, pane, out));
         ok(talus_world_destroy(world));
-        ensure!(state.pieces == 50, "there are {} pieces", state.pieces);
+        ensure!(state.pieces == pieces, "there are {} pieces", state.pieces);
         Ok(ms)
     })
 }

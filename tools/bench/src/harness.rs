@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::engines::BOX3D;
+use crate::engines::{BOX3D, Engine};
 use crate::scenes;
 
 /// One line of the table.
@@ -35,9 +35,10 @@ impl Outcome {
         Self { talus_ms, reference, others: Vec::new() }
     }
 
-    /// Talus comes first in `timings`, and the reference second.
+    /// Talus comes first in `timings`, and the reference second. One that ran alone is its own.
     pub fn against_next(timings: &[Timing]) -> Self {
-        Self { talus_ms: timings[0].ms, reference: timings[1], others: timings[2..].to_vec() }
+        let (reference, others) = timings[1..].split_first().unwrap_or((&timings[0], &[]));
+        Self { talus_ms: timings[0].ms, reference: *reference, others: others.to_vec() }
     }
 
     /// Talus comes first in `timings`.
@@ -52,15 +53,29 @@ impl Outcome {
 }
 
 pub struct Harness {
-    runs: usize,
-    counts_cpu_time: bool,
+    pub runs: usize,
+    pub counts_cpu_time: bool,
+    /// How many times its usual size each scene is.
+    pub scale: u32,
+    /// The only engine to run, so that the process's memory is that engine's.
+    pub alone: Option<Engine>,
     started: Instant,
     yardstick: OnceCell<f64>,
 }
 
 impl Harness {
-    pub fn new(runs: usize, counts_cpu_time: bool) -> Self {
-        Self { runs, counts_cpu_time, started: Instant::now(), yardstick: OnceCell::new() }
+    pub fn new() -> Self {
+        let (started, yardstick) = (Instant::now(), OnceCell::new());
+        Self { runs: 5, counts_cpu_time: false, scale: 1, alone: None, started, yardstick }
+    }
+
+    pub fn engines(&self, usual: &[Engine]) -> Vec<Engine> {
+        self.alone.map_or(usual.to_vec(), |engine| vec![engine])
+    }
+
+    /// The side of a square with `scale` times the area of one of this side.
+    pub fn side(&self, usual: u32) -> u32 {
+        (f64::from(usual) * f64::from(self.scale).sqrt()).round() as u32
     }
 
     fn now_ms(&self) -> f64 {
@@ -94,7 +109,8 @@ impl Harness {
     /// The outcome of a job that no peer does. `run` returns its milliseconds.
     pub fn against_yardstick(&self, mut run: impl FnMut() -> Result<f64>) -> Result<Outcome> {
         let talus_ms = self.medians(|| Ok(vec![run()?]))?[0];
-        Ok(Outcome::against(talus_ms, Timing { name: "yardstick", ms: self.yardstick()? }))
+        let ms = if self.alone.is_some() { talus_ms } else { self.yardstick()? };
+        Ok(Outcome::against(talus_ms, Timing { name: "yardstick", ms }))
     }
 
     /// Box3D's mean step of `pile` on one thread, measured once for each run of the program.
@@ -102,7 +118,7 @@ impl Harness {
         if let Some(ms) = self.yardstick.get() {
             return Ok(*ms);
         }
-        let scene = scenes::pile(0.0, 1);
+        let scene = scenes::pile(scenes::PILE_SIDE, 0.0, 1);
         let steps = crate::rigid::STEPS;
         let medians = self.medians(|| {
             let mut world = (BOX3D.create)(&scene);

@@ -1,13 +1,16 @@
 //! Times Talus, through its C ABI, beside other engines. `docs/performance.md` gives the method.
 
 mod bones;
+mod collapse;
 mod destruction;
 mod engines;
 mod fracture;
+mod growth;
 mod harness;
 mod queries;
 mod rigid;
 mod scenes;
+mod site;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
@@ -16,12 +19,14 @@ use harness::{Harness, Outcome, Row};
 
 /// One list for each file of rows.
 const FAMILIES: &[&[Row]] =
-    &[rigid::ROWS, queries::ROWS, destruction::ROWS, fracture::ROWS, bones::ROWS];
+    &[rigid::ROWS, queries::ROWS, destruction::ROWS, collapse::ROWS, fracture::ROWS, bones::ROWS];
 
 const HELP: &str = "\
-cargo xtask bench [NAME...] [--json] [--runs N] [--cpu-time]
+cargo xtask bench [NAME...] [--json | --growth | --memory] [--runs N] [--cpu-time]
 
   --json      Print a list of {name, talus_ms, reference, reference_ms, speedup}
+  --growth    Run Talus alone, and at ten times the size, and compare time and memory
+  --memory    Report the peak memory of `city` beside the peers', and of `collapse`
   --runs N    Report the median of N runs (default 5)
   --cpu-time  Count CPU time, not wall time: steadier on a busy machine, wrong for two threads
 
@@ -30,15 +35,25 @@ With no name, all of these run:";
 fn main() -> Result<()> {
     let all = || FAMILIES.iter().copied().flatten();
     let names = all().map(|row| row.name).collect::<Vec<_>>().join(" ");
-    let (mut rows, mut as_json, mut runs, mut cpu_time) = (Vec::new(), false, 5, false);
+    let (mut rows, mut mode, mut harness) = (Vec::new(), String::new(), Harness::new());
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
-            "--json" => as_json = true,
-            "--cpu-time" => cpu_time = true,
+            "--json" | "--growth" | "--memory" => {
+                ensure!(mode.is_empty(), "{mode} and {argument} do not go together");
+                mode = argument;
+            }
+            "--cpu-time" => harness.counts_cpu_time = true,
+            // How `--growth` and `--memory` start their processes.
+            "--alone" => {
+                let (name, scale) = arguments.next().zip(arguments.next()).context("no engine")?;
+                harness.alone = growth::ENGINES.into_iter().find(|engine| engine.name == name);
+                (harness.scale, mode) = (scale.parse()?, argument);
+            }
             "--runs" => {
                 let count = arguments.next().and_then(|text| text.parse().ok());
-                runs = count.filter(|count| *count > 0).context("--runs needs a count above 0")?;
+                harness.runs =
+                    count.filter(|count| *count > 0).context("--runs needs a count above 0")?;
             }
             "--help" | "-h" => {
                 println!("{HELP} {names}");
@@ -53,7 +68,12 @@ fn main() -> Result<()> {
     if rows.is_empty() {
         rows.extend(all());
     }
-    report(&rows, &Harness::new(runs, cpu_time), as_json)
+    match mode.as_str() {
+        "--alone" => growth::run_alone(rows[0], &harness),
+        "--growth" => growth::report_growth(&rows, &harness),
+        "--memory" => growth::report_memory(&harness),
+        _ => report(&rows, &harness, mode == "--json"),
+    }
 }
 
 /// With `--json` the table still shows progress, on standard error.

@@ -5,18 +5,20 @@ use anyhow::{Context, Result, ensure};
 use crate::engines::FIELD;
 use crate::harness::{Harness, Outcome, Row};
 use crate::rigid::{create_all, named};
-use crate::scenes::{self, Casts, Hit};
+use crate::scenes::{self, BLOCKS, Hit};
 
 pub const ROWS: &[Row] = &[
-    Row { name: "rays", target: 1.8, run: |h| cast(h, &scenes::street_casts(100_000, 0.0)) },
-    Row { name: "sweeps", target: 1.5, run: |h| cast(h, &scenes::street_casts(10_000, 0.5)) },
+    Row { name: "rays", target: 1.8, run: |h| cast(h, 100_000, 0.0) },
+    Row { name: "sweeps", target: 1.5, run: |h| cast(h, 10_000, 0.5) },
 ];
 
 /// A batch takes only milliseconds, so one run is the mean of several, taken in turn.
 const BATCHES_A_RUN: usize = 3;
 
-fn cast(harness: &Harness, casts: &Casts) -> Result<Outcome> {
-    let mut worlds = create_all(&FIELD, &scenes::city());
+fn cast(harness: &Harness, count: u32, radius: f32) -> Result<Outcome> {
+    let (engines, blocks) = (harness.engines(&FIELD), harness.side(BLOCKS));
+    let casts = &scenes::street_casts(blocks, count * harness.scale, radius);
+    let mut worlds = create_all(&engines, &scenes::city(blocks));
     for world in &mut worlds {
         world.step();
         world.optimise();
@@ -34,10 +36,10 @@ fn cast(harness: &Harness, casts: &Casts) -> Result<Outcome> {
         Ok(times)
     })?;
     let ours = casters[0].hits();
-    for (engine, caster) in FIELD.iter().zip(&casters).skip(1) {
+    for (engine, caster) in engines.iter().zip(&casters).skip(1) {
         check_hits(&ours, &caster.hits()).with_context(|| format!("Talus and {}", engine.name))?;
     }
-    Ok(Outcome::against_fastest(named(&FIELD, times)))
+    Ok(Outcome::against_fastest(named(&engines, times)))
 }
 
 /// Compares cast by cast. A few differ, since Jolt rounds the edges of boxes and Box3D keeps a gap.

@@ -2,15 +2,17 @@
 
 use anyhow::{Result, ensure};
 
-use crate::engines::{Engine, FIELD, RAPIER, TALUS, World};
+use crate::engines::{BOX3D, Engine, FAST, FIELD, JOLT, PHYSX, RAPIER, TALUS, World};
 use crate::harness::{Harness, Outcome, Row, Timing};
-use crate::scenes::{self, CITY_SPHERES, Motion, Scene};
+use crate::scenes::{self, BLOCKS, Motion, PILE_SIDE, Scene};
 
 pub const ROWS: &[Row] = &[
-    Row { name: "pile", target: 0.85, run: |harness| pile(harness, 0.0, 1) },
-    Row { name: "pile-2t", target: 0.85, run: |harness| pile(harness, 0.0, 2) },
-    Row { name: "rubble", target: 0.85, run: |harness| pile(harness, 0.3, 1) },
-    Row { name: "rubble-2t", target: 0.85, run: |harness| pile(harness, 0.3, 2) },
+    Row { name: "pile", target: 0.85, run: |harness| pile(harness, TALUS, 0.0, 1) },
+    Row { name: "pile-2t", target: 0.85, run: |harness| pile(harness, TALUS, 0.0, 2) },
+    Row { name: "rubble", target: 0.85, run: |harness| pile(harness, TALUS, 0.3, 1) },
+    Row { name: "rubble-2t", target: 0.85, run: |harness| pile(harness, TALUS, 0.3, 2) },
+    Row { name: "pile-fast", target: 1.15, run: |harness| pile(harness, FAST, 0.0, 1) },
+    Row { name: "rubble-fast", target: 1.0, run: |harness| pile(harness, FAST, 0.3, 1) },
     Row { name: "city", target: 0.8, run: city },
     Row { name: "load", target: 1.0, run: load },
     Row { name: "overhead", target: 0.95, run: overhead },
@@ -64,18 +66,21 @@ fn check_piles(engines: &[Engine], worlds: &[Box<dyn World>], scene: &Scene) -> 
     Ok(())
 }
 
-fn pile(harness: &Harness, shift: f32, threads: u32) -> Result<Outcome> {
-    let scene = scenes::pile(shift, threads);
+fn pile(harness: &Harness, ours: Engine, shift: f32, threads: u32) -> Result<Outcome> {
+    let engines =
+        [ours, PHYSX, JOLT, BOX3D][..if harness.alone.is_some() { 1 } else { 4 }].to_vec();
+    let scene = scenes::pile(harness.side(PILE_SIDE), shift, threads);
     let times = harness.medians(|| {
-        let mut worlds = create_all(&FIELD, &scene);
+        let mut worlds = create_all(&engines, &scene);
         let times = step_in_turns(harness, &mut worlds, STEPS_A_TURN, |world| world.step());
-        check_piles(&FIELD, &worlds, &scene).map(|()| times)
+        check_piles(&engines, &worlds, &scene).map(|()| times)
     })?;
-    Ok(Outcome::against_fastest(named(&FIELD, times)))
+    Ok(Outcome::against_fastest(named(&engines, times)))
 }
 
 fn overhead(harness: &Harness) -> Result<Outcome> {
-    let (engines, scene) = ([TALUS, RAPIER], scenes::pile(0.0, 1));
+    let engines = harness.engines(&[TALUS, RAPIER]);
+    let scene = scenes::pile(harness.side(PILE_SIDE), 0.0, 1);
     let boxes = scene.bodies.len() - 1;
     let times = harness.medians(|| {
         let mut worlds = create_all(&engines, &scene);
@@ -97,29 +102,29 @@ fn check_city(name: &str, world: &mut dyn World, scene: &Scene) -> Result<()> {
     world.step();
     let after = heights_of(world, scene, Motion::Awake);
     let bouncing = before.iter().zip(after).filter(|(a, b)| *a != b && *b > 0.0).count();
-    ensure!(bouncing * 100 >= CITY_SPHERES * 95, "{name}: only {bouncing} spheres are bouncing");
+    ensure!(bouncing * 100 >= before.len() * 95, "{name}: only {bouncing} spheres are bouncing");
     Ok(())
 }
 
 fn city(harness: &Harness) -> Result<Outcome> {
-    let scene = scenes::city();
+    let (engines, scene) = (harness.engines(&FIELD), scenes::city(harness.side(BLOCKS)));
     let times = harness.medians(|| {
-        let mut worlds = create_all(&FIELD, &scene);
+        let mut worlds = create_all(&engines, &scene);
         for world in &mut worlds {
             world.optimise();
             (0..150).for_each(|_| world.step());
         }
         let times = step_in_turns(harness, &mut worlds, STEPS_A_TURN, |world| world.step());
-        for (engine, world) in FIELD.iter().zip(&mut worlds) {
+        for (engine, world) in engines.iter().zip(&mut worlds) {
             check_city(engine.name, &mut **world, &scene)?;
         }
         Ok(times)
     })?;
-    Ok(Outcome::against_fastest(named(&FIELD, times)))
+    Ok(Outcome::against_fastest(named(&engines, times)))
 }
 
 fn load(harness: &Harness) -> Result<Outcome> {
-    let scene = scenes::city();
+    let (engines, scene) = (harness.engines(&FIELD), scenes::city(harness.side(BLOCKS)));
     let load_one = |engine: &Engine| {
         let (mut world, ms) = harness.time(|| {
             let mut world = (engine.create)(&scene);
@@ -128,6 +133,6 @@ fn load(harness: &Harness) -> Result<Outcome> {
         });
         check_city(engine.name, &mut *world, &scene).map(|()| ms)
     };
-    let times = harness.medians(|| FIELD.iter().map(load_one).collect())?;
-    Ok(Outcome::against_next(&named(&FIELD, times)))
+    let times = harness.medians(|| engines.iter().map(load_one).collect())?;
+    Ok(Outcome::against_next(&named(&engines, times)))
 }

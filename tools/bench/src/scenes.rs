@@ -6,9 +6,9 @@ pub const STEP: f32 = 1.0 / 60.0;
 pub const FRICTION: f32 = 0.5;
 pub const DENSITY: f32 = 1000.0;
 
-const BLOCKS: u32 = 100;
+pub const PILE_SIDE: u32 = 20;
+pub const BLOCKS: u32 = 100;
 const BLOCK: f32 = 6.0;
-pub const CITY_SPHERES: usize = 200;
 
 #[repr(u32)]
 #[derive(Clone, Copy, PartialEq)]
@@ -61,22 +61,22 @@ fn cuboid(position: [f32; 3], half_extents: [f32; 3], motion: Motion) -> Body {
     Body { position, half_extents, radius: 0.0, restitution: 0.0, motion }
 }
 
-fn ground(half_width: f32) -> Body {
+pub fn ground(half_width: f32) -> Body {
     cuboid([0.0, -1.0, 0.0], [half_width, 1.0, half_width], Motion::Static)
 }
 
-/// 20×10×20 unit boxes, with every other layer moved by `shift` in x and z.
-pub fn pile(shift: f32, threads: u32) -> Scene {
+/// Ten square layers of unit boxes, with every other layer moved by `shift` in x and z.
+pub fn pile(side: u32, shift: f32, threads: u32) -> Scene {
     let mut random = Random::new(1);
     let mut bodies = vec![ground(100.0)];
     for layer in 0..10 {
-        for place in 0..400 {
+        for place in 0..side * side {
             let mut across = |index: u32| {
-                (index as f32 - 9.5) * 1.15
+                (index as f32 - (side - 1) as f32 / 2.0) * 1.15
                     + (layer % 2) as f32 * shift
                     + random.between(-0.05, 0.05)
             };
-            let position = [across(place % 20), 0.6 + 1.2 * layer as f32, across(place / 20)];
+            let position = [across(place % side), 0.6 + 1.2 * layer as f32, across(place / side)];
             bodies.push(cuboid(position, [0.5; 3], Motion::Awake));
         }
     }
@@ -84,19 +84,19 @@ pub fn pile(shift: f32, threads: u32) -> Scene {
 }
 
 /// The middle of a block. Streets lie half a block further on.
-fn block(index: u32) -> f32 {
-    (index as f32 - BLOCKS as f32 / 2.0) * BLOCK
+fn block(index: u32, blocks: u32) -> f32 {
+    (index as f32 - blocks as f32 / 2.0) * BLOCK
 }
 
-/// 10,000 buildings, 5,000 crates asleep between them, and spheres bouncing at crossings.
-pub fn city() -> Scene {
+/// A square of buildings, half as many crates asleep between them, and spheres bouncing at crossings.
+pub fn city(blocks: u32) -> Scene {
     // Engines combine restitutions in different ways, so the ground has the spheres' own.
     const BOUNCE: f32 = 0.9;
     let mut random = Random::new(2);
-    let mut bodies = vec![Body { restitution: BOUNCE, ..ground(400.0) }];
-    for place in 0..BLOCKS * BLOCKS {
-        let (column, row) = (place % BLOCKS, place / BLOCKS);
-        let (x, z) = (block(column), block(row));
+    let mut bodies = vec![Body { restitution: BOUNCE, ..ground(4.0 * blocks as f32) }];
+    for place in 0..blocks * blocks {
+        let (column, row) = (place % blocks, place / blocks);
+        let (x, z) = (block(column, blocks), block(row, blocks));
         let half = [random.between(1.0, 2.0), random.between(1.0, 10.0), random.between(1.0, 2.0)];
         bodies.push(cuboid([x, half[1], z], half, Motion::Static));
         if (column + row) % 2 == 0 {
@@ -112,11 +112,12 @@ pub fn city() -> Scene {
 }
 
 /// 50 m in random directions, from points in the city's streets that are clear of everything.
-pub fn street_casts(count: usize, radius: f32) -> Casts {
+pub fn street_casts(blocks: u32, count: u32, radius: f32) -> Casts {
+    let block = |index: u32| block(index, blocks);
     let mut random = Random::new(3);
     let mut ray = |_| {
-        let x = block(random.below(BLOCKS)) + BLOCK / 2.0;
-        let origin = [x, random.between(1.6, 6.0), random.between(block(0), block(BLOCKS - 1))];
+        let x = block(random.below(blocks)) + BLOCK / 2.0;
+        let origin = [x, random.between(1.6, 6.0), random.between(block(0), block(blocks - 1))];
         Ray { origin, direction: random.direction().to_array() }
     };
     Casts { rays: (0..count).map(&mut ray).collect(), length: 50.0, radius }

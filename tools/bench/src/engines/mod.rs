@@ -1,5 +1,6 @@
 //! Each engine behind the same few calls.
 
+mod library;
 mod peer;
 mod rapier;
 pub mod talus;
@@ -8,7 +9,7 @@ use crate::scenes::{Casts, Hit, Scene};
 
 pub use self::peer::{BOX3D, JOLT, PHYSX};
 pub use self::rapier::RAPIER;
-pub use self::talus::TALUS;
+pub use self::talus::{FAST, TALUS};
 
 /// Talus, then the peers.
 pub const FIELD: [Engine; 4] = [TALUS, PHYSX, JOLT, BOX3D];

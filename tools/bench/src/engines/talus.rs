@@ -7,20 +7,23 @@ use std::ffi::CStr;
 use std::ptr::null;
 
 use talus::error::{STATUS_OK, Status};
-use talus::ffi::body::*;
 use talus::ffi::library::talus_last_error;
-use talus::ffi::material::*;
 use talus::ffi::query::batch::*;
-use talus::ffi::shape::*;
-use talus::ffi::world::*;
+use talus::ffi::world::talus_world_drain_moved;
 use talus::id::{BodyId, MaterialId, ShapeId, WorldId};
 use talus::types::query::{Hit, Probe, QueryFilter, Ray};
 use talus::types::*;
 
+pub use super::library::linked;
+use super::library::{Library, fast};
 use super::{Caster, Engine, World};
 use crate::scenes::{self, Body, Casts, DENSITY, FRICTION, Motion, STEP, Scene};
 
-pub const TALUS: Engine = Engine { name: "Talus", create: |scene| Box::new(Talus::new(scene)) };
+pub const TALUS: Engine =
+    Engine { name: "Talus", create: |scene| Box::new(Talus::new(scene, linked())) };
+/// It takes part only in the rows that step and read heights.
+pub const FAST: Engine =
+    Engine { name: "Talus", create: |scene| Box::new(Talus::new(scene, fast())) };
 
 /// A failed call is a fault in the benchmark, so it stops here.
 #[track_caller]
@@ -38,6 +41,7 @@ pub fn get<T: Default>(call: impl FnOnce(*mut T) -> Status) -> T {
 
 pub struct Talus {
     pub world: WorldId,
+    library: &'static Library,
     bodies: Vec<BodyId>,
     moved: Vec<MovedBody>,
 }
@@ -51,30 +55,32 @@ fn vector([x, y, z]: [f32; 3]) -> Vec3 {
 }
 
 /// As the peers do, each body gets a shape of its own.
-fn shape(body: &Body) -> ShapeId {
+fn shape(library: &Library, body: &Body) -> ShapeId {
     match body.radius {
-        0.0 => get(|out| unsafe { talus_shape_create_box(vector(body.half_extents), out) }),
-        radius => get(|out| unsafe { talus_shape_create_sphere(radius, out) }),
+        0.0 => {
+            get(|out| unsafe { (library.talus_shape_create_box)(vector(body.half_extents), out) })
+        }
+        radius => get(|out| unsafe { (library.talus_shape_create_sphere)(radius, out) }),
     }
 }
 
-fn material(restitution: f32) -> MaterialId {
+fn material(library: &Library, restitution: f32) -> MaterialId {
     let def =
         MaterialDef { friction: FRICTION, restitution, density: DENSITY, ..Default::default() };
-    get(|out| unsafe { talus_material_create(&def, out) })
+    get(|out| unsafe { (library.talus_material_create)(&def, out) })
 }
 
 impl Talus {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, library: &'static Library) -> Self {
         let def = WorldDef { threads: scene.threads, ..WorldDef::default() };
-        let world = get(|out| unsafe { talus_world_create(&def, out) });
+        let world = get(|out| unsafe { (library.talus_world_create)(&def, out) });
         let (mut materials, usual) = (BTreeMap::new(), BodyDef::default());
         let def = |body: &Body| BodyDef {
             simulate: (body.motion != Motion::Static).into(),
             start_awake: (body.motion != Motion::Asleep).into(),
-            shape: shape(body),
+            shape: shape(library, body),
             material: *(materials.entry(body.restitution.to_bits()))
-                .or_insert_with(|| material(body.restitution)),
+                .or_insert_with(|| material(library, body.restitution)),
             mass_mode: MASS_MODE_DENSITY,
             sleep_threshold: if scene.may_sleep { usual.sleep_threshold } else { 0.0 },
             ..usual
@@ -84,7 +90,7 @@ impl Talus {
         let poses: Vec<Pose> = scene.bodies.iter().map(pose).collect();
         let (mut bodies, count) = (vec![BodyId::default(); defs.len()], defs.len() as u32);
         ok(unsafe {
-            talus_body_create_batch(
+            (library.talus_body_create_batch)(
                 world,
                 defs.as_ptr(),
                 count,
@@ -96,26 +102,27 @@ impl Talus {
                 size::<BodyId>(),
             )
         });
-        defs.iter().for_each(|def| ok(talus_shape_release(def.shape)));
-        materials.into_values().for_each(|material| ok(talus_material_release(material)));
-        Self { world, bodies, moved: Vec::new() }
+        defs.iter().for_each(|def| ok((library.talus_shape_release)(def.shape)));
+        materials.into_values().for_each(|material| ok((library.talus_material_release)(material)));
+        Self { world, library, bodies, moved: Vec::new() }
     }
 }
 
 impl Drop for Talus {
     fn drop(&mut self) {
-        ok(talus_world_destroy(self.world));
+        ok((self.library.talus_world_destroy)(self.world));
     }
 }
 
 impl World for Talus {
     fn step(&mut self) {
-        ok(talus_world_step(self.world, STEP));
+        ok((self.library.talus_world_step)(self.world, STEP));
     }
 
     fn heights(&self) -> Vec<f32> {
-        let state =
-            |body: &BodyId| get(|out| unsafe { talus_body_get_state(self.world, *body, out) });
+        let state = |body: &BodyId| {
+            get(|out| unsafe { (self.library.talus_body_get_state)(self.world, *body, out) })
+        };
         self.bodies.iter().map(|body| state(body).pose.position.y as f32).collect()
     }
 

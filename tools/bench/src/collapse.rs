@@ -1,0 +1,117 @@
+//! A building that falls by stress, and rolling its fall back.
+
+use anyhow::{Result, ensure};
+use talus::ffi::checkpoint::*;
+use talus::ffi::snapshot::talus_world_get_hash;
+use talus::types::destruction::*;
+use talus::types::*;
+
+use crate::engines::talus::{get, ok};
+use crate::harness::{Harness, Outcome, Row, Timing};
+use crate::scenes::{self, BLOCKS, Body, Scene, ground};
+use crate::site::{Site, building, cubes};
+
+pub const ROWS: &[Row] = &[
+    Row { name: "collapse", target: 0.33, run: collapse },
+    Row { name: "rollback", target: 1.0, run: rollback },
+];
+
+pub const CHUNKS: u32 = 2000;
+const STEPS: usize = 600;
+/// From one building to the next, in metres, where there are several.
+const SPACING: u32 = 40;
+/// The ground that the rubble of one building stays on, to either side.
+const CLEARING: f32 = 60.0;
+
+/// Buildings in a row along z, standing at half their limit until two thirds of each ground floor
+/// are blown out. Each call of the result sets that up afresh.
+fn undermine(scene: Scene, buildings: u32) -> impl Fn() -> Result<Site> {
+    let one =
+        |at: u32| building([11, 40, 11], CHUNKS).map(move |[x, y, z]| [x, y, z + at * SPACING]);
+    let asset = cubes((0..buildings).flat_map(one), &AnchorDef::default());
+    let mut probe = Site::new(asset, 1, 1.0e15);
+    probe.start_stress(u32::MAX);
+    probe.settle();
+    let hardness = 2.0e15 * probe.bonds().iter().map(|bond| bond.utilization).fold(0.0, f32::max);
+    move || {
+        let mut site = Site::within(&scene, asset, hardness);
+        site.start_stress(StressSettings::default().bond_iterations * buildings);
+        site.settle();
+        ensure!(site.state().broken_bonds == 0, "the building did not stand");
+        for z in (0..buildings).map(|at| f64::from(at * SPACING)) {
+            site.damage(Damage {
+                shape: DAMAGE_CAPSULE,
+                position: Position::new(3.0, 1.0, z - 5.0),
+                end: Position::new(3.0, 1.0, z + 16.0),
+                inner_radius: 4.0,
+                outer_radius: 4.0,
+                ..Damage::default()
+            });
+        }
+        Ok(site)
+    }
+}
+
+fn check_fallen(site: &Site, buildings: u32) -> Result<()> {
+    let pieces = site.state().pieces;
+    ensure!(pieces > 500 * buildings, "the building is in only {pieces} pieces");
+    Ok(())
+}
+
+fn collapse(harness: &Harness) -> Result<Outcome> {
+    let scene = Scene { bodies: vec![ground(500.0)], may_sleep: true, threads: 2 };
+    let start = undermine(scene, harness.scale);
+    harness.against_yardstick(|| {
+        let mut site = start()?;
+        let worst = (0..STEPS).map(|_| harness.time(|| site.step()).1).fold(0.0, f64::max);
+        check_fallen(&site, harness.scale).map(|()| worst)
+    })
+}
+
+/// The city, with a clearing for the buildings. Its own ground bounces, so that is a little lower.
+fn cleared_city(harness: &Harness) -> Scene {
+    let length = ((harness.scale - 1) * SPACING) as f32;
+    let (middle, half) = ([0.0, -1.0, length / 2.0], [CLEARING, 1.0, CLEARING + length / 2.0]);
+    let mut city = scenes::city(harness.side(BLOCKS));
+    city.bodies.retain(|body| {
+        let is_outside =
+            |axis: usize| (body.position[axis] - middle[axis]).abs() > half[axis] + 3.0;
+        body.position[1] < 0.0 || is_outside(0) || is_outside(2)
+    });
+    city.bodies.iter_mut().for_each(|body| body.position[1] -= 0.5);
+    city.bodies.push(Body { position: middle, half_extents: half, ..ground(0.0) });
+    Scene { threads: 2, ..city }
+}
+
+/// Each round saves, takes a step, goes back, and takes that step again.
+fn rollback(harness: &Harness) -> Result<Outcome> {
+    const ROUNDS: u32 = 10;
+    let start = undermine(cleared_city(harness), harness.scale);
+    let times = harness.medians(|| {
+        let mut site = start()?;
+        let world = site.world;
+        let save = || get(|out| unsafe { talus_checkpoint_create(world, out) });
+        let hash = || get(|out| unsafe { talus_world_get_hash(world, out) });
+        (0..STEPS / 2 - 1).for_each(|_| site.step());
+        check_fallen(&site, harness.scale)?;
+        // The first checkpoint of a world copies all of it.
+        ok(talus_checkpoint_destroy(world, save()));
+        let (mut ours, mut step) = (0.0, 0.0);
+        for _ in 0..ROUNDS {
+            site.step();
+            let (checkpoint, saving) = harness.time(save);
+            step += harness.time(|| site.step()).1;
+            let first: u64 = hash();
+            let ((), restoring) = harness.time(|| {
+                ok(talus_checkpoint_restore(world, checkpoint));
+                site.drain();
+            });
+            ours += saving + restoring;
+            site.step();
+            ensure!(hash() == first, "the step went another way the second time");
+            ok(talus_checkpoint_destroy(world, checkpoint));
+        }
+        Ok([ours, step].map(|total| total / f64::from(ROUNDS)).to_vec())
+    })?;
+    Ok(Outcome::against(times[0], Timing { name: "own step", ms: times[1] }))
+}

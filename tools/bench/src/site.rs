@@ -1,0 +1,132 @@
+//! Buildings of cubes, and a world to knock one down in.
+//!
+//! Every pointer passed here is to a live local, with the count and stride of its array.
+
+use std::ptr::null;
+
+use talus::ffi::destruction::{asset::*, damage::*, destructible::*, settings::*};
+use talus::ffi::shape::*;
+use talus::ffi::world::*;
+use talus::id::{AssetId, DestructibleId, WorldId};
+use talus::types::destruction::*;
+use talus::types::*;
+
+use crate::engines::talus::{Talus, get, linked, ok};
+use crate::scenes::{DENSITY, STEP, Scene, ground};
+
+/// An asset of cubes of 1 m, whose lowest corners are given, under one root.
+pub fn cubes(corners: impl Iterator<Item = [u32; 3]>, anchor: &AnchorDef) -> AssetId {
+    let shape = get(|out| unsafe { talus_shape_create_box(Vec3::new(0.5, 0.5, 0.5), out) });
+    let hull = |(corner, chunk): ([u32; 3], u32)| {
+        let [x, y, z] = corner.map(|low| low as f32 + 0.5);
+        HullDef { chunk, shape, offset: Vec3::new(x, y, z), ..HullDef::default() }
+    };
+    let hulls: Vec<HullDef> = corners.zip(1..).map(hull).collect();
+    let mut chunks = vec![ChunkDef { parent: 0, ..ChunkDef::default() }; hulls.len() + 1];
+    chunks[0].parent = NO_INDEX;
+    let loose = get(|out| unsafe {
+        let (count, stride) = (hulls.len() as u32, size::<HullDef>());
+        talus_asset_create(
+            null(),
+            chunks.as_ptr(),
+            count + 1,
+            size::<ChunkDef>(),
+            hulls.as_ptr(),
+            count,
+            stride,
+            null(),
+            0,
+            0,
+            out,
+        )
+    });
+    let asset = get(|out| unsafe { talus_asset_create_anchored(loose, anchor, out) });
+    ok(talus_asset_release(loose));
+    ok(talus_shape_release(shape));
+    asset
+}
+
+pub fn grid([nx, ny, nz]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
+    (0..nx * ny * nz).map(move |at| [at % nx, at / nx % ny, at / nx / ny])
+}
+
+/// Outer walls, a floor every five metres, and a column every five.
+pub fn building([nx, ny, nz]: [u32; 3], chunks: u32) -> impl Iterator<Item = [u32; 3]> {
+    let is_solid = move |&[x, y, z]: &[u32; 3]| {
+        x == 0 || z == 0 || x == nx - 1 || z == nz - 1 || y % 5 == 4 || (x % 5 == 0 && z % 5 == 0)
+    };
+    let by_storey = grid([nx, nz, ny]).map(|[x, z, y]| [x, y, z]);
+    by_storey.filter(is_solid).take(chunks as usize)
+}
+
+/// One destructible on the ground, in a world of its own.
+pub struct Site {
+    pub world: WorldId,
+    pub id: DestructibleId,
+    feed: Vec<ChunkState>,
+    _owner: Talus,
+}
+
+impl Site {
+    pub fn new(asset: AssetId, threads: u32, hardness: f32) -> Self {
+        Self::within(
+            &Scene { bodies: vec![ground(500.0)], may_sleep: true, threads },
+            asset,
+            hardness,
+        )
+    }
+
+    pub fn within(scene: &Scene, asset: AssetId, hardness: f32) -> Self {
+        let owner = Talus::new(scene, linked());
+        let (world, def) = (owner.world, DestructibleDef { asset, ..DestructibleDef::default() });
+        let id = get(|out| unsafe { talus_destructible_create(world, &def, null(), out) });
+        let substance = Substance { density: DENSITY, hardness, ..Substance::default() };
+        ok(unsafe { talus_destructible_set_substance(world, id, 0, &substance) });
+        let mut site = Self { world, id, feed: vec![ChunkState::default(); 1024], _owner: owner };
+        site.step();
+        site
+    }
+
+    pub fn start_stress(&self, bond_iterations: u32) {
+        let stress = StressSettings { enabled: 1, bond_iterations, ..StressSettings::default() };
+        ok(unsafe { talus_destructible_set_stress_settings(self.world, self.id, &stress) });
+    }
+
+    /// With the chunk feed drained, as a host would.
+    pub fn step(&mut self) {
+        ok(talus_world_step(self.world, STEP));
+        self.drain();
+    }
+
+    pub fn drain(&mut self) {
+        let (feed, room) = (self.feed.as_mut_ptr(), self.feed.len() as u32);
+        while room
+            == get(|out| unsafe {
+                talus_world_drain_chunks(self.world, feed, room, size::<ChunkState>(), out)
+            })
+        {}
+    }
+
+    pub fn settle(&mut self) {
+        while self.state().solving == 1 {
+            self.step();
+        }
+    }
+
+    pub fn damage(&self, damage: Damage) {
+        ok(unsafe { talus_destructible_apply_damage(self.world, self.id, &damage) });
+    }
+
+    pub fn state(&self) -> DestructibleState {
+        get(|out| unsafe { talus_destructible_get_state(self.world, self.id, out) })
+    }
+
+    pub fn bonds(&self) -> Vec<BondState> {
+        let mut bonds = vec![BondState::default(); self.state().bonds as usize];
+        let (start, room) = (bonds.as_mut_ptr(), bonds.len() as u32);
+        get(|out| unsafe {
+            talus_destructible_get_bonds(self.world, self.id, start, room, size::<BondState>(), out)
+        });
+        bonds
+    }
+}
