@@ -203,7 +203,8 @@ int main(int argc, char** argv) {
         lap += atan2(from.x * to.y - from.y * to.x, from.x * to.x + from.y * to.y) / TURN;
         airborne += !state.grounded;
     }
-    printf("walked %.2f laps in %.1f s, with %d steps in the air\n", lap, steps * STEP, airborne);
+    printf("walked %.2f laps in %.1f s, with %d steps in the air\n", lap, (float)steps * STEP,
+           airborne);
 
     const TalusBodyId trunk = drop_ragdoll();
     for (int step = 0; step < 180; step++) OK(talus_world_step(world, STEP));

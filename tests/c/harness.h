@@ -33,7 +33,7 @@ void expect_status(TalusStatus status, TalusStatus wanted, const char* cause, co
 // Declares a struct with its defaults. The header's inline functions would need linking.
 #define DEFAULTS(Type, name, variable)                                                             \
     Type variable;                                                                                 \
-    OK(name##_init, &variable, sizeof variable)
+    OK(name##_init, &(variable), sizeof(variable))
 
 // Declares `bytes` and `length`, and fills them from a function that saves into a buffer.
 #define SAVED(name, ...)                                                                           \

@@ -94,9 +94,9 @@ int main(int argc, char** argv) {
         fprintf(stderr, "%s\n", argc == 2 ? dlerror() : "usage: harness LIBRARY");
         return 2;
     }
-    const Test* const lists[] = {CORE_TESTS, FEATURE_TESTS, ACTOR_TESTS};
+    const Test* const lists[] = {CORE_TESTS, FEATURE_TESTS, ACTOR_TESTS, NULL};
     int passed = 0;
-    for (uint32_t list = 0; list < COUNT(lists); list++) {
+    for (uint32_t list = 0; lists[list]; list++) {
         for (const Test* test = lists[list]; test->run; test++, passed++) run(test);
     }
     // Valgrind can tell what is leaked only while the library's globals are still there.

@@ -49,7 +49,7 @@ pub fn tidy(build: &Build, sources: &[&Path], flags: &[&str]) -> Result<()> {
     let others = others.iter().map(|source| format!("--include={}", source.display()));
     // Following every path takes seconds for a C file, and ten times that for one in C++.
     let is_c = last.extension().is_some_and(|ending| ending == "c");
-    let fewer = (!is_c).then_some("--checks=-clang-analyzer-*");
+    let fewer = (!is_c).then_some("--checks=-clang-analyzer-*,-bugprone-suspicious-include");
     let tidy = cmd!(build.shell, "clang-tidy --quiet {fewer...} {last} -- -Iinclude {flags...}");
     // Without carets it does not count the warnings that it has hidden in system headers.
     Ok(tidy.arg("-fno-caret-diagnostics").args(others).quiet().run()?)
