@@ -774,7 +774,7 @@ AT(TalusPieceState, anchored, 20);
 AT(TalusPieceState, debris, 24);
 AT(TalusPieceState, volume, 28);
 
-SIZE(TalusDestructibleState, 40);
+SIZE(TalusDestructibleState, 48);
 AT(TalusDestructibleState, size, 0);
 AT(TalusDestructibleState, pieces, 4);
 AT(TalusDestructibleState, stable_id, 8);
@@ -784,6 +784,8 @@ AT(TalusDestructibleState, broken_bonds, 24);
 AT(TalusDestructibleState, mass, 28);
 AT(TalusDestructibleState, splitting, 32);
 AT(TalusDestructibleState, solving, 36);
+AT(TalusDestructibleState, replication, 40);
+AT(TalusDestructibleState, sequence, 44);
 
 SIZE(TalusDamage, 88);
 AT(TalusDamage, size, 0);
@@ -805,6 +807,10 @@ AT(TalusDamageField, volume, 48);
 AT(TalusDamageField, half_extents, 52);
 AT(TalusDamageField, magnitude, 64);
 AT(TalusDamageField, falloff, 68);
+
+SIZE(TalusCorrectionDef, 8);
+AT(TalusCorrectionDef, size, 0);
+AT(TalusCorrectionDef, max_bytes, 4);
 
 SIZE(TalusSubstance, 36);
 AT(TalusSubstance, size, 0);

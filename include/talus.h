@@ -75,6 +75,8 @@ typedef uint32_t TalusStatus;
 #define TALUS_STATUS_VERSION 11u
 /// A fault inside the library. The world is unusable: destroy it.
 #define TALUS_STATUS_PANIC 12u
+/// A delta has come before an earlier one. Apply that first, or load a full state.
+#define TALUS_STATUS_GAP 13u
 
 /// 0 for no, 1 for yes.
 typedef uint32_t TalusBool;
@@ -3367,7 +3369,8 @@ typedef struct TalusBondState {
 /// One piece of a destructible.
 typedef struct TalusPieceState {
     uint32_t size;
-    /// The same on every machine that does the same damage, and not used again until a reset.
+    /// The same on a server and its clients, in a full state, and on every machine that does the
+    /// same damage. It is not used again until a reset.
     uint32_t number;
     /// Its body, which hosts may push and move, but not edit or destroy.
     TalusBodyId body;
@@ -3380,6 +3383,17 @@ typedef struct TalusPieceState {
     /// In m³.
     float volume;
 } TalusPieceState;
+
+/// A destructible's part in a networked game.
+typedef uint32_t TalusReplication;
+/// It breaks by itself, and tells nobody. The default.
+#define TALUS_REPLICATION_OFF 0u
+/// It breaks by itself, and makes deltas, which the host must drain.
+#define TALUS_REPLICATION_SERVER 1u
+/// It changes only by deltas and full states. Damage, fields, impacts, stress, debris filters and
+/// the world's bounds do nothing to it, and a repair or a reset is refused. Its pieces still move,
+/// but do not damage other destructibles.
+#define TALUS_REPLICATION_CLIENT 2u
 
 /// A destructible in figures.
 typedef struct TalusDestructibleState {
@@ -3400,6 +3414,10 @@ typedef struct TalusDestructibleState {
     TalusBool splitting;
     /// Whether the stress of some piece is still being worked out.
     TalusBool solving;
+    /// Whether it is a server or a client.
+    TalusReplication replication;
+    /// The number of the last delta that it made or applied. The first is 1.
+    uint32_t sequence;
 } TalusDestructibleState;
 
 /// Fills in the size and the defaults.
@@ -3508,6 +3526,21 @@ TALUS_API TalusStatus talus_damage_field_init(TalusDamageField* value, uint32_t 
 static inline TalusDamageField talus_damage_field_def(void) {
     TalusDamageField def;
     talus_damage_field_init(&def, sizeof def);
+    return def;
+}
+
+/// What goes into a correction.
+typedef struct TalusCorrectionDef {
+    uint32_t size;
+    /// Its greatest length, 128 or more. A piece takes about 30. Default 1200, to fit one packet.
+    uint32_t max_bytes;
+} TalusCorrectionDef;
+
+/// Fills in the size and the defaults.
+TALUS_API TalusStatus talus_correction_def_init(TalusCorrectionDef* value, uint32_t size);
+static inline TalusCorrectionDef talus_correction_def(void) {
+    TalusCorrectionDef def;
+    talus_correction_def_init(&def, sizeof def);
     return def;
 }
 
@@ -3785,6 +3818,14 @@ TALUS_API TalusStatus talus_destructible_get_pieces(
     TalusWorldId world, TalusDestructibleId destructible, TalusPieceState* pieces,
     uint32_t capacity, uint32_t stride, uint32_t* count);
 
+/// Finds the body of the piece that has a number.
+TALUS_API TalusStatus talus_destructible_find_piece(
+    TalusWorldId world, TalusDestructibleId destructible, uint32_t number, TalusBodyId* body);
+
+/// Gets the piece that a body is. For any other body the status is `TALUS_STATUS_NOT_FOUND`.
+TALUS_API TalusStatus talus_body_get_piece(
+    TalusWorldId world, TalusBodyId body, TalusPieceState* piece);
+
 /// Lists all of a destructible's chunks, by index. To draw them, drain the feed instead.
 TALUS_API TalusStatus talus_destructible_get_chunks(
     TalusWorldId world, TalusDestructibleId destructible, TalusChunkState* chunks,
@@ -3821,6 +3862,53 @@ TALUS_API TalusStatus talus_destructible_apply_field(
 TALUS_API TalusStatus talus_destructible_apply_load(
     TalusWorldId world, TalusDestructibleId destructible, uint32_t chunk, TalusVec3 force,
     TalusPosition point);
+
+/// Makes a destructible a server, a client or neither, at any time. Make every copy from the same
+/// asset, at the same scale and in the same place. A client that is not intact needs a full state.
+TALUS_API TalusStatus talus_destructible_set_replication(
+    TalusWorldId world, TalusDestructibleId destructible, TalusReplication replication);
+
+/// Lists the servers that have changed since their deltas were drained. A change may be too slight
+/// for a delta.
+TALUS_API TalusStatus talus_world_get_changed_destructibles(
+    TalusWorldId world, TalusDestructibleId* destructibles, uint32_t capacity, uint32_t stride,
+    uint32_t* count);
+
+/// Takes a server's next delta. Call it until `length` is 0, and get each to every client in order.
+/// A delta passes between platforms, but only this version and flavour of the library reads it.
+TALUS_API TalusStatus talus_destructible_drain_delta(
+    TalusWorldId world, TalusDestructibleId destructible, uint8_t* buffer, uint64_t capacity,
+    uint64_t* length);
+
+/// Applies a delta to a client at once, with its break, crumble and removal events. One that the
+/// client has had does nothing, and one that comes too soon gives `TALUS_STATUS_GAP`.
+TALUS_API TalusStatus talus_destructible_apply_delta(
+    TalusWorldId world, TalusDestructibleId destructible, const uint8_t* delta, uint64_t length);
+
+/// Writes all that has happened to a destructible: its health, its cuts, and its pieces with their
+/// motion. Later versions of the library read it too. Set `exact` for a saved game. Without it,
+/// health and motion are rounded as in deltas, which is enough for a late joiner.
+TALUS_API TalusStatus talus_destructible_save_full_state(
+    TalusWorldId world, TalusDestructibleId destructible, TalusBool exact, uint8_t* buffer,
+    uint64_t capacity, uint64_t* length);
+
+/// Gives a destructible a full state, with new bodies and no break, crumble or removal events. It
+/// keeps its own settings. A client goes on from the next delta; a server makes one of the state.
+TALUS_API TalusStatus talus_destructible_load_full_state(
+    TalusWorldId world, TalusDestructibleId destructible, const uint8_t* state, uint64_t length);
+
+/// Writes the poses and velocities of as many of a server's moving pieces as fit. The rest come
+/// first in the next. `length` is 0 if nothing moves. `def` may be null.
+TALUS_API TalusStatus talus_destructible_make_correction(
+    TalusWorldId world, TalusDestructibleId destructible, const TalusCorrectionDef* def,
+    uint8_t* buffer, uint64_t capacity, uint64_t* length);
+
+/// Gives a client's pieces the server's velocities, and moves them a `share` of the way to its
+/// poses, from 0 to 1. The move damages nothing. Corrections may be lost or repeated, and one that
+/// is out of date does nothing.
+TALUS_API TalusStatus talus_destructible_apply_correction(
+    TalusWorldId world, TalusDestructibleId destructible, const uint8_t* correction,
+    uint64_t length, float share);
 
 /// Reads the values of concrete, brick, wood, glass or steel.
 TALUS_API TalusStatus talus_substance_standard(TalusSubstanceKind kind, TalusSubstance* substance);

@@ -31,6 +31,8 @@ pub const STATUS_BAD_DATA: Status = 10;
 pub const STATUS_VERSION: Status = 11;
 /// A fault inside the library. The world is unusable: destroy it.
 pub const STATUS_PANIC: Status = 12;
+/// A delta has come before an earlier one. Apply that first, or load a full state.
+pub const STATUS_GAP: Status = 13;
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 

@@ -848,6 +848,9 @@ namespace Talus.Native
         public static extern Status talus_damage_field_init(DamageField* value, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_correction_def_init(CorrectionDef* value, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_substance_init(Substance* value, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -951,6 +954,14 @@ namespace Talus.Native
             uint stride, uint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_find_piece(
+            WorldId world, DestructibleId destructible, uint number, BodyId* body);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_get_piece(
+            WorldId world, BodyId body, PieceState* piece);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_destructible_get_chunks(
             WorldId world, DestructibleId destructible, ChunkState* chunks, uint capacity,
             uint stride, uint* count);
@@ -980,6 +991,42 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_destructible_apply_load(
             WorldId world, DestructibleId destructible, uint chunk, Vec3 force, Position point);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_set_replication(
+            WorldId world, DestructibleId destructible, Replication replication);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_world_get_changed_destructibles(
+            WorldId world, DestructibleId* destructibles, uint capacity, uint stride, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_drain_delta(
+            WorldId world, DestructibleId destructible, byte* buffer, ulong capacity,
+            ulong* length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_apply_delta(
+            WorldId world, DestructibleId destructible, byte* delta, ulong length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_save_full_state(
+            WorldId world, DestructibleId destructible, uint exact, byte* buffer, ulong capacity,
+            ulong* length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_load_full_state(
+            WorldId world, DestructibleId destructible, byte* state, ulong length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_make_correction(
+            WorldId world, DestructibleId destructible, CorrectionDef* def, byte* buffer,
+            ulong capacity, ulong* length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_apply_correction(
+            WorldId world, DestructibleId destructible, byte* correction, ulong length,
+            float share);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_substance_standard(

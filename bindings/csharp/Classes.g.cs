@@ -803,6 +803,16 @@ namespace Talus
             Calls.Check(status);
         }
 
+        /// <summary>Gets the piece that a body is. For any other body the status is
+        /// <c>Status.NotFound</c>.</summary>
+        public PieceState GetPiece()
+        {
+            var pieceValue = new PieceState { Size = (uint)sizeof(PieceState) };
+            var status = Abi.talus_body_get_piece(World, Id, &pieceValue);
+            Calls.Check(status);
+            return pieceValue;
+        }
+
         /// <summary>Saves one body as a rigid file, in a <c>.glb</c>, without its pose and
         /// velocity. The file is replaced whole or not at all.</summary>
         public void Save(string path)
@@ -1197,6 +1207,25 @@ namespace Talus
             return Calls.Trim(piecesArray, piecesCount);
         }
 
+        /// <summary>Finds the body of the piece that has a number.</summary>
+        public Body FindPiece(uint number)
+        {
+            BodyId bodyValue = default;
+            var status = Abi.talus_destructible_find_piece(World, Id, number, &bodyValue);
+            Calls.Check(status);
+            return World.Get(bodyValue);
+        }
+
+        /// <summary>Finds the body of the piece that has a number.</summary>
+        /// <remarks>Returns false if there is none.</remarks>
+        public bool TryFindPiece(uint number, out Body body)
+        {
+            BodyId bodyValue = default;
+            var status = Abi.talus_destructible_find_piece(World, Id, number, &bodyValue);
+            body = Calls.Found(status) ? World.Get(bodyValue) : default;
+            return status == Status.Ok;
+        }
+
         /// <summary>Lists all of a destructible's chunks, by index. To draw them, drain the feed
         /// instead.</summary>
         /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
@@ -1387,6 +1416,227 @@ namespace Talus
         public void ApplyLoad(uint chunk, Vec3 force, Position point)
         {
             var status = Abi.talus_destructible_apply_load(World, Id, chunk, force, point);
+            Calls.Check(status);
+        }
+
+        /// <summary>Makes a destructible a server, a client or neither, at any time. Make every
+        /// copy from the same asset, at the same scale and in the same place. A client that is not
+        /// intact needs a full state.</summary>
+        public void SetReplication(Replication replication)
+        {
+            var status = Abi.talus_destructible_set_replication(World, Id, replication);
+            Calls.Check(status);
+        }
+
+        /// <summary>Takes a server's next delta. Call it until <c>length</c> is 0, and get each to
+        /// every client in order. A delta passes between platforms, but only this version and
+        /// flavour of the library reads it.</summary>
+        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
+        public int DrainDelta(Span<byte> buffer)
+        {
+            ulong bufferCount = 0;
+            Status status;
+            fixed (byte* bufferPointer = buffer)
+                status = Abi.talus_destructible_drain_delta(
+                    World, Id, bufferPointer, (uint)buffer.Length, &bufferCount);
+            Calls.Check(status);
+            return (int)bufferCount;
+        }
+
+        /// <summary>Takes a server's next delta. Call it until <c>length</c> is 0, and get each to
+        /// every client in order. A delta passes between platforms, but only this version and
+        /// flavour of the library reads it.</summary>
+        /// <remarks>It replaces the array if that is null or too short, and returns the part in
+        /// use.</remarks>
+        public Span<byte> DrainDelta(ref byte[] buffer)
+        {
+            ulong bufferCount = 0;
+            buffer ??= Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = buffer)
+                    status = Abi.talus_destructible_drain_delta(
+                        World, Id, bufferPointer, (uint)buffer.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref buffer, bufferCount));
+            Calls.Check(status);
+            return buffer.AsSpan(0, (int)bufferCount);
+        }
+
+        /// <summary>Takes a server's next delta. Call it until <c>length</c> is 0, and get each to
+        /// every client in order. A delta passes between platforms, but only this version and
+        /// flavour of the library reads it.</summary>
+        public byte[] DrainDelta()
+        {
+            ulong bufferCount = 0;
+            var bufferArray = Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = bufferArray)
+                    status = Abi.talus_destructible_drain_delta(
+                        World, Id, bufferPointer, (uint)bufferArray.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref bufferArray, bufferCount));
+            Calls.Check(status);
+            return Calls.Trim(bufferArray, bufferCount);
+        }
+
+        /// <summary>Applies a delta to a client at once, with its break, crumble and removal
+        /// events. One that the client has had does nothing, and one that comes too soon gives
+        /// <c>Status.Gap</c>.</summary>
+        public void ApplyDelta(ReadOnlySpan<byte> delta)
+        {
+            Status status;
+            fixed (byte* deltaPointer = delta)
+                status = Abi.talus_destructible_apply_delta(
+                    World, Id, deltaPointer, (uint)delta.Length);
+            Calls.Check(status);
+        }
+
+        /// <summary>Writes all that has happened to a destructible: its health, its cuts, and its
+        /// pieces with their motion. Later versions of the library read it too. Set <c>exact</c>
+        /// for a saved game. Without it, health and motion are rounded as in deltas, which is
+        /// enough for a late joiner.</summary>
+        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
+        public int SaveFullState(bool exact, Span<byte> buffer)
+        {
+            ulong bufferCount = 0;
+            Status status;
+            fixed (byte* bufferPointer = buffer)
+                status = Abi.talus_destructible_save_full_state(
+                    World, Id, exact ? 1u : 0u, bufferPointer, (uint)buffer.Length, &bufferCount);
+            Calls.Check(status);
+            return (int)bufferCount;
+        }
+
+        /// <summary>Writes all that has happened to a destructible: its health, its cuts, and its
+        /// pieces with their motion. Later versions of the library read it too. Set <c>exact</c>
+        /// for a saved game. Without it, health and motion are rounded as in deltas, which is
+        /// enough for a late joiner.</summary>
+        /// <remarks>It replaces the array if that is null or too short, and returns the part in
+        /// use.</remarks>
+        public Span<byte> SaveFullState(bool exact, ref byte[] buffer)
+        {
+            ulong bufferCount = 0;
+            buffer ??= Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = buffer)
+                    status = Abi.talus_destructible_save_full_state(
+                        World, Id, exact ? 1u : 0u, bufferPointer, (uint)buffer.Length,
+                        &bufferCount);
+            }
+            while (Calls.Grow(status, ref buffer, bufferCount));
+            Calls.Check(status);
+            return buffer.AsSpan(0, (int)bufferCount);
+        }
+
+        /// <summary>Writes all that has happened to a destructible: its health, its cuts, and its
+        /// pieces with their motion. Later versions of the library read it too. Set <c>exact</c>
+        /// for a saved game. Without it, health and motion are rounded as in deltas, which is
+        /// enough for a late joiner.</summary>
+        public byte[] SaveFullState(bool exact)
+        {
+            ulong bufferCount = 0;
+            var bufferArray = Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = bufferArray)
+                    status = Abi.talus_destructible_save_full_state(
+                        World, Id, exact ? 1u : 0u, bufferPointer, (uint)bufferArray.Length,
+                        &bufferCount);
+            }
+            while (Calls.Grow(status, ref bufferArray, bufferCount));
+            Calls.Check(status);
+            return Calls.Trim(bufferArray, bufferCount);
+        }
+
+        /// <summary>Gives a destructible a full state, with new bodies and no break, crumble or
+        /// removal events. It keeps its own settings. A client goes on from the next delta; a
+        /// server makes one of the state.</summary>
+        public void LoadFullState(ReadOnlySpan<byte> state)
+        {
+            Status status;
+            fixed (byte* statePointer = state)
+                status = Abi.talus_destructible_load_full_state(
+                    World, Id, statePointer, (uint)state.Length);
+            Calls.Check(status);
+        }
+
+        /// <summary>Writes the poses and velocities of as many of a server's moving pieces as fit.
+        /// The rest come first in the next. <c>length</c> is 0 if nothing moves. <c>def</c> may be
+        /// null.</summary>
+        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
+        public int MakeCorrection(Span<byte> buffer, in CorrectionDef? def = null)
+        {
+            var defValue = def.GetValueOrDefault();
+            ulong bufferCount = 0;
+            Status status;
+            fixed (byte* bufferPointer = buffer)
+                status = Abi.talus_destructible_make_correction(
+                    World, Id, def.HasValue ? &defValue : null, bufferPointer, (uint)buffer.Length,
+                    &bufferCount);
+            Calls.Check(status);
+            return (int)bufferCount;
+        }
+
+        /// <summary>Writes the poses and velocities of as many of a server's moving pieces as fit.
+        /// The rest come first in the next. <c>length</c> is 0 if nothing moves. <c>def</c> may be
+        /// null.</summary>
+        /// <remarks>It replaces the array if that is null or too short, and returns the part in
+        /// use.</remarks>
+        public Span<byte> MakeCorrection(ref byte[] buffer, in CorrectionDef? def = null)
+        {
+            var defValue = def.GetValueOrDefault();
+            ulong bufferCount = 0;
+            buffer ??= Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = buffer)
+                    status = Abi.talus_destructible_make_correction(
+                        World, Id, def.HasValue ? &defValue : null, bufferPointer,
+                        (uint)buffer.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref buffer, bufferCount));
+            Calls.Check(status);
+            return buffer.AsSpan(0, (int)bufferCount);
+        }
+
+        /// <summary>Writes the poses and velocities of as many of a server's moving pieces as fit.
+        /// The rest come first in the next. <c>length</c> is 0 if nothing moves. <c>def</c> may be
+        /// null.</summary>
+        public byte[] MakeCorrection(in CorrectionDef? def = null)
+        {
+            var defValue = def.GetValueOrDefault();
+            ulong bufferCount = 0;
+            var bufferArray = Array.Empty<byte>();
+            Status status;
+            do
+            {
+                fixed (byte* bufferPointer = bufferArray)
+                    status = Abi.talus_destructible_make_correction(
+                        World, Id, def.HasValue ? &defValue : null, bufferPointer,
+                        (uint)bufferArray.Length, &bufferCount);
+            }
+            while (Calls.Grow(status, ref bufferArray, bufferCount));
+            Calls.Check(status);
+            return Calls.Trim(bufferArray, bufferCount);
+        }
+
+        /// <summary>Gives a client's pieces the server's velocities, and moves them a <c>share</c>
+        /// of the way to its poses, from 0 to 1. The move damages nothing. Corrections may be lost
+        /// or repeated, and one that is out of date does nothing.</summary>
+        public void ApplyCorrection(ReadOnlySpan<byte> correction, float share)
+        {
+            Status status;
+            fixed (byte* correctionPointer = correction)
+                status = Abi.talus_destructible_apply_correction(
+                    World, Id, correctionPointer, (uint)correction.Length, share);
             Calls.Check(status);
         }
 
@@ -4819,6 +5069,61 @@ namespace Talus
                     Id, chunksPointer, (uint)chunks.Length, (uint)sizeof(ChunkState), &chunksCount);
             Calls.Check(status);
             return (int)chunksCount;
+        }
+
+        /// <summary>Lists the servers that have changed since their deltas were drained. A change
+        /// may be too slight for a delta.</summary>
+        /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
+        public int GetChangedDestructibles(Span<DestructibleId> destructibles)
+        {
+            uint destructiblesCount = 0;
+            Status status;
+            fixed (DestructibleId* destructiblesPointer = destructibles)
+                status = Abi.talus_world_get_changed_destructibles(
+                    Id, destructiblesPointer, (uint)destructibles.Length,
+                    (uint)sizeof(DestructibleId), &destructiblesCount);
+            Calls.Check(status);
+            return (int)destructiblesCount;
+        }
+
+        /// <summary>Lists the servers that have changed since their deltas were drained. A change
+        /// may be too slight for a delta.</summary>
+        /// <remarks>It replaces the array if that is null or too short, and returns the part in
+        /// use.</remarks>
+        public Span<DestructibleId> GetChangedDestructibles(ref DestructibleId[] destructibles)
+        {
+            uint destructiblesCount = 0;
+            destructibles ??= Array.Empty<DestructibleId>();
+            Status status;
+            do
+            {
+                fixed (DestructibleId* destructiblesPointer = destructibles)
+                    status = Abi.talus_world_get_changed_destructibles(
+                        Id, destructiblesPointer, (uint)destructibles.Length,
+                        (uint)sizeof(DestructibleId), &destructiblesCount);
+            }
+            while (Calls.Grow(status, ref destructibles, destructiblesCount));
+            Calls.Check(status);
+            return destructibles.AsSpan(0, (int)destructiblesCount);
+        }
+
+        /// <summary>Lists the servers that have changed since their deltas were drained. A change
+        /// may be too slight for a delta.</summary>
+        public DestructibleId[] GetChangedDestructibles()
+        {
+            uint destructiblesCount = 0;
+            var destructiblesArray = Array.Empty<DestructibleId>();
+            Status status;
+            do
+            {
+                fixed (DestructibleId* destructiblesPointer = destructiblesArray)
+                    status = Abi.talus_world_get_changed_destructibles(
+                        Id, destructiblesPointer, (uint)destructiblesArray.Length,
+                        (uint)sizeof(DestructibleId), &destructiblesCount);
+            }
+            while (Calls.Grow(status, ref destructiblesArray, destructiblesCount));
+            Calls.Check(status);
+            return Calls.Trim(destructiblesArray, destructiblesCount);
         }
 
         /// <summary>Reads the budgets that a world's destructibles share.</summary>

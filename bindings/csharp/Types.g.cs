@@ -39,6 +39,9 @@ namespace Talus
         Version = 11,
         /// <summary>A fault inside the library. The world is unusable: destroy it.</summary>
         Panic = 12,
+        /// <summary>A delta has come before an earlier one. Apply that first, or load a full
+        /// state.</summary>
+        Gap = 13,
     }
 
     /// <summary>Which of the two builds of the library this is. They have the same functions and
@@ -3069,8 +3072,8 @@ namespace Talus
     public unsafe partial struct PieceState
     {
         public uint Size;
-        /// <summary>The same on every machine that does the same damage, and not used again until a
-        /// reset.</summary>
+        /// <summary>The same on a server and its clients, in a full state, and on every machine
+        /// that does the same damage. It is not used again until a reset.</summary>
         public uint Number;
         /// <summary>Its body, which hosts may push and move, but not edit or destroy.</summary>
         public BodyId Body;
@@ -3082,6 +3085,19 @@ namespace Talus
         public Bool Debris;
         /// <summary>In m³.</summary>
         public float Volume;
+    }
+
+    /// <summary>A destructible's part in a networked game.</summary>
+    public enum Replication : uint
+    {
+        /// <summary>It breaks by itself, and tells nobody. The default.</summary>
+        Off = 0,
+        /// <summary>It breaks by itself, and makes deltas, which the host must drain.</summary>
+        Server = 1,
+        /// <summary>It changes only by deltas and full states. Damage, fields, impacts, stress,
+        /// debris filters and the world's bounds do nothing to it, and a repair or a reset is
+        /// refused. Its pieces still move, but do not damage other destructibles.</summary>
+        Client = 2,
     }
 
     /// <summary>A destructible in figures.</summary>
@@ -3105,6 +3121,10 @@ namespace Talus
         public Bool Splitting;
         /// <summary>Whether the stress of some piece is still being worked out.</summary>
         public Bool Solving;
+        /// <summary>Whether it is a server or a client.</summary>
+        public Replication Replication;
+        /// <summary>The number of the last delta that it made or applied. The first is 1.</summary>
+        public uint Sequence;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
         public static DestructibleState Defaults()
@@ -3233,6 +3253,24 @@ namespace Talus
         {
             DamageField def;
             Calls.Check(Abi.talus_damage_field_init(&def, (uint)sizeof(DamageField)));
+            return def;
+        }
+    }
+
+    /// <summary>What goes into a correction.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct CorrectionDef
+    {
+        public uint Size;
+        /// <summary>Its greatest length, 128 or more. A piece takes about 30. Default 1200, to fit
+        /// one packet.</summary>
+        public uint MaxBytes;
+
+        /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
+        public static CorrectionDef Defaults()
+        {
+            CorrectionDef def;
+            Calls.Check(Abi.talus_correction_def_init(&def, (uint)sizeof(CorrectionDef)));
             return def;
         }
     }

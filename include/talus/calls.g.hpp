@@ -1489,6 +1489,18 @@ inline Result<std::vector<PieceState>> Destructible::get_pieces() const {
     return detail::collect<std::vector<PieceState>>(call);
 }
 
+inline Result<Body> Destructible::find_piece(uint32_t number) const {
+    BodyId body{};
+    const Status status(talus_destructible_find_piece(world_, id(), number, &body));
+    return Result<Body>(status, Body(world_, body));
+}
+
+inline Result<PieceState> Body::get_piece() const {
+    PieceState piece{};
+    const Status status(talus_body_get_piece(world_, id(), &piece));
+    return Result<PieceState>(status, piece);
+}
+
 inline Result<uint32_t> Destructible::get_chunks(Span<TalusChunkState> chunks) const {
     uint32_t chunks_written = 0;
     const Status status(talus_destructible_get_chunks(
@@ -1559,6 +1571,85 @@ inline Status Destructible::apply_field(const TalusDamageField& field) const {
 inline Status Destructible::apply_load(
     uint32_t chunk, TalusVec3 force, TalusPosition point) const {
     return Status(talus_destructible_apply_load(world_, id(), chunk, force, point));
+}
+
+inline Status Destructible::set_replication(TalusReplication replication) const {
+    return Status(talus_destructible_set_replication(world_, id(), replication));
+}
+
+inline Result<uint32_t> World::get_changed_destructibles(
+    Span<TalusDestructibleId> destructibles) const {
+    uint32_t destructibles_written = 0;
+    const Status status(talus_world_get_changed_destructibles(
+        id(), destructibles.pointer(), destructibles.count(), destructibles.stride(),
+        &destructibles_written));
+    return Result<uint32_t>(status, destructibles_written);
+}
+
+inline Result<std::vector<DestructibleId>> World::get_changed_destructibles() const {
+    const auto call = [&](auto& destructibles) {
+        return World::get_changed_destructibles(destructibles);
+    };
+    return detail::collect<std::vector<DestructibleId>>(call);
+}
+
+inline Result<uint64_t> Destructible::drain_delta(Span<uint8_t> buffer) const {
+    uint64_t buffer_written = 0;
+    const Status status(talus_destructible_drain_delta(
+        world_, id(), buffer.pointer(), buffer.size(), &buffer_written));
+    return Result<uint64_t>(status, buffer_written);
+}
+
+template <class Visit>
+inline Status Destructible::drain_delta_each(Visit&& visit) const {
+    const auto call = [&](auto& buffer) {
+        return Destructible::drain_delta(buffer);
+    };
+    return detail::drain<uint8_t>(call, visit);
+}
+
+inline Status Destructible::apply_delta(Span<const uint8_t> delta) const {
+    return Status(talus_destructible_apply_delta(world_, id(), delta.pointer(), delta.size()));
+}
+
+inline Result<uint64_t> Destructible::save_full_state(bool exact, Span<uint8_t> buffer) const {
+    uint64_t buffer_written = 0;
+    const Status status(talus_destructible_save_full_state(
+        world_, id(), exact ? 1u : 0u, buffer.pointer(), buffer.size(), &buffer_written));
+    return Result<uint64_t>(status, buffer_written);
+}
+
+inline Result<std::vector<uint8_t>> Destructible::save_full_state(bool exact) const {
+    const auto call = [&](auto& buffer) {
+        return Destructible::save_full_state(exact, buffer);
+    };
+    return detail::collect<std::vector<uint8_t>>(call);
+}
+
+inline Status Destructible::load_full_state(Span<const uint8_t> state) const {
+    return Status(talus_destructible_load_full_state(world_, id(), state.pointer(), state.size()));
+}
+
+inline Result<uint64_t> Destructible::make_correction(
+    Optional<TalusCorrectionDef> def, Span<uint8_t> buffer) const {
+    uint64_t buffer_written = 0;
+    const Status status(talus_destructible_make_correction(
+        world_, id(), def.pointer(), buffer.pointer(), buffer.size(), &buffer_written));
+    return Result<uint64_t>(status, buffer_written);
+}
+
+inline Result<std::vector<uint8_t>> Destructible::make_correction(
+    Optional<TalusCorrectionDef> def) const {
+    const auto call = [&](auto& buffer) {
+        return Destructible::make_correction(def, buffer);
+    };
+    return detail::collect<std::vector<uint8_t>>(call);
+}
+
+inline Status Destructible::apply_correction(
+    Span<const uint8_t> correction, float share) const {
+    return Status(talus_destructible_apply_correction(
+        world_, id(), correction.pointer(), correction.size(), share));
 }
 
 inline Result<Substance> substance_standard(TalusSubstanceKind kind) {

@@ -300,6 +300,13 @@ class World : public Handle<WorldId> {
     template <class Visit>
     Status drain_chunks_each(Visit&& visit) const;
 
+    /// Lists the servers that have changed since their deltas were drained. A change may be too
+    /// slight for a delta.
+    Result<uint32_t> get_changed_destructibles(Span<TalusDestructibleId> destructibles) const;
+
+    /// The same, in a container that is made to fit.
+    Result<std::vector<DestructibleId>> get_changed_destructibles() const;
+
     /// Reads the budgets that a world's destructibles share.
     Result<DestructionSettings> get_destruction_settings() const;
 
@@ -522,6 +529,9 @@ class Body : public Handle<BodyId> {
     /// part of the simulation.
     Status mark_skeletal(bool skeletal) const;
 
+    /// Gets the piece that a body is. For any other body the status is `TALUS_STATUS_NOT_FOUND`.
+    Result<PieceState> get_piece() const;
+
     /// Saves one body as a rigid file, in a `.glb`, without its pose and velocity. The file is
     /// replaced whole or not at all.
     Status save(Text path) const;
@@ -694,6 +704,9 @@ class Destructible : public Handle<DestructibleId> {
     /// The same, in a container that is made to fit.
     Result<std::vector<PieceState>> get_pieces() const;
 
+    /// Finds the body of the piece that has a number.
+    Result<Body> find_piece(uint32_t number) const;
+
     /// Lists all of a destructible's chunks, by index. To draw them, drain the feed instead.
     Result<uint32_t> get_chunks(Span<TalusChunkState> chunks) const;
 
@@ -723,6 +736,49 @@ class Destructible : public Handle<DestructibleId> {
     /// Loads a chunk for the next step with a force (N) that only stress feels: the weight of
     /// something that is no body, such as a character. It does nothing while stress is off.
     Status apply_load(uint32_t chunk, TalusVec3 force, TalusPosition point) const;
+
+    /// Makes a destructible a server, a client or neither, at any time. Make every copy from the
+    /// same asset, at the same scale and in the same place. A client that is not intact needs a
+    /// full state.
+    Status set_replication(TalusReplication replication) const;
+
+    /// Takes a server's next delta. Call it until `length` is 0, and get each to every client in
+    /// order. A delta passes between platforms, but only this version and flavour of the library
+    /// reads it.
+    Result<uint64_t> drain_delta(Span<uint8_t> buffer) const;
+
+    /// Takes all, and calls `visit` with each `uint8_t`.
+    template <class Visit>
+    Status drain_delta_each(Visit&& visit) const;
+
+    /// Applies a delta to a client at once, with its break, crumble and removal events. One that
+    /// the client has had does nothing, and one that comes too soon gives `TALUS_STATUS_GAP`.
+    Status apply_delta(Span<const uint8_t> delta) const;
+
+    /// Writes all that has happened to a destructible: its health, its cuts, and its pieces with
+    /// their motion. Later versions of the library read it too. Set `exact` for a saved game.
+    /// Without it, health and motion are rounded as in deltas, which is enough for a late joiner.
+    Result<uint64_t> save_full_state(bool exact, Span<uint8_t> buffer) const;
+
+    /// The same, in a container that is made to fit.
+    Result<std::vector<uint8_t>> save_full_state(bool exact) const;
+
+    /// Gives a destructible a full state, with new bodies and no break, crumble or removal events.
+    /// It keeps its own settings. A client goes on from the next delta; a server makes one of the
+    /// state.
+    Status load_full_state(Span<const uint8_t> state) const;
+
+    /// Writes the poses and velocities of as many of a server's moving pieces as fit. The rest come
+    /// first in the next. `length` is 0 if nothing moves. `def` may be null.
+    Result<uint64_t> make_correction(Optional<TalusCorrectionDef> def, Span<uint8_t> buffer) const;
+
+    /// The same, in a container that is made to fit.
+    Result<std::vector<uint8_t>> make_correction(Optional<TalusCorrectionDef> def = {}) const;
+
+    /// Gives a client's pieces the server's velocities, and moves them a `share` of the way to its
+    /// poses, from 0 to 1. The move damages nothing. Corrections may be lost or repeated, and one
+    /// that is out of date does nothing.
+    Status apply_correction(Span<const uint8_t> correction, float share) const;
 
     /// Reads the substance in a slot. One that has not been set has that of slot 0.
     Result<Substance> get_substance(uint32_t slot) const;

@@ -631,6 +631,14 @@ struct DamageField : TalusDamageField {
     DamageField(const TalusDamageField& other) noexcept : TalusDamageField(other) {}
 };
 
+/// What goes into a correction.
+struct CorrectionDef : TalusCorrectionDef {
+    CorrectionDef() noexcept : TalusCorrectionDef() {
+        talus_correction_def_init(this, sizeof(TalusCorrectionDef));
+    }
+    CorrectionDef(const TalusCorrectionDef& other) noexcept : TalusCorrectionDef(other) {}
+};
+
 /// What chunks and bonds are made of: how heavy it is, and what it takes to break it.
 struct Substance : TalusSubstance {
     Substance() noexcept : TalusSubstance() {
@@ -1362,7 +1370,7 @@ static_assert(offsetof(TalusPieceState, chunks) == 16);
 static_assert(offsetof(TalusPieceState, anchored) == 20);
 static_assert(offsetof(TalusPieceState, debris) == 24);
 static_assert(offsetof(TalusPieceState, volume) == 28);
-static_assert(sizeof(talus::DestructibleState) == 40);
+static_assert(sizeof(talus::DestructibleState) == 48);
 static_assert(offsetof(TalusDestructibleState, pieces) == 4);
 static_assert(offsetof(TalusDestructibleState, stable_id) == 8);
 static_assert(offsetof(TalusDestructibleState, chunks) == 16);
@@ -1371,6 +1379,8 @@ static_assert(offsetof(TalusDestructibleState, broken_bonds) == 24);
 static_assert(offsetof(TalusDestructibleState, mass) == 28);
 static_assert(offsetof(TalusDestructibleState, splitting) == 32);
 static_assert(offsetof(TalusDestructibleState, solving) == 36);
+static_assert(offsetof(TalusDestructibleState, replication) == 40);
+static_assert(offsetof(TalusDestructibleState, sequence) == 44);
 static_assert(sizeof(talus::Damage) == 88);
 static_assert(offsetof(TalusDamage, shape) == 4);
 static_assert(offsetof(TalusDamage, position) == 8);
@@ -1388,6 +1398,8 @@ static_assert(offsetof(TalusDamageField, volume) == 48);
 static_assert(offsetof(TalusDamageField, half_extents) == 52);
 static_assert(offsetof(TalusDamageField, magnitude) == 64);
 static_assert(offsetof(TalusDamageField, falloff) == 68);
+static_assert(sizeof(talus::CorrectionDef) == 8);
+static_assert(offsetof(TalusCorrectionDef, max_bytes) == 4);
 static_assert(sizeof(talus::Substance) == 36);
 static_assert(offsetof(TalusSubstance, health) == 4);
 static_assert(offsetof(TalusSubstance, min_damage_threshold) == 8);

@@ -75,17 +75,30 @@ impl Instance {
 }
 
 impl Destruction {
-    /// The one way in which a piece gets a body.
     pub(super) fn embody(&mut self, scene: &mut Scene, key: PieceKey, launch: &Launch) {
-        let (handle, instance) =
-            (self.instances.handle(key.instance), &self.instances[key.instance]);
-        let piece = instance.structure.piece(key.number);
-        let (centre, is_free) = (piece.moments.centre().as_vec3(), !piece.is_anchored());
+        let instance = &self.instances[key.instance];
+        let centre = instance.structure.piece(key.number).moments.centre().as_vec3();
         let is_loose = launch.parent.is_some() && instance.counts_as_loose(key.number);
         // A piece that turns about a far origin would wobble when its poses are interpolated.
         let is_intact = launch.parent.is_none() && instance.structure.pieces.len() == 1;
         let origin = if is_intact { Vector::ZERO } else { centre };
+        let pose = launch.frame * Isometry::from_translation(origin);
+        self.embody_at(scene, key, launch, (pose, origin), is_loose);
+    }
 
+    /// The one way in which a piece gets a body, with `origin` of the asset at `pose`.
+    pub(super) fn embody_at(
+        &mut self,
+        scene: &mut Scene,
+        key: PieceKey,
+        launch: &Launch,
+        (pose, origin): (Isometry, Vector),
+        is_loose: bool,
+    ) {
+        let (handle, instance) =
+            (self.instances.handle(key.instance), &self.instances[key.instance]);
+        let piece = instance.structure.piece(key.number);
+        let (centre, is_free) = (piece.moments.centre().as_vec3(), !piece.is_anchored());
         let mut spec = instance.template.clone();
         spec.gravity.take_if(|field| !scene.gravity.fields.contains(*field));
         spec.def.simulate = is_free.into();
@@ -93,7 +106,6 @@ impl Destruction {
         spec.def.start_awake |= u32::from(launch.parent.is_some());
         instance.adapt(scene, key.number, is_loose, &mut spec);
         let lost_preset = spec.preset.take_if(|preset| !scene.collision.presets.contains(*preset));
-        let pose = launch.frame * Isometry::from_translation(origin);
         let body = scene.create_body(spec, pose.into()).expect(ROOM_CHECKED);
         if let Some(parent) = &launch.parent {
             if lost_preset.is_some() {

@@ -1,9 +1,10 @@
 //! The host's damage and fields.
 
+use super::replication::Recipe;
 use super::splitting::Kick;
 use super::{Destruction, PieceKey};
 use crate::error::{Error, Result};
-use crate::fracture::{Blow, Bond, Role, Section, WORLD};
+use crate::fracture::{Blow, Role, WORLD};
 use crate::id::{DestructibleKey, Shared};
 use crate::math::{Aabb, Isometry, Vector};
 use crate::scene::{Scene, flags};
@@ -12,7 +13,7 @@ use crate::types::check;
 use crate::types::destruction::*;
 
 impl Destruction {
-    /// The pieces that may reach into a box, of one destructible or of all.
+    /// The pieces that may reach into a box, of one destructible or of all. Clients have none.
     fn pieces_near(
         &self,
         scene: &Scene,
@@ -26,8 +27,12 @@ impl Destruction {
             });
             found.sort_unstable();
             found.dedup();
+            found.retain(|key| !self.instances[key.instance].is_client());
             return found;
         };
+        if self.instances[instance].is_client() {
+            return Vec::new();
+        }
         // The index lacks a destructible that has no collision, so its pieces are tried one by one.
         let mut pieces = self.keys(instance);
         pieces.retain(|&key| {
@@ -161,21 +166,19 @@ impl Destruction {
         is_inside: impl Fn(Vector) -> bool,
     ) -> Result {
         let instance = &mut self.instances[key.instance];
-        let (asset, mut bonds) = (&instance.asset, Vec::new());
+        let (asset, mut chunks) = (&instance.asset, Vec::new());
         instance.target(key.number).chunks_near(bounds, |index| {
             let (chunk, mut links) = (asset.chunk(index), asset.links(index).iter());
             let is_held =
                 links.any(|link| link.other == WORLD && asset.bond(link.bond).unbreakable);
             if chunk.role == Role::Support && !is_held && is_inside(chunk.bulk.centroid) {
-                let size = [libm::cbrtf(chunk.bulk.volume); 2];
-                let section =
-                    Section::rectangle(chunk.bulk.centroid, Vector::NEG_Y, Vector::X, size);
-                bonds.push(Bond { unbreakable: true, ..Bond::new([index, WORLD], section) });
+                chunks.push(index);
             }
         });
-        if !bonds.is_empty() {
-            instance.asset = Shared::new((**asset).clone().with_bonds(bonds)?);
+        if !chunks.is_empty() {
+            instance.asset = Shared::new(asset.pinned(&chunks)?);
             instance.structure.add_bonds(&instance.asset);
+            instance.note_growth(|_| Recipe::Anchors(chunks));
             self.crack(key);
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Destruction, Instance, PieceKey};
+use super::{Destruction, Instance, PieceBody, PieceKey};
 use crate::events::Events;
 use crate::math::{Aabb, BoundingVolume, Random, Rotation};
 use crate::scene::Scene;
@@ -85,7 +85,7 @@ impl Destruction {
     pub(super) fn judge(&mut self, scene: &Scene, key: PieceKey) {
         let instance = &mut self.instances[key.instance];
         let piece = instance.structure.piece(key.number);
-        if piece.is_anchored() {
+        if piece.is_anchored() || instance.is_client() {
             return;
         }
         if instance.settings.debris_filters.is_empty() {
@@ -116,7 +116,7 @@ impl Destruction {
         }
     }
 
-    fn condemn(&mut self, key: PieceKey, lifetime: Option<f32>) {
+    pub(super) fn condemn(&mut self, key: PieceKey, lifetime: Option<f32>) {
         let fate = self.instances[key.instance].piece_mut(key.number).fate.get_or_insert_default();
         self.debris.by_age.insert((fate.since.get_or_insert(self.time).to_bits(), key));
         let deadline = lifetime.map(|lifetime| self.time + f64::from(lifetime));
@@ -126,6 +126,17 @@ impl Destruction {
             }
             self.debris.by_deadline.insert((deadline.to_bits(), key));
         }
+    }
+
+    /// On a client, which reports what its server has found and removes nothing.
+    pub(super) fn label_debris(&mut self, key: PieceKey, is_debris: bool) {
+        let fate = Fate { since: Some(self.time), ..Fate::default() };
+        self.piece_mut(key).fate = is_debris.then_some(fate);
+    }
+
+    /// In seconds, if it is to be removed.
+    pub(super) fn time_left(&self, piece: &PieceBody) -> Option<f32> {
+        Some((piece.fate?.deadline? - self.time).max(0.0) as f32)
     }
 
     /// Forgets what the filters made of a piece.
@@ -148,6 +159,7 @@ impl Destruction {
 
     /// Deletes a piece and its body.
     pub fn remove_piece(&mut self, scene: &mut Scene, events: &mut Events, key: PieceKey) {
+        self.announce(scene, key);
         self.report_piece(scene, events, key, EVENT_REMOVAL);
         self.feed.mark(key.instance, self.instances[key.instance].visible_chunks(key.number));
         scene.destroy_body(self.release(key).body);

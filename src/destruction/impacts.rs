@@ -31,7 +31,8 @@ pub(super) fn reduced_mass(scene: &Scene, contact: &Contact) -> f32 {
 }
 
 impl Destruction {
-    /// Visits each piece's contacts with each other body, turned so that the piece is first.
+    /// Visits each piece's contacts with each other body, turned so that the piece is first. A
+    /// client's pieces jump when they are corrected, so they neither strike nor load anything.
     pub(super) fn each_touch(
         &mut self,
         contacts: &[Contact],
@@ -40,7 +41,9 @@ impl Destruction {
         let mut turned = Vec::new();
         for pair in contacts.chunk_by(|a, b| a.bodies == b.bodies) {
             for side in 0..2 {
-                if let Some(piece) = self.piece_of(pair[0].bodies[side]) {
+                if let Some(piece) = self.piece_of(pair[0].bodies[side])
+                    && !self.is_on_client(pair[0].bodies[1 - side])
+                {
                     turned.clear();
                     turned.extend(pair.iter().map(|&c| if side == 0 { c } else { c.flipped() }));
                     visit(self, piece, &mut turned);
@@ -76,6 +79,7 @@ impl Destruction {
             .piece_of(contacts[0].bodies[1])
             .is_some_and(|other| other.instance == key.instance);
         if !instance.needs_contacts(key.number)
+            || instance.is_client()
             || (is_own && instance.settings.impact.self_collision == 0)
         {
             return false;

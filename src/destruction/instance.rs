@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::debris::Fate;
+use super::replication::{Replica, Site};
 use super::splitting::Kick;
 use super::stress::Loading;
 use crate::fracture::{Asset, Settings, Structure, Target};
@@ -24,8 +25,10 @@ pub struct Instance {
     pub source: Shared<Asset>,
     /// Its handles and position mean nothing: see `host_def`.
     pub def: DestructibleDef,
-    /// Where it was made, around the scene's origin.
+    /// Where it was made or last reset, around the scene's origin.
     pub(super) home: WorldVector,
+    /// Where it was made, which is all that its copies on other machines are known to share.
+    pub(super) first_site: Site,
     pub settings: Settings,
     pub structure: Structure,
     /// What each piece's body is made from.
@@ -36,6 +39,7 @@ pub struct Instance {
     pub(super) bodies: Vec<Option<Box<PieceBody>>>,
     /// The pieces whose stress wants a look, in turn.
     pub(super) unsolved: VecDeque<u32>,
+    pub(super) replica: Option<Box<Replica>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -92,6 +96,10 @@ impl Instance {
 }
 
 impl PieceBody {
+    pub(super) fn is_debris(&self) -> bool {
+        self.fate.is_some_and(|fate| fate.since.is_some())
+    }
+
     /// Takes the asset's frame into the scene's.
     pub fn frame(&self, scene: &Scene) -> Isometry {
         scene.bodies[self.body].pose * Isometry::from_translation(-self.origin)

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::bodies::Launch;
+use super::replication::Site;
 use super::{Destruction, Instance, PieceKey};
 use crate::error::{Error, Result};
 use crate::fracture::{Asset, Moments, Settings, Structure};
@@ -40,6 +41,7 @@ impl Destruction {
         }
         self.instances.check_room(1)?;
         check_room(scene, &asset)?;
+        let home = WorldVector::from(def.pose.position) - scene.origin;
         let key = self.instances.insert(Instance {
             structure: Structure::new(&asset, &asset.settings, &mut self.search),
             settings: asset.settings.clone(),
@@ -52,11 +54,13 @@ impl Destruction {
                 loose_preset: Default::default(),
                 ..def
             },
-            home: WorldVector::from(def.pose.position) - scene.origin,
+            home,
+            first_site: Site::new(home, def.pose.rotation),
             template,
             loose_preset,
             bodies: Vec::new(),
             unsolved: VecDeque::new(),
+            replica: None,
         });
         warn_of_double_impacts(&Settings::default(), &self.instances[key].settings);
         self.raise(scene, key, frame);
@@ -94,7 +98,7 @@ impl Destruction {
     }
 
     /// Takes away all its bodies.
-    fn raze(&mut self, scene: &mut Scene, key: DestructibleKey) {
+    pub(super) fn raze(&mut self, scene: &mut Scene, key: DestructibleKey) {
         self.cracked.retain(|piece| piece.instance != key);
         self.shattering.retain(|strike| strike.instance != key);
         self.instances[key].unsolved.clear();
@@ -115,6 +119,7 @@ impl Destruction {
 
     /// Makes it whole again, at a new pose or where it was made. Its settings stay.
     pub fn reset(&mut self, scene: &mut Scene, key: DestructibleKey, pose: Option<Pose>) -> Result {
+        self.instances[key].check_not_a_client()?;
         let pose = pose.unwrap_or_else(|| self.instances[key].host_def(scene).pose);
         let frame = scene.place(pose, "pose")?.pose;
         check_room(scene, &self.instances[key].pristine)?;
@@ -127,13 +132,16 @@ impl Destruction {
         (instance.def.pose, instance.home) =
             (pose, WorldVector::from(pose.position) - scene.origin);
         self.raise(scene, key, frame);
+        self.restart_deltas(scene, key);
         Ok(())
     }
 
     pub fn repair(&mut self, key: DestructibleKey, amount: f32) -> Result {
         check::positive("amount", amount)?;
         let instance = &mut self.instances[key];
+        instance.check_not_a_client()?;
         instance.structure.repair(&instance.asset, amount);
+        instance.note_health();
         self.keys(key).into_iter().for_each(|piece| self.rebuild_stress(piece));
         Ok(())
     }

@@ -11,6 +11,7 @@ mod instance;
 mod lifecycle;
 mod loads;
 mod readout;
+mod replication;
 mod reports;
 mod rewind;
 mod shatter;
@@ -53,6 +54,7 @@ pub struct Destruction {
     shattering: VecDeque<shatter::Strike>,
     debris: debris::Debris,
     stress: stress::Stress,
+    strays: replication::Strays,
     time: f64,
     #[serde(skip)]
     feed: feed::Feed,
@@ -74,6 +76,7 @@ impl Destruction {
         self.shatter_struck(scene);
         self.solve_stress(scene);
         self.report_trails(scene, events, &moving, dt);
+        self.return_strays(scene, &moving);
         moving.into_iter().for_each(|piece| self.judge_place(scene, piece));
         self.split_cracked(scene, events);
         self.remove_debris(scene, events);
@@ -101,6 +104,11 @@ impl Destruction {
         (known == body).then_some(piece)
     }
 
+    /// Whether a body is a piece that only a server may remove.
+    pub fn is_on_client(&self, body: BodyKey) -> bool {
+        self.piece_of(body).is_some_and(|piece| self.instances[piece.instance].is_client())
+    }
+
     fn piece(&self, key: PieceKey) -> &PieceBody {
         self.instances[key.instance].piece(key.number)
     }
@@ -111,7 +119,10 @@ impl Destruction {
 
     /// After recentring, which added `shift` to every position around the origin.
     pub fn shift(&mut self, shift: WorldVector) {
-        self.instances.iter_mut().for_each(|(_, instance)| instance.home += shift);
+        for (_, instance) in self.instances.iter_mut() {
+            instance.home += shift;
+            instance.first_site.position += shift;
+        }
     }
 
     pub fn hash_into(&self, hasher: &mut Xxh3) {

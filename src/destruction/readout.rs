@@ -1,8 +1,8 @@
 //! What hosts can read of a destructible.
 
 use super::{Destruction, Instance};
-use crate::error::Result;
-use crate::id::DestructibleKey;
+use crate::error::{Error, Result};
+use crate::id::{BodyKey, DestructibleKey};
 use crate::scene::Scene;
 use crate::types::destruction::*;
 use crate::types::query::DebugLine;
@@ -33,6 +33,12 @@ impl Destruction {
         chunks.map(|chunk| self.chunk_state(scene, key, chunk)).collect()
     }
 
+    pub fn piece_state(&self, scene: &Scene, body: BodyKey) -> Result<PieceState> {
+        let missing = || Error::not_found("the body is not a piece of a destructible");
+        let key = self.piece_of(body).ok_or_else(missing)?;
+        Ok(self.instances[key.instance].piece_state(scene, key.number))
+    }
+
     pub fn state(&self, key: DestructibleKey) -> DestructibleState {
         let instance @ Instance { structure, .. } = &self.instances[key];
         let mut loadings = instance.pieces().filter_map(|(_, piece)| piece.loading.as_ref());
@@ -46,6 +52,8 @@ impl Destruction {
             mass: structure.pieces.iter().map(|piece| piece.moments.mass).sum::<f64>() as f32,
             splitting: instance.pieces().any(|(_, piece)| piece.is_cracked).into(),
             solving: loadings.any(|loading| !loading.is_settled()).into(),
+            replication: instance.replication(),
+            sequence: instance.sequence(),
             ..DestructibleState::default()
         }
     }
@@ -59,19 +67,26 @@ impl Instance {
     }
 
     pub fn piece_states(&self, scene: &Scene) -> Vec<PieceState> {
-        let states = self.pieces().map(|(number, own)| {
-            let piece = self.structure.piece(number);
-            PieceState {
-                number,
-                body: scene.bodies.handle(own.body),
-                chunks: piece.chunks.len() as u32,
-                anchored: scene.bodies[own.body].is_static().into(),
-                debris: own.fate.is_some_and(|fate| fate.since.is_some()).into(),
-                volume: piece.volume as f32,
-                ..PieceState::default()
-            }
-        });
-        states.collect()
+        self.pieces().map(|(number, _)| self.piece_state(scene, number)).collect()
+    }
+
+    fn piece_state(&self, scene: &Scene, number: u32) -> PieceState {
+        let (piece, own) = (self.structure.piece(number), self.piece(number));
+        PieceState {
+            number,
+            body: scene.bodies.handle(own.body),
+            chunks: piece.chunks.len() as u32,
+            anchored: scene.bodies[own.body].is_static().into(),
+            debris: own.is_debris().into(),
+            volume: piece.volume as f32,
+            ..PieceState::default()
+        }
+    }
+
+    pub fn find_piece(&self, number: u32) -> Result<BodyKey> {
+        let piece = self.bodies.get(number as usize).and_then(Option::as_deref);
+        let missing = || Error::not_found(format!("the destructible has no piece {number}"));
+        piece.map(|piece| piece.body).ok_or_else(missing)
     }
 
     pub fn debug_lines(&self, scene: &Scene, shows: BondColor) -> Result<Vec<DebugLine>> {

@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::replication::Recipe;
 use super::splitting::Kick;
 use super::{Destruction, Instance, PieceKey};
 use crate::fracture::{Blow, Command, Role, cut};
@@ -99,6 +100,9 @@ impl Destruction {
         };
         instance.structure.refine(&before, settings, &refinement);
         instance.asset = Shared::new(refinement.asset);
+        instance.note_growth(|own| {
+            Recipe::cut(leaf, blow.centre, &own.settings.shatter, seed, &own.asset)
+        });
         let chunks = [leaf].into_iter().chain(instance.asset.children(leaf).iter().copied());
         let groups = chunks.map(|chunk| instance.asset.chunk(chunk).group);
         if before.chunk(leaf).role == Role::Support {

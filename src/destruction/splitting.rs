@@ -43,6 +43,9 @@ impl Destruction {
         commands: &[Command],
         kick: Option<Kick>,
     ) -> bool {
+        if self.instances[instance].is_client() {
+            return false;
+        }
         let super::Instance { asset, structure, .. } = &mut self.instances[instance];
         let (mut changed, mut has_broken) = (None, false);
         for &command in commands {
@@ -54,6 +57,7 @@ impl Destruction {
             };
         }
         let Some(key) = changed else { return false };
+        self.instances[instance].note_health();
         if has_broken {
             self.piece_mut(key).kicks.extend(kick.filter(|kick| kick.speed > 0.0));
             self.crack(key);

@@ -100,6 +100,7 @@ impl Destruction {
         let instance = &self.instances[key.instance];
         let piece = instance.structure.piece(key.number);
         if instance.settings.stress.enabled == 0
+            || instance.is_client()
             || (piece.chunks.len() == 1 && !piece.is_anchored())
         {
             return self.forget_stress(key);

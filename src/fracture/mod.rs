@@ -23,5 +23,5 @@ pub use mesh::{Mesh, Palette, Surface, Texture};
 pub use section::Section;
 pub use settings::Settings;
 pub use statics::Statics;
-pub use structure::{Command, Piece, Search, Split, Structure};
+pub use structure::{Command, LEAST_HEALTH, Piece, Search, Split, Structure};
 pub use touching::{Anchor, Skin, find_bonds};

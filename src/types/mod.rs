@@ -3,6 +3,7 @@
 mod basic;
 mod body;
 pub mod bones;
+mod build;
 pub mod character;
 pub mod check;
 mod collision;
@@ -20,6 +21,7 @@ mod world;
 
 pub use basic::*;
 pub use body::*;
+pub use build::build_id;
 pub use collision::*;
 pub use event::*;
 pub use gravity::*;

@@ -153,6 +153,7 @@ pub fn bounds(
         events.raise(scene.event(EVENT_OUT_OF_BOUNDS, key));
         match (def.bounds_action, destruction.piece_of(key)) {
             (BOUNDS_ACTION_REPORT, _) => scene.bodies[key].out_of_bounds = true,
+            _ if destruction.is_on_client(key) => scene.bodies[key].out_of_bounds = true,
             (BOUNDS_ACTION_DESTROY, Some(piece)) => destruction.remove_piece(scene, events, piece),
             (BOUNDS_ACTION_DESTROY, None) => {
                 let members: Vec<BodyKey> = scene.members(key).collect();

@@ -16,7 +16,7 @@ use crate::id::interning;
 use crate::overlap::Overlaps;
 use crate::ragdoll::Ragdolls;
 use crate::scene::Scene;
-use crate::types::{ABI_VERSION, BodyDef, WorldDef};
+use crate::types::{BodyDef, WorldDef, build_id};
 
 const MAGIC: [u8; 8] = *b"TALUSNAP";
 
@@ -44,11 +44,6 @@ const CHECKED_FROM: usize = std::mem::offset_of!(Header, length);
 
 type State = (WorldDef, Clock, Scene, Overlaps, Destruction, Characters, Ragdolls, Levels);
 
-fn build() -> u64 {
-    let (version, is_fast) = (env!("CARGO_PKG_VERSION"), cfg!(feature = "fast"));
-    xxh3_64(format!("{version} {ABI_VERSION} {is_fast}").as_bytes())
-}
-
 impl World {
     pub fn snapshot(&self) -> Vec<u8> {
         let Self { def, clock, scene, overlaps, destruction, characters, ragdolls, levels, .. } =
@@ -58,7 +53,7 @@ impl World {
         let mut bytes = bytes.expect("all state can be serialised");
         let (length, process, world) = (bytes.len() as u64, *PROCESS, self.serial);
         let mut header =
-            Header { magic: MAGIC, build: build(), checksum: 0, length, process, world };
+            Header { magic: MAGIC, build: build_id(), checksum: 0, length, process, world };
         bytes[..size_of::<Header>()].copy_from_slice(bytes_of(&header));
         header.checksum = xxh3_64(&bytes[CHECKED_FROM..]);
         bytes[..size_of::<Header>()].copy_from_slice(bytes_of(&header));
@@ -152,7 +147,7 @@ fn check_header(bytes: &[u8]) -> Result<Header> {
         || Error::bad_data(format!("the snapshot is truncated at {} bytes", bytes.len()));
     let header: Header =
         bytemuck::pod_read_unaligned(bytes.get(..size_of::<Header>()).ok_or_else(truncated)?);
-    if header.build != build() {
+    if header.build != build_id() {
         let cause = "the snapshot is from another version of Talus, or from its other build";
         return Err(Error::new(STATUS_VERSION, cause));
     }

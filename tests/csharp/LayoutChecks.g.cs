@@ -793,7 +793,7 @@ namespace Talus.Tests
             At<PieceState>("Debris", 24);
             At<PieceState>("Volume", 28);
 
-            Size<DestructibleState>(40);
+            Size<DestructibleState>(48);
             At<DestructibleState>("Size", 0);
             At<DestructibleState>("Pieces", 4);
             At<DestructibleState>("StableId", 8);
@@ -803,6 +803,8 @@ namespace Talus.Tests
             At<DestructibleState>("Mass", 28);
             At<DestructibleState>("Splitting", 32);
             At<DestructibleState>("Solving", 36);
+            At<DestructibleState>("Replication", 40);
+            At<DestructibleState>("Sequence", 44);
 
             Size<Damage>(88);
             At<Damage>("Size", 0);
@@ -824,6 +826,10 @@ namespace Talus.Tests
             At<DamageField>("HalfExtents", 52);
             At<DamageField>("Magnitude", 64);
             At<DamageField>("Falloff", 68);
+
+            Size<CorrectionDef>(8);
+            At<CorrectionDef>("Size", 0);
+            At<CorrectionDef>("MaxBytes", 4);
 
             Size<Substance>(36);
             At<Substance>("Size", 0);

@@ -4,7 +4,7 @@ use crate::destruction::ASSETS;
 use crate::error::Status;
 use crate::ffi::args;
 use crate::ffi::guard::{read, write};
-use crate::id::{DestructibleId, WorldId};
+use crate::id::{BodyId, DestructibleId, WorldId};
 use crate::types::destruction::*;
 use crate::types::query::DebugLine;
 use crate::types::{BodyDef, Pose};
@@ -109,6 +109,33 @@ pub unsafe extern "C" fn talus_destructible_get_pieces(
     read(world, |w| {
         let list = w.destruction.instance(destructible)?.piece_states(&w.scene);
         args::records(pieces, capacity, stride, "pieces")?.fill(&list, args::out(count, "count")?)
+    })
+}
+
+/// Finds the body of the piece that has a number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_destructible_find_piece(
+    world: WorldId,
+    destructible: DestructibleId,
+    number: u32,
+    body: *mut BodyId,
+) -> Status {
+    read(world, |w| {
+        let key = w.destruction.instance(destructible)?.find_piece(number)?;
+        args::out(body, "body")?.put(w.scene.bodies.handle(key))
+    })
+}
+
+/// Gets the piece that a body is. For any other body the status is `STATUS_NOT_FOUND`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_body_get_piece(
+    world: WorldId,
+    body: BodyId,
+    piece: *mut PieceState,
+) -> Status {
+    read(world, |w| {
+        args::record_out(piece, "piece")?
+            .put(w.destruction.piece_state(&w.scene, w.scene.bodies.key(body)?)?)
     })
 }
 

@@ -5,4 +5,5 @@ pub mod asset_files;
 pub mod damage;
 pub mod defaults;
 pub mod destructible;
+pub mod replication;
 pub mod settings;

@@ -188,6 +188,15 @@ impl Asset {
     }
 
     pub(super) fn add_bonds(&mut self, bonds: Vec<Bond>) -> Result {
+        self.add_bonds_between(bonds, &[Role::Support])
+    }
+
+    /// Also takes those of chunks that have since been cut, and so handed them on.
+    pub(super) fn add_past_bonds(&mut self, bonds: Vec<Bond>) -> Result {
+        self.add_bonds_between(bonds, &[Role::Support, Role::Above])
+    }
+
+    fn add_bonds_between(&mut self, bonds: Vec<Bond>, roles: &[Role]) -> Result {
         let count = self.bonds.len() + bonds.len();
         if count > MAX_BONDS as usize {
             return Err(Error::limit(format!("{count} bonds, but the limit is {MAX_BONDS}")));
@@ -198,7 +207,8 @@ impl Asset {
                 bond.section = bond.section.flipped();
             }
             let place = self.bonds.len();
-            self.check_bond(&bond).map_err(|why| Error::invalid(format!("bond {place}: {why}")))?;
+            self.check_bond(&bond, roles)
+                .map_err(|why| Error::invalid(format!("bond {place}: {why}")))?;
             if bond.substance == NO_INDEX {
                 bond.substance = self.chunk(bond.chunks[0]).substance;
             }
@@ -209,6 +219,10 @@ impl Asset {
     }
 
     pub fn check_ends(&self, ends: [u32; 2]) -> std::result::Result<(), String> {
+        self.check_roles(ends, &[Role::Support])
+    }
+
+    fn check_roles(&self, ends: [u32; 2], roles: &[Role]) -> std::result::Result<(), String> {
         if ends[0] == ends[1] {
             return Err("its two ends are the same".into());
         }
@@ -216,15 +230,15 @@ impl Asset {
             let chunk = self.chunks.get(end as usize).ok_or_else(|| {
                 format!("chunk {end} is missing: the asset has {} chunks", self.chunks.len())
             })?;
-            if chunk.role != Role::Support {
+            if !roles.contains(&chunk.role) {
                 return Err(format!("{} is not a support chunk", self.describe(end)));
             }
         }
         Ok(())
     }
 
-    fn check_bond(&self, bond: &Bond) -> std::result::Result<(), String> {
-        self.check_ends(bond.chunks)?;
+    fn check_bond(&self, bond: &Bond, roles: &[Role]) -> std::result::Result<(), String> {
+        self.check_roles(bond.chunks, roles)?;
         if bond.substance != NO_INDEX {
             check_substance(bond.substance)?;
         }

@@ -1,8 +1,9 @@
-//! Giving a leaf children after the asset was made, as fracture at run time does.
+//! Adding to an asset after it was made, as fracture at run time and anchor fields do.
 
 use super::{Asset, Bond, ChunkDef, Role, WORLD};
-use crate::error::Result;
-use crate::fracture::{Plane, find_bonds};
+use crate::error::{Error, Result};
+use crate::fracture::{Plane, Section, find_bonds};
+use crate::math::Vector;
 use crate::types::NO_INDEX;
 
 /// A copy of an asset in which a leaf has children. All chunks and bonds keep their numbers.
@@ -48,6 +49,50 @@ impl Asset {
         }
         asset.add_bonds(bonds)?;
         Ok(Refinement { asset, leaf, origins })
+    }
+
+    /// A copy with the chunks and bonds of any number of refinements and anchors. Each chunk's
+    /// parent is a leaf of this asset, or an earlier one of the new chunks.
+    pub fn extended(&self, mut chunks: Vec<ChunkDef>, bonds: Vec<Bond>) -> Result<Self> {
+        let (mut asset, first) = (self.clone(), self.chunks.len());
+        let mut cut = Vec::new();
+        for at in 0..chunks.len() {
+            let (index, parent) = (first + at, chunks[at].parent);
+            let is_old = (parent as usize) < first;
+            if parent as usize >= index || (is_old && !self.is_leaf(parent)) {
+                return Err(Error::invalid(format!("chunk {index} cannot be a child of {parent}")));
+            }
+            chunks[at].substance = match is_old {
+                true => self.chunk(parent).substance,
+                false => chunks[parent as usize - first].substance,
+            };
+            if is_old && asset.chunk(parent).role == Role::Support {
+                asset.chunks[parent as usize].role = Role::Above;
+                cut.push(parent);
+            }
+        }
+        asset.add_chunks(chunks)?;
+        for leaf in cut {
+            let supports = asset.children(leaf).iter().map(|&child| asset.chunk(child).supports);
+            let gained = supports.sum::<u32>() - 1;
+            for cluster in self.ancestors(leaf).chain([leaf]) {
+                asset.chunks[cluster as usize].supports += gained;
+            }
+        }
+        asset.add_past_bonds(bonds)?;
+        Ok(asset)
+    }
+
+    /// A copy in which some support chunks have an unbreakable bond to the world.
+    pub fn pinned(&self, chunks: &[u32]) -> Result<Self> {
+        let anchor = |&chunk: &u32| {
+            self.check_ends([chunk, WORLD]).map_err(Error::invalid)?;
+            let bulk = &self.chunk(chunk).bulk;
+            let size = [libm::cbrtf(bulk.volume); 2];
+            let section = Section::rectangle(bulk.centroid, Vector::NEG_Y, Vector::X, size);
+            Ok(Bond { unbreakable: true, ..Bond::new([chunk, WORLD], section) })
+        };
+        self.clone().with_bonds(chunks.iter().map(anchor).collect::<Result<_>>()?)
     }
 
     /// The parts of a bond that the children touch. If none does, the nearest takes all of it.

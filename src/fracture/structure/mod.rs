@@ -3,6 +3,7 @@
 //! Damage comes in as plain commands. `apply` only takes health; `split` then finds what has come
 //! apart. The same commands and splits give the same pieces, with the same numbers, anywhere.
 
+mod assemble;
 mod islands;
 mod split;
 #[cfg(test)]
@@ -17,7 +18,7 @@ use super::{Asset, Moments, Refinement, Role, Settings, WORLD};
 use crate::types::NO_INDEX;
 
 /// Health under this is none, so that ten hits of a tenth break a bond whatever the rounding.
-const LEAST_HEALTH: f32 = 1e-5;
+pub const LEAST_HEALTH: f32 = 1e-5;
 
 /// Each amount is a fraction of full health.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

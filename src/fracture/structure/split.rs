@@ -83,7 +83,7 @@ impl Structure {
     }
 
     /// Whether any bond still joins two children of a cluster.
-    fn joins_children(&self, asset: &Asset, cluster: u32) -> bool {
+    pub(super) fn joins_children(&self, asset: &Asset, cluster: u32) -> bool {
         let is_within = |end: u32| end != WORLD && asset.ancestors(end).any(|at| at == cluster);
         let mut bonds = asset.children(cluster).iter().flat_map(|&child| asset.outer_bonds(child));
         bonds.any(|bond| self.holds(bond) && asset.bond(bond).chunks.into_iter().all(is_within))

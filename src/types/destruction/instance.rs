@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+use super::Replication;
 use crate::error::Result;
 use crate::id::{AssetId, BodyId, DestructibleId, PresetId};
 use crate::types::{Bool, MAX_SPEED, Pose, Vec3, check, size};
@@ -176,7 +177,8 @@ impl Default for BondState {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct PieceState {
     pub size: u32,
-    /// The same on every machine that does the same damage, and not used again until a reset.
+    /// The same on a server and its clients, in a full state, and on every machine that does the
+    /// same damage. It is not used again until a reset.
     pub number: u32,
     /// Its body, which hosts may push and move, but not edit or destroy.
     pub body: BodyId,
@@ -217,6 +219,10 @@ pub struct DestructibleState {
     pub splitting: Bool,
     /// Whether the stress of some piece is still being worked out.
     pub solving: Bool,
+    /// Whether it is a server or a client.
+    pub replication: Replication,
+    /// The number of the last delta that it made or applied. The first is 1.
+    pub sequence: u32,
 }
 
 impl Default for DestructibleState {

@@ -8,5 +8,6 @@ mod dense;
 mod files;
 mod impacts;
 pub mod kit;
-mod random_calls;
+pub mod random_calls;
+pub mod replication;
 mod stress;

@@ -17,7 +17,7 @@ fn random_thing(sim: &Sim, random: &mut Random, x: f32) -> Thing {
     Thing::with_body(sim, def, BodyDef { notify_hit: NOTIFY_YES, ..BodyDef::default() })
 }
 
-fn random_call(sim: &Sim, thing: Thing, random: &mut Random) {
+pub fn random_call(sim: &Sim, thing: Thing, random: &mut Random) {
     let position =
         place(random.between(-1.0, 3.0), random.between(0.0, 3.0), random.between(-0.5, 0.5));
     let (state, flag, size) = (thing.state(), random.below(2), random.between(0.1, 1.2));

@@ -1,0 +1,195 @@
+//! The difference between what a reader knows and what is so: writing it, and checking it.
+
+use serde::{Deserialize, Serialize};
+
+use super::format::{
+    self, CRACKED, Changes, DEBRIS, Healths, Indices, LOOSE, Motion, Origin, Speed,
+};
+use super::motion::{Goal, Site};
+use super::tables::level;
+use crate::destruction::bodies::{Heritage, Launch};
+use crate::destruction::{Destruction, Instance, PieceKey};
+use crate::error::{Error, Result};
+use crate::fracture::{Asset, Role, Settings, Structure};
+use crate::math::{Isometry, Vector};
+use crate::scene::Scene;
+use crate::types::{NO_INDEX, check};
+
+/// What a reader is known to have of a structure.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Known {
+    bond_levels: Vec<u8>,
+    chunk_levels: Vec<u8>,
+    listers: Vec<u32>,
+}
+
+/// A piece as a message has it, once checked.
+pub struct Arrival {
+    pub number: u32,
+    pub flags: u8,
+    pub lifetime: Option<f32>,
+    pub origin: Vector,
+    pub motion: Motion,
+    pub goal: Goal,
+}
+
+/// What a full state starts from.
+fn first_listers(asset: &Asset) -> Vec<u32> {
+    let lister = |role| if role == Role::Support { 0 } else { NO_INDEX };
+    asset.chunks.iter().map(|chunk| lister(chunk.role)).collect()
+}
+
+impl Known {
+    pub fn of(structure: &Structure) -> Self {
+        let levels = |healths: &[f32]| healths.iter().map(|&health| level(health)).collect();
+        Self {
+            bond_levels: levels(&structure.bond_health),
+            chunk_levels: levels(&structure.chunk_health),
+            listers: structure.listers().collect(),
+        }
+    }
+
+    pub fn nothing(asset: &Asset) -> Self {
+        Self { bond_levels: Vec::new(), chunk_levels: Vec::new(), listers: first_listers(asset) }
+    }
+
+    /// Each chunk that has moved, with the piece that it was in.
+    pub fn moves(&self, structure: &Structure) -> impl Iterator<Item = (u32, u32)> {
+        let listers = self.listers.iter().copied().chain(std::iter::repeat(NO_INDEX));
+        let chunks = (0..structure.chunk_health.len() as u32).zip(listers);
+        chunks.filter(|&(chunk, old)| structure.lister(chunk) != old)
+    }
+
+    pub fn changes(
+        &self,
+        structure: &Structure,
+        pieces: Vec<format::Piece>,
+        exact: bool,
+    ) -> Changes {
+        let moved: Vec<u32> = self.moves(structure).map(|(chunk, _)| chunk).collect();
+        Changes {
+            bond_health: Healths::new(&structure.bond_health, &self.bond_levels, exact),
+            chunk_health: Healths::new(&structure.chunk_health, &self.chunk_levels, exact),
+            listers: moved.iter().map(|&chunk| structure.lister(chunk).wrapping_add(1)).collect(),
+            moved: Indices::new(&moved),
+            numbers: structure.pieces.len() as u32,
+            pieces,
+        }
+    }
+}
+
+fn lowest_centroid(asset: &Asset, structure: &Structure, number: u32) -> Vector {
+    let lowest = structure.piece(number).chunks.iter().min();
+    asset.chunk(*lowest.expect("a piece has chunks")).bulk.centroid
+}
+
+impl Instance {
+    pub(super) fn write_piece(&self, scene: &Scene, number: u32, is_exact: bool) -> format::Piece {
+        let piece = self.piece(number);
+        let origin = match piece.origin {
+            Vector::ZERO => Origin::Zero,
+            at if at == lowest_centroid(&self.asset, &self.structure, number) => Origin::Centroid,
+            at => Origin::At(at.into()),
+        };
+        let mut motion = self.site().motion(scene, piece, is_exact);
+        // One that has just lost its last anchor is about to fall.
+        if scene.bodies[piece.body].is_static() && !self.structure.piece(number).is_anchored() {
+            motion.speed = Speed::Coarse(Default::default());
+        }
+        format::Piece {
+            number,
+            flags: u8::from(piece.is_loose) * LOOSE + u8::from(piece.is_debris()) * DEBRIS,
+            lifetime: None,
+            origin,
+            motion,
+        }
+    }
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.bond_health.is_empty()
+            && self.chunk_health.is_empty()
+            && self.listers.is_empty()
+            && self.pieces.is_empty()
+    }
+
+    /// What they make of a structure, or of nothing, whose asset may since have grown.
+    pub fn structure(
+        &self,
+        known: Option<&Structure>,
+        asset: &Asset,
+        settings: &Settings,
+    ) -> Result<Structure> {
+        let (bonds, chunks) = (asset.bonds.len(), asset.chunks.len());
+        let bond_health = (self.bond_health.over(known.map_or(&[], |own| &own.bond_health), bonds))
+            .map_err(|error| error.at("the health of bonds"))?;
+        let chunk_health =
+            (self.chunk_health.over(known.map_or(&[], |own| &own.chunk_health), chunks))
+                .map_err(|error| error.at("the health of chunks"))?;
+        let mut listers = known.map_or_else(|| first_listers(asset), |own| own.listers().collect());
+        listers.resize(chunks, NO_INDEX);
+        let moved = self.moved.unpack(chunks).map_err(|error| error.at("the moved chunks"))?;
+        if moved.len() != self.listers.len() {
+            return Err(Error::bad_data("not every moved chunk has one piece"));
+        }
+        moved.into_iter().zip(&self.listers).for_each(|(at, to)| listers[at] = to.wrapping_sub(1));
+        let least = known.map_or(1, |own| own.pieces.len() as u32);
+        check::range("the number of pieces", self.numbers, least, chunks as u32)?;
+        Structure::assemble(asset, settings, [bond_health, chunk_health], &listers, self.numbers)
+    }
+
+    pub fn arrivals(
+        &self,
+        scene: &Scene,
+        home: Site,
+        asset: &Asset,
+        structure: &Structure,
+    ) -> Result<Vec<Arrival>> {
+        if !self.pieces.is_sorted_by(|a, b| a.number < b.number) {
+            return Err(Error::bad_data("its pieces are out of order"));
+        }
+        let read = |&format::Piece { number, flags, lifetime, ref origin, motion }| {
+            if structure.pieces.get(number as usize).is_none_or(|piece| piece.chunks.is_empty()) {
+                return Err(Error::bad_data("it has no chunks"));
+            }
+            check::range("flags", flags.into(), 0, (LOOSE | DEBRIS | CRACKED).into())?;
+            lifetime.into_iter().try_for_each(|time| check::not_negative("lifetime", time))?;
+            let origin = match *origin {
+                Origin::Zero => Vector::ZERO,
+                Origin::Centroid => lowest_centroid(asset, structure, number),
+                Origin::At(origin) => origin.into(),
+            };
+            check::each("twice the origin", (2.0 * origin).into(), check::offset)?;
+            let goal = home.goal(scene, &motion, origin)?;
+            Ok(Arrival { number, flags, lifetime, origin, motion, goal })
+        };
+        let blame = |number: u32| move |error: Error| error.at(format_args!("piece {number}"));
+        self.pieces.iter().map(|piece| read(piece).map_err(blame(piece.number))).collect()
+    }
+}
+
+impl Destruction {
+    /// Gives a piece a body, awake, at its goal.
+    pub(super) fn embody_arrival(
+        &mut self,
+        scene: &mut Scene,
+        key: PieceKey,
+        &Arrival { flags, origin, goal, .. }: &Arrival,
+        parent: Option<Heritage>,
+    ) {
+        let frame = goal.pose * Isometry::from_translation(-origin);
+        let launch = Launch { frame, centre: Vector::ZERO, velocity: Default::default(), parent };
+        self.embody_at(scene, key, &launch, (goal.pose, origin), flags & LOOSE != 0);
+        scene.wake(self.piece(key).body);
+    }
+
+    /// Has the next step look for pieces in damage that may not have been followed up.
+    pub(super) fn reopen(&mut self, key: PieceKey) {
+        let Instance { asset, structure, .. } = &mut self.instances[key.instance];
+        structure.reopen(asset, key.number);
+        if structure.piece(key.number).awaits_split() {
+            self.crack(key);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The server: it remembers what it has told its clients, and makes deltas of the rest.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use super::changes::Known;
+use super::envelope::{DELTA, checksum_of};
+use super::format::{Content, Delta, Link, Recipe};
+use super::motion::is_same;
+use crate::destruction::{Destruction, Instance, PieceKey};
+use crate::error::Result;
+use crate::id::{BodyKey, DestructibleId, DestructibleKey};
+use crate::math::Isometry;
+use crate::scene::Scene;
+use crate::types::destruction::REPLICATION_SERVER;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Server {
+    pub link: Link,
+    /// The deltas that the host has yet to drain.
+    outbox: VecDeque<Vec<u8>>,
+    known: Known,
+    /// By piece number.
+    told: Vec<Option<Told>>,
+    /// Since the last delta.
+    recipes: Vec<Recipe>,
+    has_new_health: bool,
+    /// How many corrections it has made, and the piece that the next one starts from.
+    pub corrections: u32,
+    pub turn: u32,
+}
+
+/// What clients have been told of a piece.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Told {
+    body: BodyKey,
+    chunks: u32,
+    is_anchored: bool,
+    is_debris: bool,
+    /// Where it sleeps, from the home's position, so that recentring is no news.
+    bed: Option<Isometry>,
+}
+
+impl Told {
+    fn of(scene: &Scene, instance: &Instance, number: u32) -> Option<Self> {
+        let own = instance.bodies.get(number as usize)?.as_deref()?;
+        let (piece, pose) = (instance.structure.piece(number), scene.bodies[own.body].pose);
+        let offset = (pose.translation.as_dvec3() - instance.home).as_vec3();
+        Some(Self {
+            body: own.body,
+            chunks: piece.chunks.len() as u32,
+            is_anchored: piece.is_anchored(),
+            is_debris: own.is_debris(),
+            bed: scene.is_asleep(own.body).then(|| Isometry::from_parts(offset, pose.rotation)),
+        })
+    }
+
+    fn all(scene: &Scene, instance: &Instance) -> Vec<Option<Self>> {
+        (0..instance.bodies.len() as u32).map(|number| Self::of(scene, instance, number)).collect()
+    }
+
+    /// Half a millimetre is no reason for a delta.
+    fn is_like(&self, other: &Self) -> bool {
+        let facts = |told: &Self| (told.body, told.chunks, told.is_anchored, told.is_debris);
+        facts(self) == facts(other)
+            && match (&self.bed, &other.bed) {
+                (Some(own), Some(other)) => is_same(own, other, 1e3),
+                (own, other) => own.is_none() && other.is_none(),
+            }
+    }
+}
+
+impl Server {
+    /// Whose clients have its structure as it is, but know nothing of sleep and debris.
+    pub fn new(scene: &Scene, instance: &Instance, link: Link) -> Self {
+        let mut told = Told::all(scene, instance);
+        told.iter_mut().flatten().for_each(|told| (told.bed, told.is_debris) = (None, false));
+        Self {
+            link,
+            outbox: VecDeque::new(),
+            known: Known::of(&instance.structure),
+            told,
+            recipes: Vec::new(),
+            has_new_health: false,
+            corrections: 0,
+            turn: 0,
+        }
+    }
+
+    /// The pieces that are not as clients have been told, including those that are gone.
+    fn news(&self, scene: &Scene, instance: &Instance) -> impl Iterator<Item = u32> {
+        (0..instance.bodies.len() as u32).filter(move |&number| {
+            let told = self.told.get(number as usize).and_then(Option::as_ref);
+            match (told, Told::of(scene, instance, number)) {
+                (Some(told), Some(now)) => !told.is_like(&now),
+                (told, now) => told.is_some() || now.is_some(),
+            }
+        })
+    }
+
+    fn has_news(&self, scene: &Scene, instance: &Instance) -> bool {
+        self.has_new_health
+            || !self.recipes.is_empty()
+            || self.news(scene, instance).next().is_some()
+    }
+}
+
+impl Instance {
+    #[inline]
+    pub(in crate::destruction) fn note_health(&mut self) {
+        self.server_mut().into_iter().for_each(|server| server.has_new_health = true);
+    }
+
+    /// After its asset has grown.
+    pub(in crate::destruction) fn note_growth(&mut self, recipe: impl FnOnce(&Self) -> Recipe) {
+        let recipe = self.server().map(|_| recipe(self));
+        self.server_mut().into_iter().zip(recipe).for_each(|(own, new)| own.recipes.push(new));
+    }
+
+    /// Makes a delta of all that has changed, if this is a server and anything has.
+    pub(super) fn seal(&mut self, scene: &Scene) {
+        let Some(server) = self.server().filter(|own| own.has_news(scene, self)) else { return };
+        let moves = server.known.moves(&self.structure);
+        let ends = moves.flat_map(|(chunk, old)| [old, self.structure.lister(chunk)]);
+        let mut numbers: BTreeSet<u32> = server.news(scene, self).chain(ends).collect();
+        numbers.retain(|&number| self.bodies.get(number as usize).is_some_and(Option::is_some));
+        let pieces = numbers.iter().map(|&number| self.write_piece(scene, number, false)).collect();
+        let changes = server.known.changes(&self.structure, pieces, false);
+        let (after, recipes) = (server.link.checksum, server.recipes.clone());
+        let is_news = !(changes.is_empty() && recipes.is_empty());
+        self.post(scene, is_news.then_some(Content::Changes { after, recipes, changes }));
+    }
+
+    /// Queues a delta, after which clients know everything.
+    fn post(&mut self, scene: &Scene, content: Option<Content>) {
+        let (Some(replica), Some(link)) = (self.replica.as_deref(), self.link()) else { return };
+        let sequence = link.sequence.wrapping_add(1);
+        let bytes = content.map(|content| replica.write(DELTA, &Delta { sequence, content }));
+        let (known, told) = (Known::of(&self.structure), Told::all(scene, self));
+        let server = self.server_mut().expect("only a server posts");
+        (server.known, server.told, server.has_new_health) = (known, told, false);
+        server.recipes.clear();
+        if let Some(bytes) = bytes {
+            server.link = Link { sequence, checksum: checksum_of(&bytes) };
+            server.outbox.push_back(bytes);
+        }
+    }
+}
+
+impl Destruction {
+    /// After a server has been made anew, by a reset or a full state.
+    pub(in crate::destruction) fn restart_deltas(&mut self, scene: &Scene, key: DestructibleKey) {
+        if let Ok(replica) = self.instances[key].replica_as(REPLICATION_SERVER) {
+            let state = self.full_state(scene, key, replica.handedness, false);
+            self.instances[key].post(scene, Some(Content::Restart(state)));
+        }
+    }
+
+    /// Before a piece is removed, so that clients raise its break and its removal too.
+    pub(in crate::destruction) fn announce(&mut self, scene: &Scene, key: PieceKey) {
+        let instance = &mut self.instances[key.instance];
+        let Some(server) = instance.server() else { return };
+        let told = server.told.get(key.number as usize).copied().flatten();
+        let (body, piece) = (instance.piece(key.number).body, instance.structure.piece(key.number));
+        if told.is_none_or(|told| (told.body, told.chunks as usize) != (body, piece.chunks.len())) {
+            instance.seal(scene);
+        }
+    }
+
+    /// The servers that may have a delta.
+    pub fn changed(&self, scene: &Scene) -> Vec<DestructibleId> {
+        let changed = self.instances.iter().filter(|(_, instance)| {
+            let server = instance.server();
+            server.is_some_and(|own| !own.outbox.is_empty() || own.has_news(scene, instance))
+        });
+        changed.map(|(key, _)| self.instances.handle(key)).collect()
+    }
+
+    /// Hands over the next delta, or no bytes. It stays if `take` refuses it.
+    pub fn drain_delta(
+        &mut self,
+        scene: &Scene,
+        key: DestructibleKey,
+        take: impl FnOnce(&[u8]) -> Result,
+    ) -> Result {
+        let instance = &mut self.instances[key];
+        instance.replica_as(REPLICATION_SERVER)?;
+        if instance.server().is_some_and(|server| server.outbox.is_empty()) {
+            instance.seal(scene);
+        }
+        let outbox = &mut instance.server_mut().expect("its role was checked").outbox;
+        take(outbox.front().map_or(&[], Vec::as_slice))?;
+        outbox.pop_front();
+        Ok(())
+    }
+}
