@@ -1,11 +1,13 @@
 //! A world's own threads, which end with it.
 
+use std::io;
 use std::sync::Arc;
 use std::thread::{Builder, JoinHandle};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result, STATUS_SYSTEM};
+use crate::platform::on_scratch_thread;
 
 const STACK_BYTES: usize = 8 << 20;
 
@@ -19,6 +21,12 @@ struct Joined(Vec<JoinHandle<()>>);
 
 impl Workers {
     pub fn start(count: usize) -> Result<Self> {
+        on_scratch_thread(|| Self::spawn(count))
+            .flatten()
+            .map_err(|cause| Error::new(STATUS_SYSTEM, format!("cannot start threads: {cause}")))
+    }
+
+    fn spawn(count: usize) -> io::Result<Self> {
         let mut threads = Joined(Vec::new());
         let pool = ThreadPoolBuilder::new()
             .num_threads(count)
@@ -28,7 +36,7 @@ impl Workers {
                 Ok(())
             })
             .build()
-            .map_err(|cause| Error::new(STATUS_SYSTEM, format!("cannot start threads: {cause}")))?;
+            .map_err(io::Error::other)?;
         Ok(Self { pool: Arc::new(pool), _threads: threads })
     }
 

@@ -55,7 +55,7 @@ typedef struct Test {
 } Test;
 
 // Each list ends with an empty entry.
-extern const Test CORE_TESTS[], FEATURE_TESTS[], ACTOR_TESTS[];
+extern const Test CORE_TESTS[], FEATURE_TESTS[], ACTOR_TESTS[], THREAD_TESTS[];
 
 TalusVec3 vec(float x, float y, float z);
 TalusPose at(double x, double y, double z);

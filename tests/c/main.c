@@ -1,6 +1,7 @@
 // harness LIBRARY: runs every test, each in a world of its own, and then unloads the library.
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include "harness.h"
 
@@ -88,19 +89,32 @@ static void run(const Test* test) {
     printf("c: %s ... ok\n", test->name);
 }
 
-int main(int argc, char** argv) {
-    library = argc == 2 ? dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : NULL;
-    if (!library) {
-        fprintf(stderr, "%s\n", argc == 2 ? dlerror() : "usage: harness LIBRARY");
-        return 2;
-    }
-    const Test* const lists[] = {CORE_TESTS, FEATURE_TESTS, ACTOR_TESTS, NULL};
+// Valgrind can tell what is leaked only while the library's globals are still there. It would also
+// take minutes over the tests of threads.
+static void* run_all(void* path) {
+    const int is_in_valgrind = getenv("TALUS_IN_VALGRIND") != NULL;
+    library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    expect(library != NULL, library ? "" : dlerror(), __FILE__, __LINE__);
+    const Test* const lists[] = {CORE_TESTS, FEATURE_TESTS, ACTOR_TESTS, THREAD_TESTS, NULL};
     int passed = 0;
     for (uint32_t list = 0; lists[list]; list++) {
+        if (is_in_valgrind && lists[list] == THREAD_TESTS) continue;
         for (const Test* test = lists[list]; test->run; test++, passed++) run(test);
     }
-    // Valgrind can tell what is leaked only while the library's globals are still there.
-    if (!getenv("TALUS_KEEP_LOADED")) EXPECT(dlclose(library) == 0);
+    if (!is_in_valgrind) {
+        EXPECT(dlclose(library) == 0);
+#ifdef __GLIBC__
+        EXPECT(dlopen(path, RTLD_NOW | RTLD_NOLOAD) == NULL);
+#endif
+    }
     printf("c: %d passed, 0 failed\n", passed);
-    return 0;
+    return NULL;
+}
+
+// The thread ends after the library is gone, and would crash if it had been left a destructor.
+int main(int argc, char** argv) {
+    pthread_t thread;
+    expect(argc == 2, "usage: harness LIBRARY", __FILE__, __LINE__);
+    EXPECT(pthread_create(&thread, NULL, run_all, argv[1]) == 0);
+    return pthread_join(thread, NULL);
 }

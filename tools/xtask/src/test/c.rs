@@ -5,8 +5,13 @@ use xshell::cmd;
 
 use crate::build::Build;
 
-const HARNESS: [&str; 4] =
-    ["tests/c/main.c", "tests/c/core.c", "tests/c/features.c", "tests/c/actors.c"];
+const HARNESS: [&str; 5] = [
+    "tests/c/main.c",
+    "tests/c/threads.c",
+    "tests/c/core.c",
+    "tests/c/features.c",
+    "tests/c/actors.c",
+];
 
 const VALGRIND: [&str; 5] = [
     "--quiet",
@@ -44,11 +49,11 @@ fn header(build: &Build) -> Result<()> {
 
 fn harness(build: &Build) -> Result<()> {
     let (harness, library) = (build.program("harness"), build.library());
-    build.c().args(HARNESS).arg("-o").arg(&harness).args(["-ldl", "-lm"]).run()?;
+    build.c().args(HARNESS).arg("-o").arg(&harness).args(["-ldl", "-lm", "-pthread"]).run()?;
     cmd!(build.shell, "{harness} {library}").quiet().run()?;
     if build.has(cmd!(build.shell, "valgrind"), "the C harness under valgrind")? {
         let checked = cmd!(build.shell, "valgrind {VALGRIND...} {harness} {library}");
-        checked.env("TALUS_KEEP_LOADED", "1").quiet().ignore_stdout().run()?;
+        checked.env("TALUS_IN_VALGRIND", "1").quiet().ignore_stdout().run()?;
         println!("c: valgrind ... ok");
     }
     Ok(())
