@@ -8,21 +8,21 @@
 use std::arch::global_asm;
 
 #[cfg(target_vendor = "apple")]
-macro_rules! label {
+macro_rules! entry {
     ($name:expr) => {
         concat!(".globl _", $name, "\n.private_extern _", $name, "\n_", $name, ":")
     };
 }
 
 #[cfg(windows)]
-macro_rules! label {
+macro_rules! entry {
     ($name:expr) => {
         concat!(".globl ", $name, "\n", $name, ":")
     };
 }
 
 #[cfg(not(any(target_vendor = "apple", windows)))]
-macro_rules! label {
+macro_rules! entry {
     ($name:expr) => {
         concat!(
             ".globl ",
@@ -41,16 +41,16 @@ macro_rules! label {
 macro_rules! define {
     ($name:expr, $function:path) => {
         #[cfg(target_arch = "x86_64")]
-        global_asm!(label!($name), "jmp {}", sym $function);
+        global_asm!(entry!($name), "jmp {}", sym $function);
         #[cfg(target_arch = "aarch64")]
-        global_asm!(".p2align 2", label!($name), "b {}", sym $function);
+        global_asm!(".p2align 2", entry!($name), "b {}", sym $function);
     };
 }
 
 macro_rules! bind {
-    (@one $name:ident, $float:ty, ($($argument:ident),+)) => {
-        extern "C" fn $name($($argument: $float),+) -> $float {
-            libm::$name($($argument),+)
+    (@one $name:ident, $float:ty, ($($argument:ident),+ $(; $whole:ident)?)) => {
+        extern "C" fn $name($($argument: $float),+ $(, $whole: i32)?) -> $float {
+            libm::$name($($argument),+ $(, $whole)?)
         }
         define!(stringify!($name), $name);
     };
@@ -64,6 +64,7 @@ bind!((x): sin sinf, cos cosf, tan tanf, asin asinf, acos acosf, atan atanf, cbr
 bind!((x): exp expf, exp2 exp2f, log logf, log2 log2f, log10 log10f);
 bind!((x): floor floorf, ceil ceilf, trunc truncf, round roundf, rint rintf);
 bind!((x, y): atan2 atan2f, pow powf, fmod fmodf);
+bind!((x; exponent): ldexp ldexpf);
 bind!((x, y, z): fma fmaf);
 
 /// The optimiser joins a sine and a cosine into one call, where the system has one.

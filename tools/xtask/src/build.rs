@@ -15,6 +15,13 @@ const OPTIMISED: [&str; 2] = [
 
 pub const WARNINGS: [&str; 6] = ["-Wall", "-Wextra", "-Wshadow", "-Wundef", "-pedantic", "-Werror"];
 
+/// The variable that tells a program where its shared libraries are.
+pub const LIBRARY_PATH: &str = match (cfg!(windows), cfg!(target_os = "macos")) {
+    (true, _) => "PATH",
+    (_, true) => "DYLD_LIBRARY_PATH",
+    _ => "LD_LIBRARY_PATH",
+};
+
 pub struct Build {
     /// Runs in the root of the repository.
     pub shell: Shell,
@@ -72,7 +79,11 @@ impl Build {
 
     /// Fused multiply-add is off so that an example gives the same numbers on every machine.
     pub fn c(&self) -> Cmd<'_> {
-        self.compiler(&setting("CC", "cc")).args(["-std=c99", "-O1", "-g", "-ffp-contract=off"])
+        self.c_with(&setting("CC", "cc"))
+    }
+
+    pub fn c_with(&self, compiler: &str) -> Cmd<'_> {
+        self.compiler(compiler).args(["-std=c99", "-O1", "-g", "-ffp-contract=off"])
     }
 
     pub fn cpp(&self) -> Cmd<'_> {

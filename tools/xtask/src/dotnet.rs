@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use xshell::{Cmd, cmd};
 
-use crate::build::Build;
+use crate::build::{Build, LIBRARY_PATH};
 use crate::conda::Environment;
 
 const SDK: Environment =
@@ -124,10 +124,5 @@ impl<'a> Mono<'a> {
 }
 
 fn with_library<'a>(build: &Build, command: Cmd<'a>) -> Cmd<'a> {
-    let search_path = match std::env::consts::OS {
-        "windows" => "PATH",
-        "macos" => "DYLD_LIBRARY_PATH",
-        _ => "LD_LIBRARY_PATH",
-    };
-    command.env(search_path, build.binaries())
+    command.env(LIBRARY_PATH, build.binaries())
 }

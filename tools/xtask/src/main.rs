@@ -1,10 +1,16 @@
 //! The project's own commands: `cargo xtask help`.
 
 mod build;
+mod compat;
 mod conda;
+mod cross;
 mod demo;
 mod dotnet;
+mod fast;
 mod lint;
+mod scenes;
+mod seal;
+mod symbols;
 mod test;
 
 use std::path::Path;
@@ -19,6 +25,10 @@ cargo xtask demo [MESH]          Besiege a castle, or your own mesh, from C, and
 cargo xtask test [FILTER...]     Run the tests, optimised. A filter names Rust tests, or a suite
 cargo xtask lint [--fix] [PART]  Check the layout and style of all that is not Rust
 cargo xtask generate [--check]   Write the header, api.json and the C# and C++ wrappers
+cargo xtask golden               Write the golden hashes, after a change to the simulation
+cargo xtask cross [PART...]      Check them on Windows and Arm64, and check the other builds
+cargo xtask fast                 Make the fast build of the shared library
+cargo xtask freeze [--replace]   Keep this version's interface, clients and files for the tests
 cargo xtask bench [NAME...]      Time Talus beside PhysX, Jolt and Box3D; --help lists the rest";
 
 fn main() -> Result<()> {
@@ -26,9 +36,8 @@ fn main() -> Result<()> {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let build = Build::new()?;
     match arguments.as_slice() {
-        []
-        | ["help" | "--help" | "-h"]
-        | ["demo" | "test" | "lint" | "generate", "--help" | "-h"] => {
+        // The benchmark has help of its own.
+        [] | ["help" | "--help" | "-h"] | [_, "--help" | "-h"] if !arguments.contains(&"bench") => {
             println!("{HELP}");
             Ok(())
         }
@@ -41,6 +50,11 @@ fn main() -> Result<()> {
             let generator = build.program("talus-generator");
             Ok(cmd!(build.shell, "{generator} . {flags...}").quiet().run()?)
         }
+        ["golden"] => scenes::rewrite_golden(&build),
+        ["cross", parts @ ..] => cross::run(&build, parts),
+        ["fast"] => fast::library(&build).map(|library| println!("wrote {}", library.display())),
+        ["freeze"] => compat::freeze(&build, false),
+        ["freeze", "--replace"] => compat::freeze(&build, true),
         ["bench", names @ ..] => {
             let cargo = &build.cargo;
             let run =

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use xshell::cmd;
 
 use crate::build::Build;
+use crate::compat::RELEASES;
 
 /// Written by the generator, or a fragment that it copies.
 const GENERATED: [&str; 3] = ["include/talus.h", "bindings/layout_checks.c", "src/opening.h"];
@@ -17,8 +18,12 @@ pub fn run(build: &Build, fix: bool) -> Result<()> {
     let list = list.read()?;
     let is_ours =
         |file: &&str| !file.contains(".g.") && !GENERATED.iter().any(|it| file.ends_with(it));
-    let files: Vec<&str> =
-        list.lines().filter(is_ours).filter(|it| shell.path_exists(it)).collect();
+    let files: Vec<&str> = list
+        .lines()
+        .filter(|it| !it.starts_with(RELEASES))
+        .filter(is_ours)
+        .filter(|it| shell.path_exists(it))
+        .collect();
 
     if build.has(cmd!(shell, "clang-format"), "the layout of C and C++")? {
         let mode: &[&str] = if fix { &["-i"] } else { &["--dry-run", "--Werror"] };
@@ -29,7 +34,8 @@ pub fn run(build: &Build, fix: bool) -> Result<()> {
     if build.has(cmd!(shell, "clang-tidy"), "the analysis of C and C++")? {
         let named = |start: &str, end: &str| -> Vec<&Path> {
             let chosen = files.iter().filter(|it| it.starts_with(start) && it.ends_with(end));
-            chosen.map(Path::new).collect()
+            // Those are written for another system's compiler.
+            chosen.filter(|it| !it.contains("/windows/")).map(Path::new).collect()
         };
         let mut outcomes = vec![tidy(build, &named("tests/cpp/", ".cpp"), &["-std=c++17"])];
         for (sources, standard) in

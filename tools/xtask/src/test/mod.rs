@@ -3,6 +3,7 @@
 mod c;
 mod cpp;
 mod csharp;
+mod determinism;
 
 use anyhow::Result;
 
@@ -14,6 +15,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("c", c::run), //
     ("cpp", cpp::run),
     ("csharp", csharp::run),
+    ("determinism", determinism::run),
+    ("compat", crate::compat::run),
 ];
 
 /// A word names a suite, or else filters the Rust tests.

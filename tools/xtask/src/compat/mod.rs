@@ -1,0 +1,92 @@
+//! Releases frozen in `tests/compat/releases`, and the suite that holds today's library to them.
+
+mod api;
+mod clients;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use xshell::cmd;
+
+use crate::build::Build;
+
+pub const RELEASES: &str = "tests/compat/releases";
+
+/// Where each part of a release comes from, where it goes, and the endings of its files.
+const FROZEN: [(&str, &str, &[&str]); 6] = [
+    ("include", "include", &["h", "hpp"]),
+    ("bindings/csharp", "csharp", &["cs"]),
+    ("examples/c", "clients", &["c"]),
+    ("examples/cpp", "clients", &["cpp"]),
+    ("examples/csharp", "clients", &["cs"]),
+    ("tests/compat/files", "clients", &["c"]),
+];
+
+/// `cargo xtask freeze`
+pub fn freeze(build: &Build, replaces: bool) -> Result<()> {
+    let release = Path::new(RELEASES).join(env!("CARGO_PKG_VERSION"));
+    ensure!(
+        replaces || !build.shell.path_exists(&release),
+        "{} is frozen already: raise the version, or pass --replace if it was never published",
+        release.display()
+    );
+    build.library_and_command()?;
+    let draft = draft(build)?;
+    build.shell.remove_path(&release)?;
+    copy(build, &draft, &release, &|_| true)?;
+    println!("wrote {}", release.display());
+    Ok(())
+}
+
+/// Until there is a release, it tries a draft of one.
+pub fn run(build: &Build) -> Result<()> {
+    let mut releases = build.shell.read_dir(RELEASES).unwrap_or_default();
+    if releases.is_empty() {
+        releases.push(draft(build)?);
+    }
+    let today = read_api(build, Path::new("bindings"))?;
+    for release in releases {
+        let name = release.file_name().unwrap_or_default().display();
+        let breaks = api::breaks(&read_api(build, &release)?, &today);
+        ensure!(breaks.is_empty(), "api.json breaks release {name}:\n{}", breaks.join("\n"));
+        clients::check(build, &release).with_context(|| format!("release {name} is broken"))?;
+        println!("compat: {name} ... ok");
+    }
+    Ok(())
+}
+
+fn draft(build: &Build) -> Result<PathBuf> {
+    let (shell, draft) = (&build.shell, build.output("compat")?.join("draft"));
+    shell.remove_path(&draft)?;
+    shell.write_file(
+        draft.join("api.json"),
+        api::frozen(&read_api(build, Path::new("bindings"))?),
+    )?;
+    for (from, to, endings) in FROZEN {
+        let is_source =
+            |file: &Path| endings.iter().any(|it| file.extension() == Some(it.as_ref()));
+        copy(build, Path::new(from), &draft.join(to), &is_source)?;
+    }
+    let files = shell.create_dir(draft.join("files"))?;
+    let writer = clients::compile(build, &draft.join("clients/files.c"), &draft.join("include"))?;
+    cmd!(shell, "{writer} write {files}").quiet().run()?;
+    let talus = build.command();
+    cmd!(shell, "{talus} ragdoll tests/compat/files/arm.gltf --out {files}/ragdoll.glb").read()?;
+    Ok(draft)
+}
+
+fn read_api(build: &Build, folder: &Path) -> Result<Value> {
+    Ok(serde_json::from_str(&build.shell.read_file(folder.join("api.json"))?)?)
+}
+
+fn copy(build: &Build, from: &Path, to: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> Result<()> {
+    for path in build.shell.read_dir(from)? {
+        if path.is_dir() {
+            copy(build, &path, &to.join(path.file_name().unwrap_or_default()), is_wanted)?;
+        } else if is_wanted(&path) {
+            build.shell.copy_file(&path, build.shell.create_dir(to)?)?;
+        }
+    }
+    Ok(())
+}

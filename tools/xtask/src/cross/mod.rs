@@ -1,0 +1,147 @@
+//! `cargo xtask cross`: the same results on Linux x64, Windows and Arm64, and builds for the rest.
+
+mod windows;
+
+use std::env::consts::{ARCH, OS};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use xshell::{Cmd, cmd};
+
+use crate::build::{Build, skip};
+use crate::conda::Environment;
+use crate::scenes::{SOURCES, Scenes};
+use crate::{fast, seal, symbols};
+
+/// The oldest Rust that builds the library, which is so held too.
+const RUST: Environment = Environment {
+    name: "rust",
+    packages: &[
+        "rust=1.93.1",
+        "rust-std-x86_64-unknown-linux-gnu=1.93.1",
+        "rust-std-x86_64-pc-windows-msvc=1.93.1",
+        "rust-std-aarch64-unknown-linux-gnu=1.93.1",
+        "rust-std-aarch64-linux-android=1.93.1",
+        "rust-std-aarch64-apple-darwin=1.93.1",
+        "rust-std-aarch64-apple-ios=1.93.1",
+    ],
+    with_dependencies: false,
+};
+
+const PARTS: [&str; 6] = ["windows", "arm", "fast", "android", "macos", "ios"];
+
+pub fn run(build: &Build, parts: &[&str]) -> Result<()> {
+    if let Some(unknown) = parts.iter().find(|part| !PARTS.contains(part)) {
+        bail!("`{unknown}` is not one of {}", PARTS.join(", "));
+    }
+    if (OS, ARCH) != ("linux", "x86_64") {
+        return skip("the other platforms", "they are emulated on Linux x64");
+    }
+    build.library_and_command()?;
+    let Some(rust) = RUST.find_or_install(build, "the other platforms")? else { return Ok(()) };
+    let path = format!("{}:{}", rust.join("bin").display(), build.shell.var("PATH")?);
+    let _path = build.shell.push_env("PATH", path);
+    let wants = |part| parts.is_empty() || parts.contains(&part);
+
+    let mut platforms = vec![Scenes::native(build, "linux", &build.library())?];
+    if wants("windows") {
+        platforms.extend(windows::scenes(build)?);
+    }
+    if wants("arm") {
+        platforms.extend(arm_scenes(build)?);
+    }
+    for scenes in &platforms {
+        scenes.check_play(2, &["--odd-floats"])?;
+    }
+    for reader in &platforms {
+        for writer in platforms.iter().filter(|writer| writer.name != reader.name) {
+            reader.check_resume(writer)?;
+        }
+    }
+    if wants("fast") {
+        check_fast(build, &platforms[0])?;
+    }
+    for (part, target) in [("android", "aarch64-linux-android"), ("macos", "aarch64-apple-darwin")]
+    {
+        if wants(part) {
+            Target(build, target).cargo("check")?.run()?;
+            println!("cross: {part} compiles ... ok");
+        }
+    }
+    if wants("ios") {
+        let ios = Target(build, "aarch64-apple-ios");
+        ios.cargo("rustc")?.arg("--crate-type=staticlib").run()?;
+        ios.sealed("libtalus.a")?;
+    }
+    Ok(())
+}
+
+/// All targets build in one folder, and so share build scripts and macros.
+struct Target<'a>(&'a Build, &'a str);
+
+impl<'a> Target<'a> {
+    fn cargo(&self, action: &str) -> Result<Cmd<'a>> {
+        let Self(build, target) = self;
+        let cargo = cmd!(build.shell, "cargo {action} --locked --lib --profile=cross").quiet();
+        Ok(cargo.args(["--target", target, "--target-dir"]).arg(build.output("platforms")?))
+    }
+
+    fn file(&self, name: &str) -> Result<PathBuf> {
+        Ok(self.0.output("platforms")?.join(self.1).join("cross").join(name))
+    }
+
+    fn checked(&self, name: &str) -> Result<PathBuf> {
+        symbols::check(self.0, &self.file(name)?)?;
+        println!("cross: imports and exports of {} {name} ... ok", self.1);
+        self.file(name)
+    }
+
+    fn sealed(&self, archive: &str) -> Result<PathBuf> {
+        let name = format!("sealed/{archive}");
+        seal::static_library(self.0, &self.file(archive)?, &self.file(&name)?)?;
+        self.checked(&name)
+    }
+}
+
+fn arm_scenes(build: &Build) -> Result<Option<Scenes<'_>>> {
+    const GCC: &str = "aarch64-linux-gnu-gcc";
+    let has = |tool| build.has(build.shell.cmd(tool), "Arm64");
+    if !(has(GCC)? && has("qemu-aarch64")?) {
+        return Ok(None);
+    }
+    let arm = Target(build, "aarch64-unknown-linux-gnu");
+    let cargo = arm.cargo("rustc")?.arg("--crate-type=cdylib,staticlib");
+    cargo.args(["--", &format!("-Clinker={GCC}")]).run()?;
+    arm.checked("libtalus.so")?;
+    let (library, program) = (arm.sealed("libtalus.a")?, arm.file("scenes")?);
+    let compile = build.c_with(GCC).args(SOURCES).arg(library);
+    compile.args(["-static", "-Wl,--gc-sections", "-o"]).arg(&program).run()?;
+    Ok(Some(Scenes { build, name: "arm", command: vec!["qemu-aarch64".into(), program.into()] }))
+}
+
+/// It runs the scenes, the two builds refuse each other's messages, and an old processor is told.
+fn check_fast(build: &Build, deterministic: &Scenes) -> Result<()> {
+    if !build.has(build.shell.cmd("qemu-x86_64"), "the fast build")? {
+        return Ok(());
+    }
+    let library = fast::library_in_profile(build, "cross")?;
+    symbols::check(build, &library)?;
+    let scenes = Scenes::native(build, "fast", &library)?;
+    ensure!(scenes.play(1, &[])? == scenes.play(2, &[])?, "the fast build does not repeat itself");
+    scenes.check_refusal(deterministic)?;
+    deterministic.check_refusal(&scenes)?;
+
+    let program = library.with_file_name("old_processor");
+    let compile = build.c().arg("tests/determinism/old_processor.c").arg(&library);
+    compile.args(["-ldl", "-Wl,-rpath,$ORIGIN", "-o"]).arg(&program).run()?;
+    let functions = fast::gated_functions(build)?;
+    // The first has no AVX at all, and the second has AVX but not AVX2.
+    for processor in ["Nehalem", "SandyBridge,-x2apic,-tsc-deadline"] {
+        cmd!(build.shell, "qemu-x86_64 -cpu {processor} {program}")
+            .args(&functions)
+            .quiet()
+            .run()?;
+    }
+    println!("cross: the fast build ... ok");
+    Ok(())
+}
