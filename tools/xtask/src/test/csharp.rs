@@ -8,6 +8,15 @@ use xshell::{Cmd, cmd};
 use crate::build::Build;
 use crate::dotnet::{Assembly, Mono, Sdk};
 
+/// As a .NET project that refers to the wrapper builds it.
+const BUILD_PROJECT: [&str; 5] = [
+    "build",
+    "bindings/csharp/Talus.Managed.csproj",
+    "--disable-build-servers",
+    "-verbosity:quiet",
+    "-consoleLoggerParameters:NoSummary",
+];
+
 struct Programs<'a> {
     tests: &'a Path,
     first: &'a Path,
@@ -20,6 +29,7 @@ struct Programs<'a> {
 pub fn run(build: &Build) -> Result<()> {
     let Some(sdk) = Sdk::find(build, "the C# tests")? else { return Ok(()) };
     let wrapper = sdk.compile_wrapper()?;
+    sdk.dotnet().args(BUILD_PROJECT).run().context("the wrapper's project does not build")?;
     let compile = |file, source| {
         sdk.compile(&Assembly { file, sources: &[source], references: &[&wrapper], flags: &[] })
     };
