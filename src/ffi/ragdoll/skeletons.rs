@@ -10,6 +10,7 @@ use crate::files::rigid::Loader;
 use crate::files::{Source, ragdoll};
 use crate::id::{BodyId, Handle, SkeletonId, WorldId};
 use crate::ragdoll::{Bone, SKELETONS, Skeleton};
+use crate::types::Vec3;
 use crate::types::ragdoll::SkeletonBone;
 use crate::world::World;
 
@@ -48,6 +49,35 @@ pub unsafe extern "C" fn talus_skeleton_create(
         let bodies = array(bodies, count, body_stride, "bodies")?
             .map(|body| (!body.is_null()).then(|| w.scene.own_body(body)).transpose())?;
         skeleton.put(SKELETONS.publish(ragdoll::capture(&w.scene, &bones, &bodies)?)?)
+    })
+}
+
+/// Generates a skeleton from a skinned mesh that faces +Z, as `talus ragdoll` does from a file.
+/// Parents come first in `bones`. `names` has a line for each bone, by which knees, elbows and the
+/// trunk are known. `vertices` are in the model's space, and `vertex_bones` gives the bone that
+/// moves each the most.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_skeleton_generate(
+    world: WorldId,
+    bones: *const SkeletonBone,
+    bone_count: u32,
+    bone_stride: u32,
+    names: *const c_char,
+    vertices: *const Vec3,
+    vertex_count: u32,
+    vertex_stride: u32,
+    vertex_bones: *const u32,
+    vertex_bone_stride: u32,
+    skeleton: *mut SkeletonId,
+) -> Status {
+    write(world, |w| {
+        let bones = records(bones, bone_count, bone_stride, "bones")?.map(Ok)?;
+        let points = array(vertices, vertex_count, vertex_stride, "vertices")?.map(Ok)?;
+        let movers = array(vertex_bones, vertex_count, vertex_bone_stride, "vertex_bones")?;
+        let vertices = Vec::from_iter(points.into_iter().zip(movers.map(Ok)?));
+        let hand = w.def().handedness;
+        let file = ragdoll::generate_from_mesh(&bones, text(names, "names")?, &vertices, hand)?;
+        load(w, skeleton, |loader| ragdoll::load(loader, Source::Bytes(&file)))
     })
 }
 

@@ -19,13 +19,9 @@ pub fn capture(
     bones: &[SkeletonBone],
     bodies: &[Option<BodyKey>],
 ) -> Result<Skeleton> {
-    if bones.len() > MAX_SKELETON_BONES as usize {
-        return Err(Error::limit(format!("a skeleton may have {MAX_SKELETON_BONES} bones")));
-    }
     let mut carriers = BTreeMap::new();
-    let mut skeleton = Skeleton::default();
-    for (at, (record, &body)) in bones.iter().zip(bodies).enumerate() {
-        let mut bone = bone(at, record).map_err(|error| error.at(format!("bones[{at}]")))?;
+    let mut skeleton = bare(bones)?;
+    for (at, (bone, &body)) in skeleton.bones.iter_mut().zip(bodies).enumerate() {
         if let Some(key) = body {
             if let Some(first) = carriers.insert(key, at) {
                 return Err(Error::invalid(format!("bodies[{at}] is also bodies[{first}]")));
@@ -33,8 +29,6 @@ pub fn capture(
             let part = unscaled(scene, key).and_then(|body| part(&body, at, &bone.rest));
             bone.part = Some(part.map_err(|error| error.at(format!("bodies[{at}]")))?);
         }
-        skeleton.bones.push(bone);
-        skeleton.order.push(at);
     }
     if carriers.is_empty() {
         return Err(Error::invalid("no bone has a body"));
@@ -52,6 +46,16 @@ pub fn capture(
         skeleton.touching.extend(ignored.filter(|&&b| b < a).map(|&b| [a, b]));
     }
     Ok(skeleton)
+}
+
+/// With no bodies yet.
+pub(super) fn bare(records: &[SkeletonBone]) -> Result<Skeleton> {
+    if records.len() > MAX_SKELETON_BONES as usize {
+        return Err(Error::limit(format!("a skeleton may have {MAX_SKELETON_BONES} bones")));
+    }
+    let read = |(at, record)| bone(at, record).map_err(|error| error.at(format!("bones[{at}]")));
+    let bones = records.iter().enumerate().map(read).collect::<Result<_>>()?;
+    Ok(Skeleton { bones, order: Vec::from_iter(0..records.len()), ..Skeleton::default() })
 }
 
 fn bone(at: usize, record: &SkeletonBone) -> Result<Bone> {

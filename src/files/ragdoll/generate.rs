@@ -12,6 +12,7 @@ use crate::math::{Aabb, Isometry, Matrix, Rotation, Vector};
 use crate::ragdoll::{Skeleton, as_pose};
 use crate::scene::ColliderSpec;
 use crate::shape::{Shape, principal_axes};
+use crate::types::ragdoll::SkeletonBone;
 use crate::types::*;
 
 /// A bone whose vertices span less than this share of the model gives them to its parent.
@@ -44,6 +45,40 @@ fn from_document(document: &Document) -> Result<Vec<u8>> {
             nodes.get(&joint).into_iter().for_each(|&bone| points[bone].push(point));
         }
     }
+    from_points(&skeleton, points)
+}
+
+/// From a host's own skinned mesh: the vertices that each bone moves most. `names` has a line for
+/// each bone.
+pub fn generate_from_mesh(
+    bones: &[SkeletonBone],
+    names: &str,
+    vertices: &[(Vec3, u32)],
+    handedness: Handedness,
+) -> Result<Vec<u8>> {
+    let mut skeleton = super::capture::bare(bones)?;
+    let names = Vec::from_iter(names.split('\n'));
+    if names.len() != bones.len() {
+        let (lines, count) = (names.len(), bones.len());
+        return Err(Error::invalid(format!("names has {lines} lines for {count} bones")));
+    }
+    let is_left = handedness == HANDEDNESS_LEFT;
+    for (bone, name) in skeleton.bones.iter_mut().zip(names) {
+        bone.name = name.to_owned();
+        bone.rest = if is_left { physics::mirrored_isometry(&bone.rest) } else { bone.rest };
+    }
+    let mut points = vec![Vec::new(); bones.len()];
+    for (at, &(vertex, bone)) in vertices.iter().enumerate() {
+        let blame = |error: Error| error.at(format_args!("vertex {at}"));
+        check::each("its position", vertex, check::offset).map_err(blame)?;
+        skeleton.bone(bone).map_err(blame)?;
+        let x = if is_left { -vertex.x } else { vertex.x };
+        points[bone as usize].push(Vector::new(x, vertex.y, vertex.z));
+    }
+    from_points(&skeleton, points)
+}
+
+fn from_points(skeleton: &Skeleton, mut points: Vec<Vec<Vector>>) -> Result<Vec<u8>> {
     let span = |points: &mut dyn Iterator<Item = &Vector>| {
         let bounds = points.fold(Aabb::new_invalid(), |mut bounds, &point| {
             bounds.take_point(point);
@@ -53,14 +88,14 @@ fn from_document(document: &Document) -> Result<Vec<u8>> {
     };
     let least = LEAST_SHARE * span(&mut points.iter().flatten());
     if least <= 0.0 {
-        return Err(Error::bad_data("its scene has no mesh that its first skin moves"));
+        return Err(Error::bad_data("it has no mesh that its bones move"));
     }
     let mut fits: Vec<Option<Fit>> = Vec::from_iter(points.iter().map(|_| None));
     for &bone in skeleton.order.iter().rev() {
         let own = std::mem::take(&mut points[bone]);
         // A small bone between limbs, such as the hips, must stay to join them.
         let limbs = (0..fits.len())
-            .filter(|&other| fits[other].is_some() && holder(&skeleton, &fits, other).is_none());
+            .filter(|&other| fits[other].is_some() && holder(skeleton, &fits, other).is_none());
         let is_hub =
             limbs.filter(|&other| skeleton.lineage(other).any(|up| up == bone)).count() > 1;
         if is_hub || span(&mut own.iter()) >= least {
@@ -69,7 +104,7 @@ fn from_document(document: &Document) -> Result<Vec<u8>> {
             points[parent].extend(own);
         }
     }
-    write(&skeleton, &plan(&skeleton, fits))
+    write(skeleton, &plan(skeleton, fits))
 }
 
 /// The nearest bone above that has a body.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use capture::capture;
-pub use generate::generate;
+pub use generate::{generate, generate_from_mesh};
 
 use super::gltf::Document;
 use super::physics::{self, BodyPlan, Plan, Purpose};

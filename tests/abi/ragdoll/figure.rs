@@ -12,7 +12,9 @@ pub const CALVES: [usize; 2] = [7, 13];
 pub const FINGER: usize = 15;
 
 /// Name, parent, start, end and half the thickness.
-fn limbs() -> Vec<(String, Option<usize>, Vector, Vector, f32)> {
+type Limb = (String, Option<usize>, Vector, Vector, f32);
+
+pub fn limbs() -> Vec<Limb> {
     let up = |y| vec3(0.0, y, 0.0);
     let mut limbs = vec![
         ("Hips".into(), None, up(0.9), up(1.15), 0.08),
@@ -44,16 +46,19 @@ fn limbs() -> Vec<(String, Option<usize>, Vector, Vector, f32)> {
     limbs
 }
 
+/// The eight corners of its box.
+pub fn corners(&(_, _, from, to, half): &Limb) -> impl Iterator<Item = Vector> + use<> {
+    let (u, w) = (to - from).normalize().any_orthonormal_pair();
+    let around = move |end| [u + w, u - w, w - u, -u - w].map(|side| end + side * half);
+    [from, to].into_iter().flat_map(around)
+}
+
 pub fn model() -> Value {
     let limbs = limbs();
     let (mut positions, mut joints, mut binds) = (Vec::new(), Vec::new(), Vec::new());
     let mut nodes = Vec::new();
-    for (bone, (name, parent, from, to, half)) in limbs.iter().enumerate() {
-        let (u, w) = (to - from).normalize().any_orthonormal_pair();
-        for end in [from, to] {
-            positions
-                .extend([u + w, u - w, w - u, -u - w].map(|side| (end + side * half).to_array()));
-        }
+    for (bone, limb @ (name, parent, from, ..)) in limbs.iter().enumerate() {
+        positions.extend(corners(limb).map(|corner| corner.to_array()));
         joints.extend([[bone as u8, 0, 0, 0, 255, 0, 0, 0]; 8]);
         binds.push(glam::Mat4::from_translation(-*from).to_cols_array());
         let children =

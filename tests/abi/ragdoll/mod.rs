@@ -223,3 +223,49 @@ fn bad_skeletons_and_poses_are_refused_and_lost_bodies_are_survived() {
     sim.restore(&snapshot);
     assert_eq!(list!(talus_ragdoll_get_bodies(sim.id, doll.id) -> BodyId), doll.bodies);
 }
+
+#[test]
+fn a_skeleton_is_generated_from_a_mesh_in_memory_in_either_hand() {
+    let limbs = limbs();
+    let bones = Vec::from_iter(limbs.iter().map(|&(_, parent, from, ..)| SkeletonBone {
+        parent: parent.map_or(NO_INDEX, |parent| parent as u32),
+        rest_pose: pose(from, Rotation::IDENTITY),
+        ..SkeletonBone::default()
+    }));
+    let names = Vec::from_iter(limbs.iter().map(|limb| limb.0.as_str())).join("\n");
+    let vertices = Vec::from_iter(limbs.iter().flat_map(corners).map(Vec3::from));
+    let movers = Vec::from_iter((0..vertices.len() as u32).map(|at| at / 8));
+    for sim in [Sim::new(), left_handed()] {
+        let generate = |names: &str, movers: &[u32], skeleton: &mut SkeletonId| unsafe {
+            talus_skeleton_generate(
+                sim.id,
+                bones.as_ptr(),
+                bones.len() as u32,
+                stride(&bones),
+                c(names).as_ptr(),
+                vertices.as_ptr(),
+                vertices.len() as u32,
+                stride(&vertices),
+                movers.as_ptr(),
+                stride(movers),
+                skeleton,
+            )
+        };
+        let (mut skeleton, strays) = (SkeletonId::default(), vec![99; movers.len()]);
+        refused!(generate("Hips", &movers, &mut skeleton), STATUS_INVALID_ARGUMENT, "1 lines");
+        refused!(generate(&names, &strays, &mut skeleton), STATUS_INVALID_ARGUMENT, "vertex 0");
+        ok!(generate(&names, &movers, &mut skeleton));
+        let id = get!(talus_ragdoll_create(sim.id, &RagdollDef { skeleton, ..Default::default() }));
+        let bodies = list!(talus_ragdoll_get_bodies(sim.id, id) -> BodyId);
+        assert_eq!((sim.stats().bodies, bodies[FINGER]), (15, BodyId::default()));
+        for (&body, &(_, _, from, to, _)) in bodies.iter().zip(&limbs).take(LEFT_HAND) {
+            assert_near!(point(sim.state(body).center_of_mass), from.midpoint(to), 1e-3);
+        }
+        let knee = list!(talus_body_get_joints(sim.id, bodies[CALVES[0]]) -> JointId);
+        let kind = |&joint: &JointId| {
+            let def: JointDef = get!(talus_joint_get_def(sim.id, joint));
+            def.kind
+        };
+        assert!(knee.iter().map(kind).any(|kind| kind == JOINT_HINGE));
+    }
+}
