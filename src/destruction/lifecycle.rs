@@ -7,7 +7,7 @@ use super::replication::Site;
 use super::{Destruction, Instance, PieceKey};
 use crate::error::{Error, Result};
 use crate::fracture::{Asset, Moments, Settings, Structure};
-use crate::id::{DestructibleId, DestructibleKey, Shared};
+use crate::id::{DestructibleId, DestructibleKey, PresetKey, Shared};
 use crate::math::{Isometry, Vector, WorldVector};
 use crate::scene::{BodySpec, Scene, Velocity};
 use crate::types::destruction::DestructibleDef;
@@ -134,6 +134,24 @@ impl Destruction {
         self.raise(scene, key, frame);
         self.restart_deltas(scene, key);
         Ok(())
+    }
+
+    /// What each of its pieces' bodies is made from.
+    pub fn template(&self, key: DestructibleKey) -> &BodySpec {
+        &self.instances[key].template
+    }
+
+    /// Makes it afresh with other body settings, which must be valid.
+    pub fn outfit(
+        &mut self,
+        scene: &mut Scene,
+        key: DestructibleKey,
+        template: BodySpec,
+        loose_preset: Option<PresetKey>,
+    ) -> Result {
+        let instance = &mut self.instances[key];
+        (instance.template, instance.loose_preset) = (template, loose_preset);
+        self.reset(scene, key, None)
     }
 
     pub fn repair(&mut self, key: DestructibleKey, amount: f32) -> Result {

@@ -1,15 +1,19 @@
 //! Levels: glTF scenes that are loaded into a world and unloaded as one.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::destructible::placed::{self, Standing};
+use super::destructible::saved;
 use super::gltf::Document;
 use super::physics::{self, Purpose};
 use super::settings::Draft;
 use super::{Source, as_bad_data};
 use crate::destruction::Destruction;
 use crate::error::{Error, Result};
-use crate::id::{Arena, BodyId, BodyKey, GravityKey, JointKey, LevelId};
+use crate::id::{Arena, BodyId, BodyKey, DestructibleId, GravityKey, JointKey, LevelId};
 use crate::log;
 use crate::scene::Scene;
 use crate::types::Handedness;
@@ -35,12 +39,25 @@ struct Level {
 
 /// The glTF scenes that have been loaded into a world.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Levels(Arena<LevelId, Level>);
+pub struct Levels {
+    loaded: Arena<LevelId, Level>,
+    /// No part of the simulation, so they outlast a restore.
+    #[serde(skip)]
+    names: Arc<Names>,
+}
+
+/// What the host has named for saving. There is one entry for each slot, so they cannot pile up.
+#[derive(Clone, Default)]
+struct Names {
+    bodies: BTreeMap<u32, (BodyId, String)>,
+    destructibles: BTreeMap<u32, (DestructibleId, String)>,
+}
 
 impl Levels {
     /// Takes the place of `replaced` after a restore.
     pub fn succeed(&mut self, replaced: &Self, same_world: bool) {
-        self.0.succeed(&replaced.0, same_world);
+        self.loaded.succeed(&replaced.loaded, same_world);
+        self.names = replaced.names.clone();
     }
 
     /// A level may change the scene's gravity.
@@ -54,7 +71,7 @@ impl Levels {
     ) -> Result<LevelId> {
         def.validate()?;
         let (position, rotation) = def.pose.checked("pose")?;
-        self.0.check_room(1)?;
+        self.loaded.check_room(1)?;
         let document = Document::load(source)?;
         let blame = |error| source.blame(as_bad_data(error));
         let purpose =
@@ -85,13 +102,19 @@ impl Levels {
             body,
             has_motion: plan.has_motion,
         });
-        let key = self.0.insert(Level {
+        let outfitted = destructibles.outfit(scene, destruction, &placed, &spawned.fields);
+        let key = self.loaded.insert(Level {
             members: members.collect(),
             joints,
             fields: spawned.fields,
             destructibles,
         });
-        Ok(self.0.handle(key))
+        let level = self.loaded.handle(key);
+        if let Err(error) = outfitted {
+            self.unload(scene, destruction, level)?;
+            return Err(blame(error));
+        }
+        Ok(level)
     }
 
     pub fn unload(
@@ -100,32 +123,32 @@ impl Levels {
         destruction: &mut Destruction,
         level: LevelId,
     ) -> Result {
-        let key = self.0.key(level)?;
-        self.0[key].destructibles.destroy(scene, destruction);
-        for &field in &self.0[key].fields {
+        let key = self.loaded.key(level)?;
+        self.loaded[key].destructibles.destroy(scene, destruction);
+        for &field in &self.loaded[key].fields {
             if scene.gravity.fields.contains(field) {
                 scene.destroy_field(field);
             }
         }
-        for Member { body, .. } in &self.0[key].members {
+        for Member { body, .. } in &self.loaded[key].members {
             if scene.bodies.contains(*body) {
                 scene.destroy_body(*body);
             }
         }
-        self.0.remove(key);
+        self.loaded.remove(key);
         Ok(())
     }
 
     pub fn list(&self) -> Vec<LevelId> {
-        self.0.iter().map(|(key, _)| self.0.handle(key)).collect()
+        self.loaded.iter().map(|(key, _)| self.loaded.handle(key)).collect()
     }
 
     pub fn destructibles(&self, level: LevelId) -> Result<&Standing> {
-        Ok(&self.0[self.0.key(level)?].destructibles)
+        Ok(&self.loaded[self.loaded.key(level)?].destructibles)
     }
 
     fn members(&self, level: LevelId) -> Result<&[Member]> {
-        Ok(&self.0[self.0.key(level)?].members)
+        Ok(&self.loaded[self.loaded.key(level)?].members)
     }
 
     pub fn bodies(&self, scene: &Scene, level: LevelId) -> Result<Vec<LevelBody>> {
@@ -141,8 +164,10 @@ impl Levels {
     }
 
     pub fn joints(&self, scene: &Scene, level: LevelId) -> Result<Vec<LevelJoint>> {
-        let living =
-            self.0[self.0.key(level)?].joints.iter().filter(|(_, key)| scene.joints.contains(*key));
+        let living = self.loaded[self.loaded.key(level)?]
+            .joints
+            .iter()
+            .filter(|(_, key)| scene.joints.contains(*key));
         let entry = |&(node, key): &_| LevelJoint {
             node,
             joint: scene.joints.handle(key),
@@ -167,13 +192,43 @@ impl Levels {
             .ok_or_else(|| Error::not_found(format!("no body of the level is named \"{name}\"")))
     }
 
-    /// The whole scene as a GLB. Bodies that came from a level keep their names.
-    pub fn save(&self, scene: &Scene, handedness: Handedness) -> Result<Vec<u8>> {
-        let members = self.0.iter().flat_map(|(_, level)| &level.members);
-        let names = members.map(|member| (member.body, member.name.as_str())).collect();
-        physics::write(
-            &physics::capture_world(scene, &names).for_hand(handedness),
-            &scene.collision,
-        )
+    pub fn name_body(&mut self, scene: &Scene, body: BodyId, name: &str) -> Result {
+        let slot = scene.own_body(body)?.slot;
+        Arc::make_mut(&mut self.names).bodies.insert(slot, (body, name.to_owned()));
+        Ok(())
+    }
+
+    pub fn name_destructible(
+        &mut self,
+        destruction: &Destruction,
+        destructible: DestructibleId,
+        name: &str,
+    ) -> Result {
+        let slot = destruction.instances.key(destructible)?.slot;
+        Arc::make_mut(&mut self.names).destructibles.insert(slot, (destructible, name.to_owned()));
+        Ok(())
+    }
+
+    /// The whole scene as a GLB. What came from a level keeps its name, unless the host gave one.
+    pub fn save(
+        &self,
+        scene: &Scene,
+        destruction: &Destruction,
+        handedness: Handedness,
+    ) -> Result<Vec<u8>> {
+        let levels = || self.loaded.iter().map(|(_, level)| level);
+        let members = levels().flat_map(|level| &level.members);
+        let given = (self.names.bodies.values())
+            .filter_map(|(body, name)| Some((scene.bodies.key(*body).ok()?, name.as_str())));
+        let names = members.map(|member| (member.body, member.name.as_str())).chain(given);
+        let plan = physics::capture_world(scene, &names.collect()).for_hand(handedness);
+        let mut file = physics::body_nodes(&plan);
+
+        let given = (self.names.destructibles.values())
+            .filter_map(|(id, name)| Some((destruction.instances.key(*id).ok()?, name.as_str())));
+        let names = levels().flat_map(|level| level.destructibles.names()).chain(given);
+        saved::add_nodes(&mut file, scene, destruction, &names.collect(), handedness)?;
+        let roots = Vec::from_iter(0..plan.bodies.len() + destruction.instances.len());
+        physics::write_onto(file, roots, &plan, &scene.collision)
     }
 }

@@ -7,7 +7,7 @@ use crate::error::{Result, Status};
 use crate::ffi::args::{self, *};
 use crate::ffi::guard::{call, read, write};
 use crate::files::{Source, disk};
-use crate::id::{BodyId, LevelId, WorldId};
+use crate::id::{BodyId, DestructibleId, LevelId, WorldId};
 use crate::types::WorldDef;
 use crate::types::files::{LevelBody, LevelDef, LevelJoint};
 use crate::world::World;
@@ -140,11 +140,35 @@ pub unsafe extern "C" fn talus_world_get_levels(
     })
 }
 
-/// Saves a world as a level, in a `.glb`: its bodies, gravity, channels and presets. The file is
-/// replaced whole or not at all.
+/// Names a body in the levels that its world saves, so that `talus_level_find_body` finds it there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_body_set_level_name(
+    world: WorldId,
+    body: BodyId,
+    name: *const c_char,
+) -> Status {
+    write(world, |w| w.levels.name_body(&w.scene, body, text(name, "name")?))
+}
+
+/// The same for a destructible, and `talus_level_find_destructible`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_destructible_set_level_name(
+    world: WorldId,
+    destructible: DestructibleId,
+    name: *const c_char,
+) -> Status {
+    write(world, |w| w.levels.name_destructible(&w.destruction, destructible, text(name, "name")?))
+}
+
+fn save(world: &World) -> Result<Vec<u8>> {
+    world.levels.save(&world.scene, &world.destruction, world.def().handedness)
+}
+
+/// Saves a world as a level, in a `.glb`: its bodies, joints, gravity, channels and presets, and its
+/// destructibles as they were before any damage. The file is replaced whole or not at all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_level_save(world: WorldId, path: *const c_char) -> Status {
-    read(world, |w| disk::write(glb_path(path)?, &w.levels.save(&w.scene, w.def().handedness)?))
+    read(world, |w| disk::write(glb_path(path)?, &save(w)?))
 }
 
 /// As `talus_level_save`, into a buffer.
@@ -155,7 +179,5 @@ pub unsafe extern "C" fn talus_level_save_bytes(
     capacity: u64,
     length: *mut u64,
 ) -> Status {
-    read(world, |w| {
-        put_bytes(&w.levels.save(&w.scene, w.def().handedness)?, buffer, capacity, length)
-    })
+    read(world, |w| put_bytes(&save(w)?, buffer, capacity, length))
 }

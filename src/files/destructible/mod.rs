@@ -1,10 +1,12 @@
 //! Destructible files: a `.glb` with the `TALUS_destructible` extension, or meshes already cut.
 
+mod extras;
 mod format;
 pub mod palette;
 pub mod placed;
 mod precut;
 mod read;
+pub mod saved;
 mod write;
 
 use std::path::Path;

@@ -6,6 +6,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::extras::{Extras, Outfit};
 use super::format::{EXTENSION, VERSION};
 use super::{for_hand, load, precut, read};
 use crate::destruction::Destruction;
@@ -13,35 +14,39 @@ use crate::error::{Error, Result};
 use crate::files::Source;
 use crate::files::gltf::{Document, uri};
 use crate::fracture::{Anchor, Asset, Settings};
-use crate::id::{DestructibleId, DestructibleKey, Shared};
+use crate::id::{DestructibleId, DestructibleKey, GravityKey, Shared};
 use crate::math::Vector;
 use crate::scene::Scene;
 use crate::types::destruction::{DebrisFilter, DestructibleDef};
-use crate::types::{BodyDef, HANDEDNESS_LEFT, Handedness, Pose};
+use crate::types::{HANDEDNESS_LEFT, Handedness, Pose};
 
 const SIDES: [&str; 6] = ["min-x", "max-x", "min-y", "max-y", "min-z", "max-z"];
 
 #[derive(Deserialize)]
 struct Record {
-    /// With none, the meshes on and under the node are its chunks.
+    /// With neither this nor a buffer view, the meshes on and under the node are its chunks.
     uri: Option<String>,
+    /// Holds a whole destructible file.
+    #[serde(rename = "bufferView")]
+    buffer_view: Option<usize>,
     #[serde(default)]
     anchors: Vec<String>,
     /// Laid over the asset's own.
     #[serde(default)]
     settings: Value,
+    #[serde(flatten)]
+    extras: Extras,
 }
 
 /// One destructible, ready for a world of the hand that it was read for.
 pub struct Placed {
-    /// `None` for a file that is one destructible.
-    node: Option<usize>,
     name: String,
     asset: Shared<Asset>,
     /// In the file's scene.
     position: DVec3,
     rotation: DQuat,
     scale: Vector,
+    outfit: Outfit,
 }
 
 pub fn read(document: &Document, source: Source, handedness: Handedness) -> Result<Vec<Placed>> {
@@ -49,22 +54,22 @@ pub fn read(document: &Document, source: Source, handedness: Handedness) -> Resu
     let place = |node: Option<usize>, asset, (scale, turn, position): (DVec3, DQuat, DVec3)| {
         let sign = if handedness == HANDEDNESS_LEFT { -1.0 } else { 1.0 };
         Placed {
-            node,
             name: node.map(|node| document.json.nodes[node].name.clone()).unwrap_or_default(),
             asset,
             position: position * DVec3::new(sign, 1.0, 1.0),
             rotation: DQuat::from_xyzw(turn.x, sign * turn.y, sign * turn.z, turn.w),
             scale: scale.as_vec3(),
+            outfit: Outfit::plain(node.unwrap_or(0)),
         }
     };
     let own = read::asset(document)?
         .map(|asset| place(None, share(asset), (DVec3::ONE, DQuat::IDENTITY, DVec3::ZERO)));
     let mut placed = Vec::from_iter(own);
     // Nodes that say the same of one file share its asset.
-    let mut known: BTreeMap<String, Shared<Asset>> = BTreeMap::new();
+    let mut known: BTreeMap<[String; 4], Shared<Asset>> = BTreeMap::new();
     for &node in document.scene() {
         let extensions = &document.json.nodes[node].extensions;
-        let Some(text) = extensions.raw(EXTENSION).map(Value::to_string) else { continue };
+        let Some(raw) = extensions.raw(EXTENSION) else { continue };
         let mut one = || -> Result<Placed> {
             let record: Record = extensions.versioned(EXTENSION, VERSION)?.expect("it is there");
             if document.world(node).matrix3.determinant() == 0.0 {
@@ -72,21 +77,21 @@ pub fn read(document: &Document, source: Source, handedness: Handedness) -> Resu
             }
             let (scale, turn, position) = document.world(node).to_scale_rotation_translation();
             let turn = turn.normalize();
-            let Some(uri) = &record.uri else {
-                let frame = DAffine3::from_rotation_translation(turn, position).inverse();
-                let asset = precut::asset(document, &document.subtree(node), &frame)?;
-                return Ok(place(
-                    Some(node),
-                    share(record.complete(asset)?),
-                    (DVec3::ONE, turn, position),
-                ));
-            };
+            let outfit = record.extras.read(node, handedness)?;
+            let text = ["uri", "bufferView", "anchors", "settings"].map(|key| raw[key].to_string());
             if !known.contains_key(&text) {
-                let asset = load(Source::Bytes(&uri::read(uri, source)?))
-                    .map_err(|error| error.at("uri"))?;
+                let Some(asset) = record.file(document, source)? else {
+                    let frame = DAffine3::from_rotation_translation(turn, position).inverse();
+                    let asset = precut::asset(document, &document.subtree(node), &frame)?;
+                    let (asset, at) = (record.complete(asset)?, (DVec3::ONE, turn, position));
+                    return Ok(Placed { outfit, ..place(Some(node), share(asset), at) });
+                };
                 known.insert(text.clone(), share(record.complete(asset)?));
             }
-            Ok(place(Some(node), known[&text].clone(), (scale, turn, position)))
+            Ok(Placed {
+                outfit,
+                ..place(Some(node), known[&text].clone(), (scale, turn, position))
+            })
         };
         placed.push(one().map_err(|error| error.at(document.describe(node)))?);
     }
@@ -94,6 +99,16 @@ pub fn read(document: &Document, source: Source, handedness: Handedness) -> Resu
 }
 
 impl Record {
+    fn file(&self, document: &Document, source: Source) -> Result<Option<Asset>> {
+        let read = |bytes: &[u8], field| load(Source::Bytes(bytes)).map_err(|e| e.at(field));
+        match (&self.uri, self.buffer_view) {
+            (Some(_), Some(_)) => Err(Error::bad_data("it has both a uri and a bufferView")),
+            (Some(uri), None) => read(&uri::read(uri, source)?, "uri").map(Some),
+            (None, Some(view)) => read(document.view(view)?, "bufferView").map(Some),
+            (None, None) => Ok(None),
+        }
+    }
+
     fn complete(&self, mut asset: Asset) -> Result<Asset> {
         if !self.anchors.is_empty() {
             asset = asset.without_anchors();
@@ -151,7 +166,7 @@ fn overlay(base: &mut Value, given: &Value, name: &str) -> Result {
 }
 
 impl Placed {
-    /// `origin` is where the file's origin goes. It asks for its own events.
+    /// `origin` is where the file's origin goes.
     fn spawn(
         &self,
         scene: &mut Scene,
@@ -159,19 +174,18 @@ impl Placed {
         origin: Pose,
     ) -> Result<DestructibleKey> {
         let (position, rotation) = origin.checked("pose")?;
+        let own = self.outfit.def;
         let def = DestructibleDef {
             pose: Pose {
                 position: (position + rotation.as_dquat() * self.position).into(),
                 rotation: (rotation * self.rotation.as_quat()).into(),
             },
             scale: self.scale.into(),
-            seed: self.node.unwrap_or(0) as u64,
-            notify_break: 1,
-            notify_crumble: 1,
-            notify_removal: 1,
-            ..DestructibleDef::default()
+            linear_velocity: (rotation * Vector::from(own.linear_velocity)).into(),
+            angular_velocity: (rotation * Vector::from(own.angular_velocity)).into(),
+            ..own
         };
-        let made = destruction.create(scene, self.asset.clone(), def, BodyDef::default());
+        let made = destruction.create(scene, self.asset.clone(), def, self.outfit.body);
         made.map_err(|error| error.at(format_args!("the destructible {:?}", self.name)))
     }
 }
@@ -196,6 +210,22 @@ impl Standing {
             standing.0.push((one.name.clone(), key));
         }
         Ok(standing)
+    }
+
+    /// Gives them what they name of the level's presets and gravity fields, once those exist.
+    pub fn outfit(
+        &self,
+        scene: &mut Scene,
+        destruction: &mut Destruction,
+        placed: &[Placed],
+        fields: &[GravityKey],
+    ) -> Result {
+        let mut pairs = self.0.iter().zip(placed);
+        pairs.try_for_each(|(&(_, key), one)| one.outfit.apply(scene, destruction, key, fields))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = (DestructibleKey, &str)> {
+        self.0.iter().map(|(name, key)| (*key, name.as_str()))
     }
 
     pub fn destroy(&self, scene: &mut Scene, destruction: &mut Destruction) {

@@ -107,7 +107,7 @@ impl Builder {
         self.push("images", json!({ "bufferView": view, "mimeType": media_type }))
     }
 
-    fn view(&mut self, bytes: impl Iterator<Item = u8>, usage: Use) -> usize {
+    pub fn view(&mut self, bytes: impl Iterator<Item = u8>, usage: Use) -> usize {
         let start = self.binary.len().next_multiple_of(4);
         self.binary.resize(start, 0);
         self.binary.extend(bytes);

@@ -85,7 +85,7 @@ impl Document {
         read().map_err(|error| error.at(format_args!("image {index}")))
     }
 
-    pub(super) fn view(&self, index: usize) -> Result<&[u8]> {
+    pub fn view(&self, index: usize) -> Result<&[u8]> {
         let view = item(&self.json.buffer_views, index, "buffer view")?;
         let buffer = self.buffers[view.buffer].as_ref().ok_or_else(|| {
             Error::bad_data("its data is compressed with meshopt: export it uncompressed")

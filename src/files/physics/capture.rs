@@ -13,12 +13,7 @@ use crate::types::*;
 pub fn capture_world(scene: &Scene, names: &BTreeMap<BodyKey, &str>) -> Plan {
     let own = scene.bodies.iter().filter(|(_, body)| body.piece_of.is_null());
     let nodes: BTreeMap<BodyKey, usize> = own.map(|(key, _)| key).zip(0..).collect();
-    if nodes.len() < scene.bodies.len() {
-        log::warn("destructibles are not saved with a level: save their assets instead");
-    }
-    // Age breaks ties between volumes, so the fields are made again in that order.
-    let mut fields: Vec<GravityKey> = scene.gravity.fields.keys();
-    fields.sort_by_key(|&key| scene.gravity.fields[key].age);
+    let fields = fields_by_age(scene);
     let node_of = |key: BodyKey| nodes.get(&key).copied();
     let bodies = nodes.iter().map(|(&key, &node)| {
         let spec = &scene.bodies[key].spec;
@@ -47,6 +42,9 @@ pub fn capture_world(scene: &Scene, names: &BTreeMap<BodyKey, &str>) -> Plan {
         let scene::JointSpec { ends, axes, drive, .. } = joint.spec;
         let [first, second] =
             ends.map(|end| end.body.map_or(Some(None), |body| node_of(body).map(Some)));
+        if first.is_none() || second.is_none() {
+            log::warn("a joint on a destructible is not saved with a level");
+        }
         let (ends, def) = ([first?, second?], scene.joint_def(key));
         Some(JointPlan { node: 0, ends, def, axes, drive, broken: joint.broken })
     });
@@ -56,6 +54,13 @@ pub fn capture_world(scene: &Scene, names: &BTreeMap<BodyKey, &str>) -> Plan {
         fields: fields.iter().map(field).collect(),
         gravity: Some(scene.gravity.default),
     }
+}
+
+/// Age breaks ties between volumes, so the fields are made again in that order.
+pub fn fields_by_age(scene: &Scene) -> Vec<GravityKey> {
+    let mut fields = scene.gravity.fields.keys();
+    fields.sort_by_key(|&key| scene.gravity.fields[key].age);
+    fields
 }
 
 /// One body, still and at the origin, as a rigid file holds it.
@@ -124,6 +129,7 @@ fn collider(scene: &Scene, collider: &Collider) -> ColliderSpec {
     }
 }
 
-fn preset_name(scene: &Scene, preset: crate::id::PresetKey) -> Option<String> {
+/// `None` for Custom.
+pub fn preset_name(scene: &Scene, preset: crate::id::PresetKey) -> Option<String> {
     (preset != scene.collision.custom()).then(|| scene.collision.presets[preset].name.clone())
 }

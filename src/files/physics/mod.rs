@@ -10,8 +10,9 @@ mod schema;
 mod spawn;
 mod write;
 
-pub use capture::{capture_body, capture_world};
+pub use capture::{capture_body, capture_world, fields_by_age, preset_name};
 pub use plan::{BodyPlan, JointPlan, Plan, hoist_collision, mirrored_isometry};
 pub use read::{Purpose, has_physics, model_mesh, read};
+pub use schema::compact;
 pub use spawn::{joint_spec, spawn};
-pub use write::{adopt, node, write, write_onto};
+pub use write::{adopt, body_nodes, node, write, write_onto};

@@ -9,5 +9,7 @@ mod files;
 mod impacts;
 pub mod kit;
 pub mod random_calls;
+mod random_calls;
 pub mod replication;
+mod saved_levels;
 mod stress;

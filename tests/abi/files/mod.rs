@@ -11,6 +11,6 @@ mod levels;
 mod material_files;
 mod projects;
 mod rigid_files;
-mod saving;
+pub mod saving;
 mod settings;
 mod shapes;

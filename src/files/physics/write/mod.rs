@@ -27,8 +27,12 @@ struct Writer<'a> {
     joints: Table,
 }
 
-/// The plan's bodies must be numbered from 0, since those become their nodes.
 pub fn write(plan: &Plan, settings: &Settings) -> Result<Vec<u8>> {
+    write_onto(body_nodes(plan), Vec::from_iter(0..plan.bodies.len()), plan, settings)
+}
+
+/// The plan's bodies must be numbered from 0, since those become their nodes.
+pub fn body_nodes(plan: &Plan) -> Builder {
     let mut file = Builder::default();
     for body in &plan.bodies {
         let mut node = node(body.position, body.rotation, body.def.scale.into());
@@ -37,7 +41,7 @@ pub fn write(plan: &Plan, settings: &Settings) -> Result<Vec<u8>> {
         }
         file.push("nodes", node);
     }
-    write_onto(file, Vec::from_iter(0..plan.bodies.len()), plan, settings)
+    file
 }
 
 /// Adds the physics to a file that already has each body's node, under `roots`.
