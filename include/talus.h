@@ -2368,6 +2368,15 @@ TALUS_API TalusStatus talus_skeleton_create(
     TalusWorldId world, const TalusSkeletonBone* bones, uint32_t count, uint32_t bone_stride,
     const TalusBodyId* bodies, uint32_t body_stride, TalusSkeletonId* skeleton);
 
+/// Generates a skeleton from a skinned mesh that faces +Z, as `talus ragdoll` does from a file.
+/// Parents come first in `bones`. `names` has a line for each bone, by which knees, elbows and the
+/// trunk are known. `vertices` are in the model's space, and `vertex_bones` gives the bone that
+/// moves each the most.
+TALUS_API TalusStatus talus_skeleton_generate(
+    TalusWorldId world, const TalusSkeletonBone* bones, uint32_t bone_count, uint32_t bone_stride,
+    const char* names, const TalusVec3* vertices, uint32_t vertex_count, uint32_t vertex_stride,
+    const uint32_t* vertex_bones, uint32_t vertex_bone_stride, TalusSkeletonId* skeleton);
+
 /// Loads a ragdoll file: a glTF whose first skin has motions and joints on its bones. The world
 /// gives the handedness and gains any channels that the file needs.
 TALUS_API TalusStatus talus_skeleton_load(
@@ -4376,8 +4385,16 @@ TALUS_API TalusStatus talus_level_find_body(
 TALUS_API TalusStatus talus_world_get_levels(
     TalusWorldId world, TalusLevelId* levels, uint32_t capacity, uint32_t stride, uint32_t* count);
 
-/// Saves a world as a level, in a `.glb`: its bodies, gravity, channels and presets. The file is
-/// replaced whole or not at all.
+/// Names a body in the levels that its world saves, so that `talus_level_find_body` finds it there.
+TALUS_API TalusStatus talus_body_set_level_name(
+    TalusWorldId world, TalusBodyId body, const char* name);
+
+/// The same for a destructible, and `talus_level_find_destructible`.
+TALUS_API TalusStatus talus_destructible_set_level_name(
+    TalusWorldId world, TalusDestructibleId destructible, const char* name);
+
+/// Saves a world as a level, in a `.glb`: its bodies, joints, gravity, channels and presets, and
+/// its destructibles as they were before any damage. The file is replaced whole or not at all.
 TALUS_API TalusStatus talus_level_save(TalusWorldId world, const char* path);
 
 /// As `talus_level_save`, into a buffer.

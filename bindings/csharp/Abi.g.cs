@@ -601,6 +601,12 @@ namespace Talus.Native
             uint bodyStride, SkeletonId* skeleton);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_skeleton_generate(
+            WorldId world, SkeletonBone* bones, uint boneCount, uint boneStride, byte* names,
+            Vec3* vertices, uint vertexCount, uint vertexStride, uint* vertexBones,
+            uint vertexBoneStride, SkeletonId* skeleton);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_skeleton_load(
             WorldId world, byte* path, SkeletonId* skeleton);
 
@@ -1192,6 +1198,14 @@ namespace Talus.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_world_get_levels(
             WorldId world, LevelId* levels, uint capacity, uint stride, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_body_set_level_name(
+            WorldId world, BodyId body, byte* name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status talus_destructible_set_level_name(
+            WorldId world, DestructibleId destructible, byte* name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status talus_level_save(WorldId world, byte* path);

@@ -813,6 +813,16 @@ namespace Talus
             return pieceValue;
         }
 
+        /// <summary>Names a body in the levels that its world saves, so that <c>Level.FindBody</c>
+        /// finds it there.</summary>
+        public void SetLevelName(string name)
+        {
+            Status status;
+            fixed (byte* namePointer = Calls.Utf8(name, nameof(name)))
+                status = Abi.talus_body_set_level_name(World, Id, namePointer);
+            Calls.Check(status);
+        }
+
         /// <summary>Saves one body as a rigid file, in a <c>.glb</c>, without its pose and
         /// velocity. The file is replaced whole or not at all.</summary>
         public void Save(string path)
@@ -1888,6 +1898,15 @@ namespace Talus
             Status status;
             fixed (ShatterSettings* shatterPointer = &shatter)
                 status = Abi.talus_destructible_set_shatter_settings(World, Id, shatterPointer);
+            Calls.Check(status);
+        }
+
+        /// <summary>The same for a destructible, and <c>Level.FindDestructible</c>.</summary>
+        public void SetLevelName(string name)
+        {
+            Status status;
+            fixed (byte* namePointer = Calls.Utf8(name, nameof(name)))
+                status = Abi.talus_destructible_set_level_name(World, Id, namePointer);
             Calls.Check(status);
         }
     }
@@ -4955,6 +4974,29 @@ namespace Talus
             return new Skeleton(skeletonValue);
         }
 
+        /// <summary>Generates a skeleton from a skinned mesh that faces +Z, as <c>talus ragdoll</c>
+        /// does from a file. Parents come first in <c>bones</c>. <c>names</c> has a line for each
+        /// bone, by which knees, elbows and the trunk are known. <c>vertices</c> are in the model's
+        /// space, and <c>vertexBones</c> gives the bone that moves each the most.</summary>
+        public Skeleton GenerateSkeleton(
+            ReadOnlySpan<SkeletonBone> bones, string names, ReadOnlySpan<Vec3> vertices,
+            ReadOnlySpan<uint> vertexBones)
+        {
+            Calls.SameLength(vertexBones.Length, nameof(vertexBones), vertices.Length, nameof(vertices));
+            SkeletonId skeletonValue = default;
+            Status status;
+            fixed (SkeletonBone* bonesPointer = bones)
+            fixed (byte* namesPointer = Calls.Utf8(names, nameof(names)))
+            fixed (Vec3* verticesPointer = vertices)
+            fixed (uint* vertexBonesPointer = vertexBones)
+                status = Abi.talus_skeleton_generate(
+                    Id, bonesPointer, (uint)bones.Length, (uint)sizeof(SkeletonBone), namesPointer,
+                    verticesPointer, (uint)vertices.Length, (uint)sizeof(Vec3), vertexBonesPointer,
+                    (uint)sizeof(uint), &skeletonValue);
+            Calls.Check(status);
+            return new Skeleton(skeletonValue);
+        }
+
         /// <summary>Loads a ragdoll file: a glTF whose first skin has motions and joints on its
         /// bones. The world gives the handedness and gains any channels that the file
         /// needs.</summary>
@@ -5224,8 +5266,9 @@ namespace Talus
             return Calls.Trim(levelsArray, levelsCount);
         }
 
-        /// <summary>Saves a world as a level, in a <c>.glb</c>: its bodies, gravity, channels and
-        /// presets. The file is replaced whole or not at all.</summary>
+        /// <summary>Saves a world as a level, in a <c>.glb</c>: its bodies, joints, gravity,
+        /// channels and presets, and its destructibles as they were before any damage. The file is
+        /// replaced whole or not at all.</summary>
         public void SaveLevel(string path)
         {
             Status status;

@@ -949,6 +949,21 @@ inline Result<Shared<Skeleton>> Skeleton::create(
     return Result<Shared<Skeleton>>(status, Shared<Skeleton>(Skeleton(skeleton)));
 }
 
+inline Result<Shared<Skeleton>> Skeleton::generate(
+    TalusWorldId world, Span<const TalusSkeletonBone> bones, Text names,
+    Span<const TalusVec3> vertices, Span<const uint32_t> vertex_bones) {
+    if (vertex_bones.size() != vertices.size()) {
+        return detail::Refusal{
+            "talus_skeleton_generate: `vertex_bones` must be as long as `vertices`"};
+    }
+    SkeletonId skeleton{};
+    const Status status(talus_skeleton_generate(
+        world, bones.pointer(), bones.count(), bones.stride(), names.pointer(), vertices.pointer(),
+        vertices.count(), vertices.stride(), vertex_bones.pointer(), vertex_bones.stride(),
+        &skeleton));
+    return Result<Shared<Skeleton>>(status, Shared<Skeleton>(Skeleton(skeleton)));
+}
+
 inline Result<Shared<Skeleton>> Skeleton::load(TalusWorldId world, Text path) {
     SkeletonId skeleton{};
     const Status status(talus_skeleton_load(world, path.pointer(), &skeleton));
@@ -1938,6 +1953,14 @@ inline Result<std::vector<LevelId>> World::get_levels() const {
         return World::get_levels(levels);
     };
     return detail::collect<std::vector<LevelId>>(call);
+}
+
+inline Status Body::set_level_name(Text name) const {
+    return Status(talus_body_set_level_name(world_, id(), name.pointer()));
+}
+
+inline Status Destructible::set_level_name(Text name) const {
+    return Status(talus_destructible_set_level_name(world_, id(), name.pointer()));
 }
 
 inline Status Level::save(TalusWorldId world, Text path) {

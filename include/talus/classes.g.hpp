@@ -532,6 +532,10 @@ class Body : public Handle<BodyId> {
     /// Gets the piece that a body is. For any other body the status is `TALUS_STATUS_NOT_FOUND`.
     Result<PieceState> get_piece() const;
 
+    /// Names a body in the levels that its world saves, so that `talus_level_find_body` finds it
+    /// there.
+    Status set_level_name(Text name) const;
+
     /// Saves one body as a rigid file, in a `.glb`, without its pose and velocity. The file is
     /// replaced whole or not at all.
     Status save(Text path) const;
@@ -836,6 +840,9 @@ class Destructible : public Handle<DestructibleId> {
     /// gives their meshes.
     Status set_shatter_settings(const TalusShatterSettings& shatter) const;
 
+    /// The same for a destructible, and `talus_level_find_destructible`.
+    Status set_level_name(Text name) const;
+
   protected:
     Status dispose() const { return destroy(); }
 
@@ -897,8 +904,9 @@ class Level : public Handle<LevelId> {
     /// Finds the first body of a level whose node has a name.
     Result<Body> find_body(Text name) const;
 
-    /// Saves a world as a level, in a `.glb`: its bodies, gravity, channels and presets. The file
-    /// is replaced whole or not at all.
+    /// Saves a world as a level, in a `.glb`: its bodies, joints, gravity, channels and presets,
+    /// and its destructibles as they were before any damage. The file is replaced whole or not at
+    /// all.
     static Status save(TalusWorldId world, Text path);
 
     /// As `talus_level_save`, into a buffer.
@@ -1293,6 +1301,14 @@ class Skeleton : public Handle<SkeletonId> {
     /// null handle.
     static Result<Shared<Skeleton>> create(
         TalusWorldId world, Span<const TalusSkeletonBone> bones, Span<const TalusBodyId> bodies);
+
+    /// Generates a skeleton from a skinned mesh that faces +Z, as `talus ragdoll` does from a file.
+    /// Parents come first in `bones`. `names` has a line for each bone, by which knees, elbows and
+    /// the trunk are known. `vertices` are in the model's space, and `vertex_bones` gives the bone
+    /// that moves each the most.
+    static Result<Shared<Skeleton>> generate(
+        TalusWorldId world, Span<const TalusSkeletonBone> bones, Text names,
+        Span<const TalusVec3> vertices, Span<const uint32_t> vertex_bones);
 
     /// Loads a ragdoll file: a glTF whose first skin has motions and joints on its bones. The world
     /// gives the handedness and gains any channels that the file needs.

@@ -12,6 +12,7 @@ mod scenes;
 mod seal;
 mod symbols;
 mod test;
+mod unity;
 
 use std::path::Path;
 
@@ -29,6 +30,7 @@ cargo xtask golden               Write the golden hashes, after a change to the 
 cargo xtask cross [PART...]      Check them on Windows and Arm64, and check the other builds
 cargo xtask fast                 Make the fast build of the shared library
 cargo xtask freeze [--replace]   Keep this version's interface, clients and files for the tests
+cargo xtask unity                Complete unity/ with the C# wrapper and this machine's library
 cargo xtask bench [NAME...]      Time Talus beside PhysX, Jolt and Box3D; --help lists the rest";
 
 fn main() -> Result<()> {
@@ -55,6 +57,7 @@ fn main() -> Result<()> {
         ["fast"] => fast::library(&build).map(|library| println!("wrote {}", library.display())),
         ["freeze"] => compat::freeze(&build, false),
         ["freeze", "--replace"] => compat::freeze(&build, true),
+        ["unity"] => unity::complete_checkout(&build),
         ["bench", names @ ..] => {
             let cargo = &build.cargo;
             let run =

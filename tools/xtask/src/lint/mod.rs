@@ -2,6 +2,7 @@
 
 pub mod clang;
 mod csharp;
+mod unity;
 
 use anyhow::{Result, bail, ensure};
 
@@ -13,6 +14,7 @@ type Part = fn(&Build, bool) -> Result<()>;
 const PARTS: &[(&str, Part)] = &[
     ("clang", clang::run),
     ("csharp", csharp::run), //
+    ("unity", unity::run),
 ];
 
 /// Runs the parts that are named, or else all. One that fails does not stop the rest.
