@@ -139,9 +139,9 @@ impl Instance {
         let rounded = |value: f32| (value.to_bits() + 0x4000) >> 15;
         let (extents, scale) = (self.pristine.bounds().extents(), self.def.scale);
         let signs = [scale.x, scale.y, scale.z].map(|part| u32::from(part < 0.0));
-        let totals = [topology(&self.pristine), rounded(self.volume), 0];
-        let words = [extents.to_array().map(rounded), signs, totals];
-        let bytes: Vec<u8> = words.as_flattened().iter().flat_map(|w| w.to_le_bytes()).collect();
+        let sizes = extents.extend(self.volume).to_array().map(rounded);
+        let words = [topology(&self.pristine)].into_iter().chain(sizes).chain(signs);
+        let bytes: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
         xxh3_64(&bytes) as u32
     }
 }

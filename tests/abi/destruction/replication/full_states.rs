@@ -38,13 +38,14 @@ fn after_200_hits_on_500_chunks_a_late_joiner_has_the_same_bonds_and_rays_and_no
     assert!(struck > 400);
     late.sim.steps(10);
     assert_eq!(late.reports(), []);
-    // The pieces' poses and velocities are counted too.
-    println!("{counts:?}: a state of {} bytes, and {sent} in deltas", state.len());
-    assert!(state.len() < 2048 + 30 * counts.pieces as usize, "{}", state.len());
+
+    // Taking the free pieces away takes their motion out of the state, and leaves the bonds.
     let all = DebrisFilter { conditions: DEBRIS_SMALL, max_size: 99.0, ..DebrisFilter::default() };
     server.thing.filters(&[DebrisFilter { remove_at_once: 1, ..all }]);
     server.sim.step();
-    assert!(server.full_state(false).len() < 2048, "{}", server.full_state(false).len());
+    let (whole, bonds) = (state.len(), server.full_state(false).len());
+    println!("{counts:?}\ndeltas: {sent} bytes; the state: {whole}; without pieces: {bonds}");
+    assert!(bonds < 2048 && whole < 2048 + 30 * counts.pieces as usize);
 }
 
 #[test]

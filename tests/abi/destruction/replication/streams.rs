@@ -158,7 +158,9 @@ fn a_cut_travels_as_a_recipe() {
     let deltas = server.deltas();
     assert!(deltas.len() == 1 && deltas[0].len() < 400, "{}", deltas[0].len());
     ok!(client.apply(&deltas[0]));
-    assert!(client.thing.state().chunks > 30);
+    let (chunks, state) = (client.thing.state().chunks as usize, server.full_state(false).len());
+    println!("{chunks} chunks: a delta of {} bytes, and a state of {state}", deltas[0].len());
+    assert!(chunks > 30 && state < 1000 * chunks);
     client.assert_same_ruin(&server, COARSE);
 }
 
