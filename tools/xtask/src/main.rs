@@ -13,6 +13,7 @@ mod seal;
 mod symbols;
 mod test;
 mod unity;
+mod unreal;
 
 use std::path::Path;
 

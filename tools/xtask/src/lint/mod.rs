@@ -3,6 +3,7 @@
 pub mod clang;
 mod csharp;
 mod unity;
+mod unreal;
 
 use anyhow::{Result, bail, ensure};
 
@@ -15,6 +16,7 @@ const PARTS: &[(&str, Part)] = &[
     ("clang", clang::run),
     ("csharp", csharp::run), //
     ("unity", unity::run),
+    ("unreal", unreal::run),
 ];
 
 /// Runs the parts that are named, or else all. One that fails does not stop the rest.

@@ -4,6 +4,7 @@ mod c;
 mod cpp;
 mod csharp;
 mod determinism;
+mod unreal;
 
 use anyhow::Result;
 
@@ -17,6 +18,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("csharp", csharp::run),
     ("determinism", determinism::run),
     ("compat", crate::compat::run),
+    ("unreal", unreal::run),
 ];
 
 /// A word names a suite, or else filters the Rust tests.

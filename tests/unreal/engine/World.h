@@ -1,0 +1,279 @@
+// Stand-ins for worlds, actors and components: registering, attachment, play and ticks.
+
+#pragma once
+
+#include "Collision.h"
+
+enum ELevelTick { LEVELTICK_All };
+enum ETickingGroup { TG_PrePhysics };
+enum class ETeleportType { None, TeleportPhysics, ResetPhysics };
+enum class EUpdateTransformFlags { None };
+
+namespace EEndPlayReason {
+enum Type : int { Destroyed, RemovedFromWorld };
+}
+namespace EComponentMobility {
+enum Type : int { Static, Stationary, Movable };
+}
+namespace EWorldType {
+enum Type : int { Game, Editor, PIE };
+}
+
+struct FActorComponentTickFunction {
+    bool bCanEverTick = false;
+    ETickingGroup TickGroup = TG_PrePhysics;
+};
+
+struct FDetachmentTransformRules {
+    static const FDetachmentTransformRules KeepWorldTransform;
+};
+inline const FDetachmentTransformRules FDetachmentTransformRules::KeepWorldTransform{};
+
+/// Components tick in the order in which they were registered, which the tests make the right one.
+class UActorComponent : public UObject {
+    STAND_IN_CLASS(UActorComponent, UObject)
+    static inline TMulticastDelegate<UActorComponent*> GlobalCreatePhysicsDelegate, GlobalDestroyPhysicsDelegate;
+    FActorComponentTickFunction PrimaryComponentTick;
+
+    AActor* GetOwner() const;
+    bool IsRegistered() const { return bRegistered; }
+    bool HasBegunPlay() const { return bHasBegunPlay; }
+    void RegisterComponent();
+    void UnregisterComponent();
+    void DestroyComponent();
+    void AddTickPrerequisiteActor(AActor*) {}
+    void AddTickPrerequisiteComponent(UActorComponent*) {}
+
+    virtual void BeginPlay() { bHasBegunPlay = true; }
+    virtual void EndPlay(const EEndPlayReason::Type) { bHasBegunPlay = false; }
+    virtual void TickComponent(float, ELevelTick, FActorComponentTickFunction*) {}
+
+  protected:
+    virtual void OnRegister() {}
+    virtual void OnComponentDestroyed() {}
+    virtual bool ShouldCreatePhysicsState() const { return false; }
+    void RecreatePhysicsState();
+
+  private:
+    bool bRegistered = false, bHasBegunPlay = false, bPhysicsStateCreated = false;
+};
+
+class USceneComponent : public UActorComponent {
+    STAND_IN_CLASS(USceneComponent, UActorComponent)
+    TEnumAsByte<EComponentMobility::Type> Mobility = EComponentMobility::Movable;
+    FVector ComponentVelocity{0.0};
+    FBoxSphereBounds Bounds;
+    bool bHiddenInGame = false;
+
+    USceneComponent* GetAttachParent() const { return AttachParent; }
+    FName GetAttachSocketName() const { return NAME_None; }
+    const TArray<TObjectPtr<USceneComponent>>& GetAttachChildren() const { return AttachChildren; }
+    void GetChildrenComponents(bool bAllDescendants, TArray<USceneComponent*>& Children) const;
+    void SetupAttachment(USceneComponent* Parent) { check(!IsRegistered()), AttachParent = Parent; }
+    void DetachFromComponent(const FDetachmentTransformRules&);
+    void SetMobility(EComponentMobility::Type NewMobility);
+    void SetHiddenInGame(bool bHidden) { bHiddenInGame = bHidden; }
+
+    const FTransform& GetComponentTransform() const { return ComponentToWorld; }
+    FTransform GetRelativeTransform() const { return Relative; }
+    FVector GetComponentLocation() const { return ComponentToWorld.GetLocation(); }
+    FVector GetComponentScale() const { return ComponentToWorld.GetScale3D(); }
+    FVector GetUpVector() const { return ComponentToWorld.GetRotation().RotateVector({0, 0, 1}); }
+    void SetRelativeTransform(const FTransform& To) { Move(To, ETeleportType::None); }
+    void SetWorldTransform(const FTransform& To, bool bSweep = false, FHitResult* OutHit = nullptr,
+                           ETeleportType Teleport = ETeleportType::None) {
+        Move(AttachParent ? To.GetRelativeTransform(AttachParent->ComponentToWorld) : To, Teleport);
+    }
+    void SetWorldLocationAndRotation(FVector Location, const FQuat& Rotation) {
+        SetWorldTransform(FTransform(Rotation, Location, GetComponentScale()));
+    }
+
+  protected:
+    bool bWantsOnUpdateTransform = false;
+    virtual void OnUpdateTransform(EUpdateTransformFlags, ETeleportType) {}
+    void OnRegister() override;
+    void OnComponentDestroyed() override;
+
+  private:
+    void Move(const FTransform& To, ETeleportType Teleport);
+    void UpdateComponentToWorld(ETeleportType Teleport);
+
+    TObjectPtr<USceneComponent> AttachParent;
+    TArray<TObjectPtr<USceneComponent>> AttachChildren;
+    FTransform Relative, ComponentToWorld;
+};
+
+/// Of the named profiles it knows only that NoCollision has none.
+class UPrimitiveComponent : public USceneComponent {
+    STAND_IN_CLASS(UPrimitiveComponent, USceneComponent)
+    FBodyInstance BodyInstance;
+    TEnumAsByte<ECanBeCharacterBase> CanCharacterStepUpOn = ECB_Yes;
+
+    virtual UBodySetup* GetBodySetup() { return nullptr; }
+    FName GetCollisionProfileName() const { return Profile; }
+    ECollisionEnabled::Type GetCollisionEnabled() const { return Enabled; }
+    bool IsCollisionEnabled() const { return Enabled != ECollisionEnabled::NoCollision; }
+    ECollisionChannel GetCollisionObjectType() const { return ECC_WorldDynamic; }
+    const FCollisionResponseContainer& GetCollisionResponseToChannels() const { return Responses; }
+    bool GetGenerateOverlapEvents() const { return bGenerateOverlapEvents; }
+    void SetGenerateOverlapEvents(bool bGenerate) { bGenerateOverlapEvents = bGenerate; }
+    void SetSimulatePhysics(bool) {}
+
+    void SetCollisionEnabled(ECollisionEnabled::Type To) {
+        Enabled = To, Profile = L"Custom";
+        RecreatePhysicsState();
+    }
+    void SetCollisionProfileName(FName Name) {
+        const bool bNone = Name == UCollisionProfile::NoCollision_ProfileName;
+        SetCollisionEnabled(bNone ? ECollisionEnabled::NoCollision : ECollisionEnabled::QueryAndPhysics);
+        Profile = Name;
+    }
+    void SetCollisionResponseToChannel(ECollisionChannel Channel, ECollisionResponse Response) {
+        Responses.SetResponse(Channel, Response), Profile = L"Custom";
+    }
+
+  protected:
+    bool ShouldCreatePhysicsState() const override { return IsCollisionEnabled(); }
+
+  private:
+    FName Profile = L"BlockAllDynamic";
+    ECollisionEnabled::Type Enabled = ECollisionEnabled::QueryAndPhysics;
+    FCollisionResponseContainer Responses = ECR_Block;
+    bool bGenerateOverlapEvents = true;
+};
+
+class AActor : public UObject {
+    STAND_IN_CLASS(AActor, UObject)
+
+    USceneComponent* GetRootComponent() const { return RootComponent; }
+    void SetRootComponent(USceneComponent* Root) { RootComponent = Root; }
+    FVector GetActorLocation() const { return RootComponent->GetComponentLocation(); }
+    AActor* GetAttachParentActor() const {
+        const USceneComponent* Parent = RootComponent ? RootComponent->GetAttachParent() : nullptr;
+        return Parent ? Parent->GetOwner() : nullptr;
+    }
+    const TSet<UActorComponent*>& GetComponents() const { return OwnedComponents; }
+    template <class T> T* FindComponentByClass() const {
+        for (UActorComponent* Component : OwnedComponents)
+            if (T* Found = Cast<T>(Component)) return Found;
+        return nullptr;
+    }
+    UActorComponent* FindComponentByInterface(const UClass* Interface) const {
+        for (UActorComponent* Component : OwnedComponents)
+            if (Component->FindInterface(Interface)) return Component;
+        return nullptr;
+    }
+    bool HasActorBegunPlay() const { return bActorHasBegunPlay; }
+    void DispatchBeginPlay();
+    void RouteEndPlay(EEndPlayReason::Type Reason);
+    void Destroy();
+    bool CheckStillInWorld();
+
+  private:
+    friend UActorComponent;
+    TObjectPtr<USceneComponent> RootComponent;
+    TSet<UActorComponent*> OwnedComponents;
+    bool bActorHasBegunPlay = false;
+};
+
+class APawn : public AActor {
+    STAND_IN_CLASS(APawn, AActor)
+    void AddMovementInput(FVector Direction, float Scale, bool bForce) { Input += Direction * Scale; }
+    FVector ConsumeMovementInputVector() { return std::exchange(Input, FVector::ZeroVector); }
+
+  private:
+    FVector Input{0.0};
+};
+
+class AWorldSettings : public AActor {
+    STAND_IN_CLASS(AWorldSettings, AActor)
+    bool bGlobalGravitySet = false;
+    float GlobalGravityZ = 0, KillZ = -1048575;
+    void NotifyBeginPlay();
+};
+
+struct FFindFloorResult {
+    bool bWalkableFloor = false;
+    FHitResult HitResult;
+    bool IsWalkableFloor() const { return bWalkableFloor; }
+};
+
+class UCharacterMovementComponent : public UActorComponent {
+    STAND_IN_CLASS(UCharacterMovementComponent, UActorComponent)
+    FFindFloorResult CurrentFloor;
+};
+
+struct FSubsystemCollectionBase {};
+struct TStatId {};
+#define RETURN_QUICK_DECLARE_CYCLE_STAT(Name, Group) return TStatId()
+
+class UTickableWorldSubsystem : public UObject {
+    STAND_IN_CLASS(UTickableWorldSubsystem, UObject)
+    virtual void Initialize(FSubsystemCollectionBase&) {}
+    virtual void Deinitialize() {}
+    virtual void OnWorldBeginPlay(UWorld&) {}
+    virtual void Tick(float) {}
+    virtual TStatId GetStatId() const = 0;
+
+  protected:
+    friend UWorld;
+    virtual bool DoesSupportWorldType(const EWorldType::Type) const { return true; }
+};
+
+struct FURL {};
+
+class UWorld : public UObject {
+    STAND_IN_CLASS(UWorld, UObject)
+    /// Unreal finds the classes of subsystems by reflection.
+    static inline UTickableWorldSubsystem* (*MakeSubsystem)(UWorld*) = nullptr;
+    TArray<FVector> ViewLocationsRenderedLastFrame;
+    TArray<FVector> DebugLineEnds;
+
+    static UWorld* CreateWorld(EWorldType::Type Type, bool bInformEngine);
+    void InitializeActorsForPlay(const FURL&) {}
+    void BeginPlay() { Subsystem ? Subsystem->OnWorldBeginPlay(*this) : void(); }
+    void Tick(ELevelTick TickType, float InDeltaSeconds);
+    void DestroyWorld(bool bInformEngine);
+
+    UWorld* GetWorld() const override { return const_cast<UWorld*>(this); }
+    bool HasBegunPlay() const { return bBegunPlay; }
+    float GetDeltaSeconds() const { return DeltaSeconds; }
+    float GetGravityZ() const { return Settings->bGlobalGravitySet ? Settings->GlobalGravityZ : -980; }
+    AWorldSettings* GetWorldSettings() const { return Settings; }
+    template <class T> T* GetSubsystem() const { return Cast<T>(Subsystem); }
+    template <class T> T* SpawnActor() {
+        T* Actor = NewObject<T>(this);
+        Actors.Add(Actor);
+        if (bBegunPlay) Actor->DispatchBeginPlay();
+        return Actor;
+    }
+
+  private:
+    friend AWorldSettings;
+    TArray<AActor*> LivingActors() const;
+
+    TArray<TWeakObjectPtr<AActor>> Actors;
+    UTickableWorldSubsystem* Subsystem = nullptr;
+    AWorldSettings* Settings = nullptr;
+    float DeltaSeconds = 0;
+    bool bBegunPlay = false;
+};
+
+struct FWorldContext {
+    void SetCurrentWorld(UWorld*) {}
+};
+
+struct UEngine {
+    FWorldContext Context;
+    FWorldContext& CreateNewWorldContext(EWorldType::Type) { return Context; }
+    void DestroyWorldContext(UWorld*) {}
+};
+
+namespace StandIn {
+inline UEngine Engine;
+}
+inline UEngine* const GEngine = &StandIn::Engine;
+
+inline void DrawDebugLine(const UWorld* World, const FVector& Start, const FVector& End, const FColor&) {
+    World->GetWorld()->DebugLineEnds.Append({Start, End});
+}
