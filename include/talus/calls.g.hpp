@@ -1615,12 +1615,11 @@ inline Result<uint64_t> Destructible::drain_delta(Span<uint8_t> buffer) const {
     return Result<uint64_t>(status, buffer_written);
 }
 
-template <class Visit>
-inline Status Destructible::drain_delta_each(Visit&& visit) const {
+inline Result<std::vector<uint8_t>> Destructible::drain_delta() const {
     const auto call = [&](auto& buffer) {
         return Destructible::drain_delta(buffer);
     };
-    return detail::drain<uint8_t>(call, visit);
+    return detail::collect<std::vector<uint8_t>>(call);
 }
 
 inline Status Destructible::apply_delta(Span<const uint8_t> delta) const {

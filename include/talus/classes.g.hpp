@@ -751,9 +751,8 @@ class Destructible : public Handle<DestructibleId> {
     /// reads it.
     Result<uint64_t> drain_delta(Span<uint8_t> buffer) const;
 
-    /// Takes all, and calls `visit` with each `uint8_t`.
-    template <class Visit>
-    Status drain_delta_each(Visit&& visit) const;
+    /// The same, in a container that is made to fit.
+    Result<std::vector<uint8_t>> drain_delta() const;
 
     /// Applies a delta to a client at once, with its break, crumble and removal events. One that
     /// the client has had does nothing, and one that comes too soon gives `TALUS_STATUS_GAP`.

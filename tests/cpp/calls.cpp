@@ -154,6 +154,33 @@ TEST(two_lists_come_back_together) {
     EXPECT(triangles.size() > 16 && within(volume, 2 * 4 * 6, 0.01));
 }
 
+TEST(a_drained_message_comes_whole) {
+    const auto shape = must(Shape::create_box({1, 1, 1}));
+    talus::PartDef part;
+    part.shape = shape;
+    part.cells = 20;
+    const auto asset = must(talus::Asset::create_voronoi({part}, 1));
+    talus::DestructibleDef def;
+    def.asset = asset;
+    const auto here = must(World::create()), there = must(World::create());
+    const auto server = must(talus::Destructible::create(here, def));
+    const auto client = must(talus::Destructible::create(there, def));
+    must(server.set_replication(TALUS_REPLICATION_SERVER));
+    must(client.set_replication(TALUS_REPLICATION_CLIENT));
+
+    talus::Damage damage;
+    damage.amount = 1e6f;
+    damage.inner_radius = damage.outer_radius = 5;
+    must(server.apply_damage(damage));
+    must(here.step(STEP));
+    for (auto delta = must(server.drain_delta()); !delta.empty();
+         delta = must(server.drain_delta())) {
+        must(client.apply_delta(delta));
+    }
+    const uint32_t pieces = must(server.get_state()).pieces;
+    EXPECT(pieces > 1 && must(client.get_state()).pieces == pieces);
+}
+
 TEST(a_queue_is_drained_to_its_end) {
     for (const int count : {1, 31, 32, 33, 100}) {
         const auto world = must(World::create());

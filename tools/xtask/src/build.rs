@@ -55,6 +55,10 @@ impl Build {
         Ok(())
     }
 
+    pub fn is_prebuilt(&self) -> bool {
+        self.prebuilt.is_some()
+    }
+
     /// Where the shared library, the static library and the command are.
     pub fn binaries(&self) -> &Path {
         self.prebuilt.as_ref().unwrap_or(&self.folder)

@@ -8,6 +8,7 @@ mod demo;
 mod dotnet;
 mod fast;
 mod lint;
+mod package;
 mod scenes;
 mod seal;
 mod symbols;
@@ -27,6 +28,8 @@ cargo xtask demo [MESH]          Besiege a castle, or your own mesh, from C, and
 cargo xtask test [FILTER...]     Run the tests, optimised. A filter names Rust tests, or a suite
 cargo xtask lint [--fix] [PART]  Check the layout and style of all that is not Rust
 cargo xtask generate [--check]   Write the header, api.json and the C# and C++ wrappers
+cargo xtask package [FOLDER]     Write the packages to dist/, with the binaries of FOLDER too
+cargo xtask binaries PLATFORM... Build only the libraries, in dist/binaries
 cargo xtask golden               Write the golden hashes, after a change to the simulation
 cargo xtask cross [PART...]      Check them on Windows and Arm64, and check the other builds
 cargo xtask fast                 Make the fast build of the shared library
@@ -53,6 +56,9 @@ fn main() -> Result<()> {
             let generator = build.program("talus-generator");
             Ok(cmd!(build.shell, "{generator} . {flags...}").quiet().run()?)
         }
+        ["package"] => package::run(&build, None),
+        ["package", folder] => package::run(&build, Some(Path::new(folder))),
+        ["binaries", platforms @ ..] => package::binaries(&build, platforms),
         ["golden"] => scenes::rewrite_golden(&build),
         ["cross", parts @ ..] => cross::run(&build, parts),
         ["fast"] => fast::library(&build).map(|library| println!("wrote {}", library.display())),

@@ -146,7 +146,9 @@ impl<'a> Call<'a> {
         }
         let mut method = Method { is_convenience: true, ..direct.clone() };
         method.inputs.retain(|input| lists.iter().all(|list| list.name != input.name));
-        let head = if let (true, [only]) = (self.signature.drains(), lists.as_slice()) {
+        // Bytes that are drained are one message, which is taken whole or not at all.
+        let is_queue = self.signature.drains() && lists.iter().any(|list| list.form == Form::List);
+        let head = if let (true, [only]) = (is_queue, lists.as_slice()) {
             let element = self.own_type(only.ty);
             method.name += "_each";
             method.doc = vec![format!("Takes all, and calls `visit` with each `{element}`.")];
@@ -155,7 +157,7 @@ impl<'a> Call<'a> {
             let (ty, name) = ("Visit&&".to_owned(), "visit".to_owned());
             method.inputs.push(Input { ty, name, may_be_empty: false });
             format!("detail::drain<{element}>(call, visit)")
-        } else if self.signature.drains() {
+        } else if is_queue {
             return None;
         } else {
             let container = |list: &&Parameter| match list.form {

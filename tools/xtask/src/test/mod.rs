@@ -4,6 +4,7 @@ mod c;
 mod cpp;
 mod csharp;
 mod determinism;
+mod package;
 mod unreal;
 
 use anyhow::Result;
@@ -19,6 +20,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("determinism", determinism::run),
     ("compat", crate::compat::run),
     ("unreal", unreal::run),
+    ("package", package::run),
 ];
 
 /// A word names a suite, or else filters the Rust tests.
