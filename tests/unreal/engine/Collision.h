@@ -74,6 +74,7 @@ class UPhysicalMaterial : public UObject {
 };
 
 struct FBodyInstance {
+    bool bSimulatePhysics = false;
     float LinearDamping = 0.01f, AngularDamping = 0;
     TObjectPtr<UPhysicalMaterial> PhysMaterialOverride;
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstring>
 #include <cwchar>
 #include <cwctype>
 #include <string>
@@ -57,7 +58,7 @@ class FTCHARToUTF8 {
 };
 
 namespace StandIn {
-inline FString Widen(const std::string& Text) { return std::wstring(Text.begin(), Text.end()).c_str(); }
+inline FString Widen(const char* Text) { return std::wstring(Text, Text + std::strlen(Text)).c_str(); }
 } // namespace StandIn
 
 #define TCHAR_TO_UTF8(Text) FTCHARToUTF8(Text).Get()

@@ -117,6 +117,12 @@ template <class T> class TObjectPtr {
     TWeakObjectPtr<T> Weak;
 };
 
+/// Here only what is marked as garbage is ever collected.
+template <class T> class TStrongObjectPtr : public TObjectPtr<T> {
+  public:
+    explicit TStrongObjectPtr(T* Object) : TObjectPtr<T>(Object) {}
+};
+
 template <class To, class From> auto* Cast(From* Object) {
     using Result = std::conditional_t<std::is_const_v<From>, const To, To>;
     std::conditional_t<std::is_const_v<From>, const UObject, UObject>* Base = Object;

@@ -117,7 +117,7 @@ class UPrimitiveComponent : public USceneComponent {
     const FCollisionResponseContainer& GetCollisionResponseToChannels() const { return Responses; }
     bool GetGenerateOverlapEvents() const { return bGenerateOverlapEvents; }
     void SetGenerateOverlapEvents(bool bGenerate) { bGenerateOverlapEvents = bGenerate; }
-    void SetSimulatePhysics(bool) {}
+    void SetSimulatePhysics(bool bSimulate) { BodyInstance.bSimulatePhysics = bSimulate; }
 
     void SetCollisionEnabled(ECollisionEnabled::Type To) {
         Enabled = To, Profile = L"Custom";

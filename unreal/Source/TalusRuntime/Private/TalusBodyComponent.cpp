@@ -63,15 +63,24 @@ talus::BodyDef UTalusBodyComponent::MakeDef()
 	return Def;
 }
 
-bool UTalusBodyComponent::CreateObjects()
+void UTalusBodyComponent::FindParentBody()
 {
-	// It is remembered, because a body that simulates is detached.
+	// A body that simulates has been detached, but stays in its family.
+	if (GetTarget()->GetAttachParent() || bWelded)
+	{
+		ParentBody = nullptr;
+	}
 	for (USceneComponent* Above = GetTarget()->GetAttachParent(); Above && !ParentBody.IsValid();
 		 Above = Above->GetAttachParent())
 	{
 		UTalusPhysicsComponent* Found = FindFor(Above);
 		ParentBody = Cast<UTalusDestructibleMeshComponent>(Found) ? nullptr : Found;
 	}
+}
+
+bool UTalusBodyComponent::CreateObjects()
+{
+	FindParentBody();
 	const talus::Pose Pose = Talus::ToPose(GetTarget()->GetComponentTransform());
 	auto Made = talus::Body::create(Subsystem->GetNativeWorld(), MakeDef(), Pose);
 	if (!Succeeded(Made))
@@ -86,6 +95,7 @@ bool UTalusBodyComponent::CreateObjects()
 
 void UTalusBodyComponent::UpdateObjects()
 {
+	FindParentBody();
 	Succeeded(Body.set_def(MakeDef()));
 	RebuildColliders();
 	TakeOverTarget();
@@ -126,7 +136,10 @@ void UTalusBodyComponent::RebuildColliders()
 			Material = Primitive->BodyInstance.GetSimplePhysicalMaterial();
 		}
 		Def.material = Scene.Shapes.MaterialOf(Material);
-		Primitive->SetSimulatePhysics(false);
+		if (Primitive->BodyInstance.bSimulatePhysics)
+		{
+			Primitive->SetSimulatePhysics(false);
+		}
 		Scene.RemoveMirror(*Primitive);
 		Scene.Attach(Body, Pose, *Primitive, Primitive->GetComponentTransform(), Def);
 		Scene.SetBodies(*Primitive, {Body.id()});

@@ -116,10 +116,11 @@ bool FTalusQueries::Run(
 	Ray.direction = Probe.direction;
 	Ray.distance = Probe.distance;
 
-	const talus::World& World = Scene->World;
-	const auto Found = !bMoves ? World.query_overlap(Probe, Filter, Ignored)
-		: Path.Shape.IsLine()  ? World.query_ray(Ray, Filter, Ignored)
-							   : World.query_sweep(Probe, Filter, Ignored);
+	talus::Queries Queries(Scene->World);
+	Queries.set_handler(Scene->QueryHandler);
+	const auto Found = !bMoves ? Queries.overlap(Probe, Filter, Ignored)
+		: Path.Shape.IsLine()  ? Queries.ray(Ray, Filter, Ignored)
+							   : Queries.sweep(Probe, Filter, Ignored);
 	Talus::Succeeded(Found, nullptr);
 
 	bool bBlocked = false;

@@ -15,6 +15,7 @@ class FTalusScene
 public:
 	talus::Owned<talus::World> World;
 	FTalusShapes Shapes;
+	talus::QueryHandler* QueryHandler = nullptr;
 
 	/** For user data. None is given out twice, so an event about an object that has gone finds nothing. */
 	uint64 IdOf(USceneComponent& Component);

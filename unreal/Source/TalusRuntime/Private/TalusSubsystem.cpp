@@ -186,6 +186,11 @@ FTalusQueries UTalusSubsystem::GetQueries()
 	return FTalusQueries(Scene.Get());
 }
 
+void UTalusSubsystem::SetQueryHandler(talus::QueryHandler* Handler)
+{
+	Scene->QueryHandler = Handler;
+}
+
 void UTalusSubsystem::AddRadialImpulse(FVector Origin, float Radius, float Strength, bool bFalloff, bool bVelChange)
 {
 	talus::RadialPush Push;

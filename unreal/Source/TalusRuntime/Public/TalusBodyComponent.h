@@ -131,6 +131,7 @@ protected:
 
 private:
 	TArray<UPrimitiveComponent*> FindPrimitives() const;
+	void FindParentBody();
 	talus::BodyDef MakeDef();
 	void TakeOverTarget();
 	void RebuildColliders();

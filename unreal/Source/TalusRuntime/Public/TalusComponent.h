@@ -17,7 +17,7 @@ class TALUSRUNTIME_API UTalusComponent : public USceneComponent
 public:
 	UTalusComponent();
 
-	/** Call it after changing properties during play. */
+	/** Call it after changing its properties during play, and after attaching or detaching a body. */
 	UFUNCTION(BlueprintCallable, Category = "Talus")
 	void ApplySettings();
 

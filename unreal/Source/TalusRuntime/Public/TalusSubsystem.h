@@ -61,6 +61,9 @@ public:
 	/** Traces and sweeps, named as those of the world are. */
 	FTalusQueries GetQueries();
 
+	/** Redirects those and the trace nodes, for instance to a rewound world. It is not owned, and null takes it off. */
+	void SetQueryHandler(talus::QueryHandler* Handler);
+
 	/** For the rest of the library. Leave its queues and its bodies' user data to the plugin. */
 	talus::World GetNativeWorld() const;
 

@@ -10,6 +10,7 @@ bool FTalusFallTest::RunTest(const FString& Parameters)
 	FTalusTestWorld Game;
 	Game.AddFloor();
 	UStaticMeshComponent* Mesh = Game.AddWall(FVector(100, 200, 1000), FVector(1, 2, 0.5));
+	Mesh->BodyInstance.bSimulatePhysics = true;
 	auto* Crate = Game.Add<UTalusBodyComponent>(Mesh);
 	Game.Run(1.0, 1.0f / 144.0f);
 	// What is drawn is up to a step behind.
@@ -20,6 +21,7 @@ bool FTalusFallTest::RunTest(const FString& Parameters)
 	TestEqual(TEXT("scale"), Mesh->GetComponentScale(), FVector(1, 2, 0.5), 0.001f);
 	TestEqual(TEXT("mass of a cubic metre of water"), Crate->GetMass(), 1000.0f, 0.1f);
 	TestTrue(TEXT("asleep"), Crate->IsAsleep());
+	TestTrue(TEXT("Unreal has let go of it"), !Mesh->BodyInstance.bSimulatePhysics);
 	TestEqual(TEXT("bodies"), Game.NumBodies(), 2);
 	return true;
 }
@@ -178,10 +180,11 @@ bool FTalusWeldTest::RunTest(const FString& Parameters)
 	auto* Loose = Game.Add<UTalusBodyComponent>(Game.AddCube(FVector(0, 500, 0), FVector::OneVector, Root));
 	auto* Main = Game.Add<UTalusBodyComponent>(Root);
 	Game.AddCube(FVector(-100, 0, 0), FVector::OneVector, Root);
-	Welded->bAutoWeld = true;
+	auto* Spare = Game.Add<UTalusBodyComponent>(Game.AddCube(FVector(0, -500, 0), FVector::OneVector, Root));
+	Welded->bAutoWeld = Spare->bAutoWeld = true;
 	Main->bEnableGravity = false;
 	Game.BeginPlay();
-	TestEqual(TEXT("masses add"), Main->GetMass(), 3000.0f, 0.1f);
+	TestEqual(TEXT("masses add"), Main->GetMass(), 4000.0f, 0.1f);
 	Main->SetLinearVelocity(FVector(100, 0, 0));
 	Game.Run(1.0);
 	TestEqual(TEXT("the weld moves as one"), Arm->GetComponentLocation(), FVector(200, 0, 0), 4.0f);
@@ -190,6 +193,9 @@ bool FTalusWeldTest::RunTest(const FString& Parameters)
 	Root->SetWorldTransform(FTransform(FVector(0, 0, 1000)));
 	TestEqual(TEXT("a teleport carries the weld"), Talus::FromPose(Welded->GetBody().get_state()->pose).GetLocation(),
 		FVector(100, 0, 1000), 0.1f);
+	Spare->GetTarget()->DetachFromComponent(FDetachmentTransformRules::KeepWorldTransform);
+	Spare->ApplySettings();
+	TestEqual(TEXT("what is detached leaves the weld"), Main->GetMass(), 3000.0f, 0.1f);
 	Main->DestroyComponent();
 	Game.Run(1.0);
 	TestEqual(TEXT("it falls once its weld has gone"), Arm->GetComponentLocation(), FVector(200, 0, 510), 35.0f);

@@ -78,6 +78,10 @@ bool FTalusRideTest::RunTest(const FString& Parameters)
 		Game.Run(1.0 / 60.0);
 	}
 	TestEqual(TEXT("carried"), Rider->GetComponentLocation(), FVector(0, 200, 100), 3.0f);
+	Game.Run(0.1);
+	Rider->AddInputVector(FVector(0.5, 0, 0));
+	Game.Run(0.1);
+	TestEqual(TEXT("input lasts for one frame"), Rider->GetComponentLocation().X, 5.0, 0.1);
 	Rider->GetOwner()->Destroy();
 	Game.Run(0.1);
 	TestEqual(TEXT("bodies"), Game.NumBodies(), 1);

@@ -20,6 +20,7 @@ FTalusTestWorld::~FTalusTestWorld()
 			Actor->Destroy();
 		}
 	}
+	Listeners.Reset();
 	GEngine->DestroyWorldContext(World);
 	World->DestroyWorld(false);
 	CollectGarbage(GARBAGE_COLLECTION_KEEPFLAGS);
@@ -29,6 +30,11 @@ void FTalusTestWorld::SetGravityZ(float GravityZ)
 {
 	World->GetWorldSettings()->bGlobalGravitySet = true;
 	World->GetWorldSettings()->GlobalGravityZ = GravityZ;
+}
+
+UTalusTestListener* FTalusTestWorld::Listen()
+{
+	return Listeners.Add_GetRef(TStrongObjectPtr<UTalusTestListener>(NewObject<UTalusTestListener>(World))).Get();
 }
 
 void FTalusTestWorld::BeginPlay()

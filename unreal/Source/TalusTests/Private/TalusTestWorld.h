@@ -9,6 +9,7 @@
 #include "TalusBodyComponent.h"
 #include "TalusSubsystem.h"
 #include "TalusTestListener.h"
+#include "UObject/StrongObjectPtr.h"
 
 #define TALUS_TEST(Class, Name)                                                                                        \
 	IMPLEMENT_SIMPLE_AUTOMATION_TEST(                                                                                  \
@@ -26,7 +27,7 @@ public:
 	void SetGravityZ(float GravityZ);
 	UTalusSubsystem& Talus() const { return *UTalusSubsystem::Get(World); }
 	int32 NumBodies() const { return static_cast<int32>(Talus().GetNativeWorld().get_stats()->bodies); }
-	UTalusTestListener* Listen() const { return NewObject<UTalusTestListener>(World); }
+	UTalusTestListener* Listen();
 
 	/** With no parent it is the root of a new actor. */
 	template <typename ComponentType>
@@ -69,4 +70,5 @@ public:
 private:
 	TArray<USceneComponent*> Unregistered;
 	TArray<TWeakObjectPtr<AActor>> Actors;
+	TArray<TStrongObjectPtr<UTalusTestListener>> Listeners;
 };

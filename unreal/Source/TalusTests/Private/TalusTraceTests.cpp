@@ -97,3 +97,33 @@ bool FTalusShotTest::RunTest(const FString& Parameters)
 	TestEqual(TEXT("velocity"), Crate->GetLinearVelocity(), FVector(50, 0, 0), 0.01f);
 	return true;
 }
+
+TALUS_TEST(FTalusHandlerTest, "Talus.Traces.CanBeRedirected")
+bool FTalusHandlerTest::RunTest(const FString& Parameters)
+{
+	struct FHighShots : talus::QueryHandler
+	{
+		virtual talus::Result<uint32_t> ray(talus::World World, const TalusRay& Ray,
+			talus::Optional<TalusQueryFilter> Filter, talus::Span<const TalusIgnore> Ignored,
+			talus::Span<TalusHit> Hits) override
+		{
+			TalusRay Raised = Ray;
+			Raised.origin.y += 3.0;
+			return World.query_ray(Raised, Filter, Ignored, Hits);
+		}
+	};
+	FTalusTestWorld Game;
+	const UStaticMeshComponent* Low = Game.AddWall(FVector(500, 0, 0));
+	const UStaticMeshComponent* High = Game.AddWall(FVector(500, 0, 300));
+	Game.BeginPlay();
+	FHighShots Handler;
+	for (const bool bRedirected : {true, false})
+	{
+		Game.Talus().SetQueryHandler(bRedirected ? &Handler : nullptr);
+		FHitResult Hit;
+		UTalusTraceLibrary::LineTraceSingleByProfile(
+			Game.World, FVector::ZeroVector, FVector(900, 0, 0), TEXT("BlockAll"), false, {}, Hit);
+		TestTrue(TEXT("what is hit"), Hit.GetComponent() == (bRedirected ? High : Low));
+	}
+	return true;
+}
