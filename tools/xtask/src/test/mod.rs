@@ -5,6 +5,7 @@ mod cpp;
 mod csharp;
 mod determinism;
 mod package;
+mod unity;
 mod unreal;
 
 use anyhow::Result;
@@ -21,6 +22,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("compat", crate::compat::run),
     ("unreal", unreal::run),
     ("package", package::run),
+    ("unity", unity::run),
 ];
 
 /// A word names a suite, or else filters the Rust tests.

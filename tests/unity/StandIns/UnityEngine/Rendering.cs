@@ -1,0 +1,180 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using UnityEngine.Rendering;
+
+namespace UnityEngine.Rendering
+{
+    public enum IndexFormat { UInt16, UInt32 }
+
+    public enum ShadowCastingMode { Off, On }
+}
+
+namespace UnityEngine
+{
+    public enum PrimitiveType { Sphere = 0, Capsule = 1, Cube = 3 }
+
+    public enum SkinQuality { Auto, Bone1 }
+
+    public struct BoneWeight
+    {
+        public int boneIndex0 { get; set; }
+        public float weight0 { get; set; }
+    }
+
+    public class Material : Object
+    {
+        public Material(Material source) => color = source?.color ?? default;
+
+        public Color color { get; set; }
+    }
+
+    public sealed class Mesh : Object
+    {
+        private readonly Dictionary<int, int[]> submeshes = new Dictionary<int, int[]>();
+        private Vector3[] points = Array.Empty<Vector3>();
+
+        public bool isReadable { get; internal set; } = true;
+        public IndexFormat indexFormat { get; set; }
+        public int subMeshCount { get; set; } = 1;
+        public int vertexCount => points.Length;
+        public Bounds bounds { get; private set; }
+        public Vector3[] normals { get; set; } = Array.Empty<Vector3>();
+        public Vector2[] uv { get; set; } = Array.Empty<Vector2>();
+        public Color[] colors { get; set; } = Array.Empty<Color>();
+        public BoneWeight[] boneWeights { get; set; } = Array.Empty<BoneWeight>();
+        public Matrix4x4[] bindposes { get; set; } = Array.Empty<Matrix4x4>();
+        public int[] triangles => Enumerable.Range(0, subMeshCount).SelectMany(GetTriangles).ToArray();
+
+        public Vector3[] vertices
+        {
+            get => isReadable || !Application.isPlaying
+                ? Alive(points).ToArray() : throw new NotSupportedException("The mesh is not readable.");
+            set => points = value.ToArray();
+        }
+
+        public int[] GetTriangles(int submesh) =>
+            submeshes.TryGetValue(submesh, out var corners) ? corners : Array.Empty<int>();
+
+        public void SetTriangles(List<int> triangles, int submesh)
+        {
+            var most = indexFormat == IndexFormat.UInt16 ? Math.Min(vertexCount, 65536) : vertexCount;
+            if (submesh >= subMeshCount || triangles.Any(corner => corner >= most))
+            {
+                throw new ArgumentException("An index is out of range.");
+            }
+            submeshes[submesh] = triangles.ToArray();
+            RecalculateBounds();
+        }
+
+        public void RecalculateBounds()
+        {
+            var (low, high) = (points.Aggregate(Vector3.Min), points.Aggregate(Vector3.Max));
+            bounds = new Bounds((low + high) / 2, high - low);
+        }
+
+        public void RecalculateTangents()
+        {
+            if (normals.Length != vertexCount || uv.Length != vertexCount)
+            {
+                throw new InvalidOperationException("Tangents need normals and UVs.");
+            }
+        }
+    }
+
+    public sealed class MeshFilter : Component
+    {
+        public Mesh sharedMesh { get; set; }
+    }
+
+    public class Renderer : Component
+    {
+        public Material[] sharedMaterials { get; set; } = { new Material(null) };
+        public Material material => sharedMaterials[0];
+        public bool forceRenderingOff { get; set; }
+        public bool receiveShadows { get; set; } = true;
+        public ShadowCastingMode shadowCastingMode { get; set; } = ShadowCastingMode.On;
+        public Bounds localBounds { get; set; } = new Bounds(Vector3.zero, Vector3.one);
+        public Bounds bounds => new Bounds(transform.TransformPoint(localBounds.center),
+            Vector3.Scale(localBounds.size, transform.lossyScale));
+    }
+
+    public class MeshRenderer : Renderer { }
+
+    public class SkinnedMeshRenderer : Renderer
+    {
+        private Transform[] held = Array.Empty<Transform>();
+
+        public Mesh sharedMesh { get; set; }
+        public SkinQuality quality { get; set; }
+        public bool updateWhenOffscreen { get; set; }
+
+        public Transform[] bones
+        {
+            get => held.ToArray();
+            set => held = value.ToArray();
+        }
+    }
+
+    public sealed class Camera : Behaviour
+    {
+        public static Camera main => FindAnyObjectByType<Camera>();
+        public static Camera current => main;
+    }
+
+    public sealed class Terrain : Behaviour
+    {
+        public TerrainData terrainData { get; set; }
+    }
+
+    /// <summary>Its arrays are by Z and then X.</summary>
+    public sealed class TerrainData : Object
+    {
+        private float[,] levels;
+        private bool[,] surface;
+
+        public int heightmapResolution { get; set; } = 33;
+        public Vector3 size { get; set; }
+
+        public float[,] GetHeights(int xBase, int yBase, int width, int height) =>
+            Whole(levels ?? new float[height, width], xBase + yBase, width, height);
+        public bool[,] GetHoles(int xBase, int yBase, int width, int height) =>
+            Whole(surface, xBase + yBase, width, height);
+        public void SetHoles(int xBase, int yBase, bool[,] holes) =>
+            surface = Whole(holes, xBase + yBase, heightmapResolution - 1, heightmapResolution - 1);
+
+        public void SetHeights(int xBase, int yBase, float[,] heights)
+        {
+            levels = Whole(heights, xBase + yBase, heightmapResolution, heightmapResolution);
+            var cells = heightmapResolution - 1;
+            surface = new bool[cells, cells];
+            for (var at = 0; at < surface.Length; at++) surface[at / cells, at % cells] = true;
+        }
+
+        private static T[,] Whole<T>(T[,] all, int start, int width, int height) =>
+            start == 0 && all.Length == width * height
+            ? all : throw new NotSupportedException("The stand-in takes only the whole terrain.");
+    }
+
+    /// <summary>It keeps where things were drawn, in world space.</summary>
+    public static class Gizmos
+    {
+        public static Color color { get; set; }
+        public static Matrix4x4 matrix { get; set; } = Matrix4x4.identity;
+
+        public static void DrawLine(Vector3 from, Vector3 to) =>
+            StandIn.Screen.Points.AddRange(new[] { from, to }.Select(matrix.MultiplyPoint3x4));
+        public static void DrawWireCube(Vector3 center, Vector3 size) => DrawLine(center - size / 2, center + size / 2);
+        public static void DrawCube(Vector3 center, Vector3 size) => DrawWireCube(center, size);
+        public static void DrawWireSphere(Vector3 center, float radius) =>
+            DrawWireCube(center, Vector3.one * (2 * radius));
+        public static void DrawWireMesh(Mesh mesh) => DrawWireCube(mesh.bounds.center, mesh.bounds.size);
+
+        public static void DrawMesh(Mesh mesh, int submeshIndex, Vector3 position, Quaternion rotation, Vector3 scale)
+        {
+            var (place, points) = (matrix * Matrix4x4.TRS(position, rotation, scale), mesh.vertices);
+            StandIn.Screen.Points.AddRange(mesh.GetTriangles(submeshIndex)
+                .Select(corner => place.MultiplyPoint3x4(points[corner])));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+using UnityEngine;
+
+namespace Talus.Unity
+{
+    /// <summary>A box.</summary>
+    [AddComponentMenu("Talus/Box Collider")]
+    public sealed class TalusBoxCollider : TalusCollider
+    {
+        [Section(Section.Shape), Tooltip("In local space.")]
+        public Vector3 size = Vector3.one;
+
+        internal override Vector3 ShapeScale => transform.lossyScale;
+
+        private protected override Shape BorrowShape()
+        {
+            // A quad's box has no depth.
+            var half = Vector3.Max(size.Abs() / 2, Vector3.one * 1e-4f);
+            return Borrow(null, (ShapeKind.Box, half), () => Shape.CreateBox(half));
+        }
+
+        private void Reset()
+        {
+            var mesh = this.FilteredMesh();
+            if (mesh != null) (center, size) = (mesh.bounds.center, mesh.bounds.size);
+        }
+    }
+}
