@@ -1,5 +1,6 @@
 //! The project's own commands: `cargo xtask help`.
 
+mod bench;
 mod build;
 mod compat;
 mod conda;
@@ -65,12 +66,7 @@ fn main() -> Result<()> {
         ["freeze"] => compat::freeze(&build, false),
         ["freeze", "--replace"] => compat::freeze(&build, true),
         ["unity"] => unity::complete_checkout(&build),
-        ["bench", names @ ..] => {
-            let cargo = &build.cargo;
-            let run =
-                cmd!(build.shell, "{cargo} run --release --manifest-path tools/bench/Cargo.toml");
-            Ok(run.arg("--").args(names).quiet().run()?)
-        }
+        ["bench", words @ ..] => bench::run(&build, words),
         _ => bail!("`{}` is not a command. These are:\n{HELP}", arguments.join(" ")),
     }
 }

@@ -44,8 +44,7 @@ library! {
 
 pub fn fast() -> &'static Library {
     static FAST: LazyLock<Library> = LazyLock::new(|| {
-        let path =
-            std::env::var("TALUS_FAST_LIBRARY").expect("run this through `cargo xtask bench`");
+        let path = std::env::var("TALUS_FAST_LIBRARY").expect("run it by `cargo xtask bench`");
         let text = CString::new(path.as_str()).expect("a path has no zero byte");
         // SAFETY: `text` outlives the call.
         let file = unsafe { libc::dlopen(text.as_ptr(), libc::RTLD_NOW) };
