@@ -133,7 +133,7 @@ impl Destruction {
 
         let instance = &mut self.instances[key.instance];
         instance.bodies.resize_with(instance.structure.pieces.len(), || None);
-        instance.bodies[key.number as usize] = Some(Box::new(PieceBody {
+        instance.bodies[key.number as usize] = Some(PieceBody {
             body,
             origin,
             colliders,
@@ -142,7 +142,7 @@ impl Destruction {
             kicks: Vec::new(),
             fate: None,
             loading: None,
-        }));
+        });
         self.homes.resize(self.homes.len().max(body.slot as usize + 1), None);
         self.homes[body.slot as usize] = Some((body, key));
         self.rebuild_stress(key);
@@ -150,7 +150,7 @@ impl Destruction {
     }
 
     /// The one way in which a piece gives up its body, which the caller then destroys.
-    pub(super) fn release(&mut self, key: PieceKey) -> Box<PieceBody> {
+    pub(super) fn release(&mut self, key: PieceKey) -> PieceBody {
         self.reprieve(key);
         self.forget_stress(key);
         let piece = self.instances[key.instance].bodies[key.number as usize].take();

@@ -36,7 +36,7 @@ pub struct Instance {
     pub(super) loose_preset: Option<PresetKey>,
     pub(super) volume: f32,
     /// By piece number.
-    pub(super) bodies: Vec<Option<Box<PieceBody>>>,
+    pub(super) bodies: Vec<Option<PieceBody>>,
     /// The pieces whose stress wants a look, in turn.
     pub(super) unsolved: VecDeque<u32>,
     pub(super) replica: Option<Box<Replica>>,
@@ -60,15 +60,15 @@ pub struct PieceBody {
 
 impl Instance {
     pub fn piece(&self, number: u32) -> &PieceBody {
-        self.bodies[number as usize].as_deref().expect("a key outlived its piece")
+        self.bodies[number as usize].as_ref().expect("a key outlived its piece")
     }
 
     pub(super) fn piece_mut(&mut self, number: u32) -> &mut PieceBody {
-        self.bodies[number as usize].as_deref_mut().expect("a key outlived its piece")
+        self.bodies[number as usize].as_mut().expect("a key outlived its piece")
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = (u32, &PieceBody)> {
-        (0..).zip(&self.bodies).filter_map(|(number, piece)| Some((number, piece.as_deref()?)))
+        (0..).zip(&self.bodies).filter_map(|(number, piece)| Some((number, piece.as_ref()?)))
     }
 
     /// The asset that it was given, with its own settings as the defaults.

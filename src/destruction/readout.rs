@@ -84,7 +84,7 @@ impl Instance {
     }
 
     pub fn find_piece(&self, number: u32) -> Result<BodyKey> {
-        let piece = self.bodies.get(number as usize).and_then(Option::as_deref);
+        let piece = self.bodies.get(number as usize).and_then(Option::as_ref);
         let missing = || Error::not_found(format!("the destructible has no piece {number}"));
         piece.map(|piece| piece.body).ok_or_else(missing)
     }

@@ -22,7 +22,7 @@ impl Statics {
     /// `before` is the same piece when it had more bonds, and gives the first guess.
     pub fn new(target: Target, before: Option<&Self>) -> Self {
         let Target { asset, structure, settings, piece } = target;
-        let chunks = structure.piece(piece).chunks.clone();
+        let chunks = structure.piece(piece).chunks.to_vec();
         let node = |&chunk: &u32| {
             let moments = asset.moments(chunk, settings);
             let centroid = moments.centre().as_vec3();

@@ -53,7 +53,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         manifolds: &mut Vec<ContactManifold>,
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> Answer<()> {
-        use ShapeType::{HeightField, TriMesh, Voxels};
+        use ShapeType::{Ball, Cuboid, HeightField, TriMesh, Voxels};
         let composites = (a.as_composite_shape(), b.as_composite_shape());
         let flipped = b.shape_type() == HeightField;
         let (field, other) = if flipped { (b, composites.0) } else { (a, composites.1) };
@@ -84,6 +84,15 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
                 details::contact_manifolds_heightfield_shape_shapes(
                     self, pose, a, b, reach, manifolds, workspace,
                 );
+            }
+            (Ball | Cuboid, Ball | Cuboid, ..) => {
+                // Rapier must see a manifold lose its points. After that it would only be a weight
+                // on every checkpoint.
+                let was_apart = manifolds.iter().all(|manifold| manifold.points.is_empty());
+                manifolds.reserve_exact(usize::from(manifolds.is_empty()));
+                Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace)?;
+                manifolds.retain(|manifold| !(was_apart && manifold.points.is_empty()));
+                return Ok(());
             }
             _ => Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace)?,
         }

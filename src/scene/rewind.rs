@@ -50,21 +50,23 @@ impl Scene {
     }
 
     pub fn rewind(&mut self, saved: &SavedScene) {
-        let mut bulk = Bulk::default();
-        self.trade(&mut bulk);
         let was_translated = self.origin != saved.rest.origin;
-        let (mut rest, (bodies, colliders)) = rayon::join(
+        let scratch = self.solver.pass_scratch_to(&saved.rest.solver);
+        let (mut rest, ()) = rayon::join(
             || saved.rest.clone(),
             || {
+                let (bodies, colliders) = self.rewind_records(saved);
+                self.mend_index(&bodies, colliders);
                 drop(self.lend_solver());
-                bulk.rewind(saved)
             },
         );
         rest.collision.presets.succeed(&self.collision.presets, true);
         rest.gravity.fields.succeed(&self.gravity.fields, true);
+        rest.solver.world.physics_pipeline = scratch.unwrap_or_default();
+        let mut bulk = Bulk::default();
+        self.trade(&mut bulk);
         *self = rest;
         self.trade(&mut bulk);
-        self.mend_index(&bodies, colliders);
         self.mark_stepped_as_moved();
         if was_translated {
             self.bodies.iter().for_each(|(key, _)| self.moved.insert(key));
@@ -92,11 +94,9 @@ impl Scene {
         }
         self.index.maintain();
     }
-}
 
-impl Bulk {
     /// Returns the bodies and the collider slots that may have changed.
-    fn rewind(&mut self, saved: &SavedScene) -> (Vec<BodyKey>, Vec<u32>) {
+    fn rewind_records(&mut self, saved: &SavedScene) -> (Vec<BodyKey>, Vec<u32>) {
         let (mut bodies, mut colliders) = (Vec::new(), Vec::new());
         self.bodies.rewind(&saved.bodies, |_, old, new| {
             let looks = |body: &Body| (body.pose, body.previous, body.residual, body.rest);

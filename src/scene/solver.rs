@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rapier3d::prelude::{
     ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, ColliderHandle,
-    Group, InteractionGroups, InteractionTestMode, LockedAxes, MassProperties, PhysicsWorld,
-    RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    Group, InteractionGroups, InteractionTestMode, LockedAxes, MassProperties, PhysicsPipeline,
+    PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
 };
 use serde::{Deserialize, Serialize};
 
@@ -53,16 +53,15 @@ impl Default for Solver {
     }
 }
 
-/// Leaves out rapier's scratch space, as a snapshot does.
+/// Leaves out rapier's scratch space, as a snapshot does. Only for the world's own threads.
 impl Clone for Solver {
     fn clone(&self) -> Self {
         let (world, hooks) = (&self.world, &self.hooks);
-        let world = PhysicsWorld {
+        let all_but_contacts = || PhysicsWorld {
             gravity: world.gravity,
             integration_parameters: world.integration_parameters,
             islands: world.islands.clone(),
             broad_phase: world.broad_phase.clone(),
-            narrow_phase: world.narrow_phase.clone(),
             bodies: world.bodies.clone(),
             colliders: world.colliders.clone(),
             impulse_joints: world.impulse_joints.clone(),
@@ -70,8 +69,10 @@ impl Clone for Solver {
             soft_bodies: world.soft_bodies.clone(),
             ..PhysicsWorld::new()
         };
+        let (narrow_phase, rest) = rayon::join(|| world.narrow_phase.clone(), all_but_contacts);
         let (surfaces, jointed) = (hooks.surfaces.clone(), hooks.jointed.clone());
-        Self { world, hooks: Hooks { surfaces, jointed, ..Hooks::default() }, ..*self }
+        let hooks = Hooks { surfaces, jointed, ..Hooks::default() };
+        Self { world: PhysicsWorld { narrow_phase, ..rest }, hooks, ..*self }
     }
 }
 
@@ -79,6 +80,14 @@ impl Solver {
     /// Puts back what a snapshot leaves out.
     pub(super) fn revive(&mut self) {
         self.world.narrow_phase.set_query_dispatcher(Dispatcher);
+    }
+
+    /// Gives up rapier's scratch space, which is megabytes, for `next` to use. What it remembers
+    /// of joints would be wrong there, so that is only if neither has any.
+    pub(super) fn pass_scratch_to(&mut self, next: &Self) -> Option<PhysicsPipeline> {
+        let has_joints = |solver: &Self| !solver.world.impulse_joints.is_empty();
+        let is_clean = !(self.edited || has_joints(self) || has_joints(next));
+        is_clean.then(|| std::mem::take(&mut self.world.physics_pipeline))
     }
 
     pub(super) fn has_edits(&self) -> bool {

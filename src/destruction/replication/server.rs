@@ -44,7 +44,7 @@ struct Told {
 
 impl Told {
     fn of(scene: &Scene, instance: &Instance, number: u32) -> Option<Self> {
-        let own = instance.bodies.get(number as usize)?.as_deref()?;
+        let own = instance.bodies.get(number as usize)?.as_ref()?;
         let (piece, pose) = (instance.structure.piece(number), scene.bodies[own.body].pose);
         let offset = (pose.translation.as_dvec3() - instance.home).as_vec3();
         Some(Self {

@@ -19,7 +19,7 @@ impl Structure {
         let mut structure = Self {
             bond_health,
             chunk_health,
-            pieces: vec![Piece::EMPTY; numbers as usize],
+            pieces: vec![Piece::empty(); numbers as usize],
             homes: vec![NOWHERE; listers.len()],
             whole: vec![true; listers.len()],
         };
@@ -78,6 +78,6 @@ impl Structure {
         let is_spent = |at: &&u32| self.chunk_health[**at as usize] == 0.0 && !asset.is_leaf(**at);
         let piece = &mut self.pieces[number as usize];
         piece.spent = piece.chunks.iter().filter(is_spent).map(|&chunk| (chunk, 0.0)).collect();
-        piece.cracks = if piece.chunks.len() > 1 { piece.chunks.clone() } else { Vec::new() };
+        piece.cracks = if piece.chunks.len() > 1 { piece.chunks.to_vec() } else { Vec::new() };
     }
 }

@@ -10,6 +10,7 @@ mod split;
 mod tests;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub use islands::Search;
 pub use split::Split;
@@ -31,7 +32,7 @@ pub enum Command {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Piece {
     /// Empty once the piece is gone.
-    pub chunks: Vec<u32>,
+    pub chunks: SmallVec<[u32; 4]>,
     pub moments: Moments,
     pub volume: f64,
     /// Its live bonds to the world.
@@ -43,14 +44,16 @@ pub struct Piece {
 }
 
 impl Piece {
-    const EMPTY: Self = Self {
-        chunks: Vec::new(),
-        moments: Moments::ZERO,
-        volume: 0.0,
-        anchors: 0,
-        cracks: Vec::new(),
-        spent: Vec::new(),
-    };
+    fn empty() -> Self {
+        Self {
+            chunks: SmallVec::new(),
+            moments: Moments::ZERO,
+            volume: 0.0,
+            anchors: 0,
+            cracks: Vec::new(),
+            spent: Vec::new(),
+        }
+    }
 
     pub fn is_anchored(&self) -> bool {
         self.anchors > 0
@@ -83,7 +86,7 @@ impl Structure {
         let mut structure = Self {
             bond_health: vec![1.0; asset.bonds.len()],
             chunk_health: vec![1.0; count],
-            pieces: vec![Piece::EMPTY],
+            pieces: vec![Piece::empty()],
             homes: vec![NOWHERE; count],
             whole: vec![true; count],
         };
@@ -211,7 +214,7 @@ impl Structure {
 
     /// Deletes a piece, with all that is in it.
     pub fn remove(&mut self, asset: &Asset, piece: u32) {
-        for chunk in std::mem::replace(&mut self.pieces[piece as usize], Piece::EMPTY).chunks {
+        for chunk in std::mem::replace(&mut self.pieces[piece as usize], Piece::empty()).chunks {
             self.homes[chunk as usize] = NOWHERE;
             asset.links(chunk).iter().for_each(|link| self.bond_health[link.bond as usize] = 0.0);
         }

@@ -63,7 +63,7 @@ impl Structure {
         split: &mut Split,
     ) {
         let number = self.pieces.len() as u32;
-        self.pieces.push(Piece::EMPTY);
+        self.pieces.push(Piece::empty());
         let mut clusters = Vec::new();
         for &chunk in island {
             self.leave(asset, settings, chunk);
@@ -119,7 +119,7 @@ impl Structure {
         split.opened.push(chunk);
         split.crumbled.push(chunk);
         for &child in children {
-            self.pieces.push(Piece::EMPTY);
+            self.pieces.push(Piece::empty());
             self.enter(asset, settings, self.pieces.len() as u32 - 1, child);
             self.apply(asset, Command::Chunk { chunk: child, amount });
         }
