@@ -94,7 +94,10 @@ fn linker_flags(build: &Build, platform: &Platform) -> Result<Vec<String>> {
     let name = platform.shared_library().unwrap_or_default();
     let soname = format!("-Clink-arg=-Wl,-soname,{name}");
     Ok(match platform.system {
-        System::Linux => [vec![soname], old_glibc(build)?].concat(),
+        // A function that the old glibc lacks must fail here, and not when the library is loaded.
+        System::Linux => {
+            [vec![soname, "-Clink-arg=-Wl,-z,defs".into()], old_glibc(build)?].concat()
+        }
         System::Android => vec![
             soname,
             format!("-Clinker={}", android_clang(build)?.display()),
