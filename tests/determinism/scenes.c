@@ -104,7 +104,8 @@ static void survey(TalusWorldId world) {
 static void pile(TalusWorldId world) {
     add_terrain(world);
     for (int i = 0; i < 48; i++) {
-        const TalusPose pose = tilted(i % 4 - 1.5 + i / 16 / 8.0, 0.875 + i / 16, i / 4 % 4 - 1.5);
+        const int layer = i / 16;
+        const TalusPose pose = tilted(i % 4 - 1.5 + layer / 8.0, 0.875 + layer, i / 4 % 4 - 1.5);
         OK(talus_body_set_velocity(world, add(world, assorted(i), pose, 1), vec(0, -4, 0),
                                    vec(1, 2, (float)(i % 3))));
     }
@@ -207,8 +208,9 @@ static void planets(TalusWorldId world) {
     }
     TalusBodyId below = {0};
     for (int i = 0; i < 16; i++) {
+        const int group = i / 8;
         const TalusPose pose =
-            tilted(i / 8 * 32 + (i & 1 ? 2.5 : -2.5), i & 2 ? -3 : 3, i & 4 ? 1.5 : -1.5);
+            tilted(group * 32 + (i & 1 ? 2.5 : -2.5), i & 2 ? -3 : 3, i & 4 ? 1.5 : -1.5);
         const TalusBodyId body = add(world, assorted(i), pose, 1);
         if (i == 3) below = body;
     }
