@@ -33,8 +33,13 @@ namespace Talus.Unity.Editor
         private static JointAxisSettings Add(TalusJoint joint, JointAxis axis, Freedom freedom,
             float lower, float upper)
         {
-            var settings = new JointAxisSettings { axis = axis, freedom = freedom, lower = Mathf.Min(lower, upper),
-                upper = Mathf.Max(lower, upper) };
+            var settings = new JointAxisSettings
+            {
+                axis = axis,
+                freedom = freedom,
+                lower = Mathf.Min(lower, upper),
+                upper = Mathf.Max(lower, upper)
+            };
             joint.axes.Add(settings);
             return settings;
         }

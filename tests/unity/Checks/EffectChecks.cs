@@ -79,8 +79,11 @@ namespace Talus.Unity.Checks
             Assert.AreEqual(4u, Anchors(new AnchorSettings()));
             Assert.AreEqual(8u, Anchors(new AnchorSettings { depth = 1.5f }));
             Assert.AreEqual(1u,
-                Anchors(new AnchorSettings { kind = AnchorKind.Box,
-                box = new Bounds(new Vector3(0.375f, 0.375f, 0), Vector3.one / 10) }));
+                Anchors(new AnchorSettings
+                {
+                    kind = AnchorKind.Box,
+                    box = new Bounds(new Vector3(0.375f, 0.375f, 0), Vector3.one / 10)
+                }));
         }
 
         [Test]

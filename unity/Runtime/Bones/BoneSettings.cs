@@ -75,8 +75,14 @@ namespace Talus.Unity
         private static RigCurve Sample(AnimationCurve curve, float unit, float most)
         {
             float At(float time) => Mathf.Clamp(curve.Evaluate(time) * unit, 0, most);
-            return new RigCurve { Root = At(0), Quarter = At(0.25f), Half = At(0.5f), ThreeQuarters = At(0.75f),
-                Tip = At(1) };
+            return new RigCurve
+            {
+                Root = At(0),
+                Quarter = At(0.25f),
+                Half = At(0.5f),
+                ThreeQuarters = At(0.75f),
+                Tip = At(1)
+            };
         }
     }
 

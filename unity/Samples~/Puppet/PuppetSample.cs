@@ -93,8 +93,11 @@ namespace TalusSamples
 
         private static ChainSettings Plait(Transform head, float side)
         {
-            var chain = new ChainSettings { root = Bone("Plait", head, new Vector3(0.07f * side, 1.72f, -0.11f)),
-                tipLength = 0.05f };
+            var chain = new ChainSettings
+            {
+                root = Bone("Plait", head, new Vector3(0.07f * side, 1.72f, -0.11f)),
+                tipLength = 0.05f
+            };
             var last = chain.root;
             for (var link = 0; link < 6; link++)
             {

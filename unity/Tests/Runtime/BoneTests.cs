@@ -77,6 +77,19 @@ namespace Talus.Unity.Tests
         }
 
         [UnityTest]
+        public IEnumerator AChainRestsOnTheGroundThatItsBodyReports()
+        {
+            var owner = Place(0, 5, 0).AddComponent<TalusBody>();
+            (owner.motion, owner.GroundProvider) = (Motion.Kinematic, new Ledge());
+            var bones = AddBones(owner.gameObject, 3);
+            var chain = owner.gameObject.AddComponent<TalusBoneChain>();
+            chain.chains.Add(new ChainSettings { root = bones[0], stiffness = AnimationCurve.Constant(0, 1, 0) });
+            chain.simpleWorldCollision = true;
+            yield return new WaitForSeconds(1.5f);
+            Assert.AreEqual(Ledge.Height + 0.03, bones[2].position.y, 0.01);
+        }
+
+        [UnityTest]
         public IEnumerator ARagdollFollowsItsAnimationUntilItIsLetGo()
         {
             Floor();
@@ -117,6 +130,18 @@ namespace Talus.Unity.Tests
             yield return new WaitForSeconds(0.3f);
             AssertNear(bent, bones[2].position, 0.01f);
             AssertNear(bent, ragdoll.GetBody(bones[2]).GetState().Pose.Position, 0.01f);
+        }
+
+        private sealed class Ledge : IGroundProvider
+        {
+            public const float Height = 4.7f;
+
+            public GroundReport FindGround(BodyId body)
+            {
+                var report = GroundReport.Defaults();
+                (report.Answer, report.Point) = (GroundAnswer.Hit, Vector3.up * Height);
+                return report;
+            }
         }
     }
 }

@@ -51,6 +51,20 @@ namespace Talus.Unity.Tests
         }
 
         [Test]
+        public void AnEventNamesTheTransformOfThePieceThatBrokeOff()
+        {
+            var wall = Wall(Size);
+            var (piece, trails) = (default(Transform), 0);
+            wall.notifyTrailing = true;
+            wall.Broke += e => piece = wall.GetPiece(e.Item);
+            wall.Trailed += _ => trails++;
+            wall.ApplyDamage(new Vector3(0, 1, 0), 10, 400, 5);
+            Simulate(2);
+            Assert.Less(piece.position.y, -5);
+            Assert.Greater(trails, 0);
+        }
+
+        [Test]
         public void RemovedDebrisIsNotDrawn()
         {
             var wall = Wall(Size);

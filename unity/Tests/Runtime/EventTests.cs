@@ -1,4 +1,5 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Text.RegularExpressions;
@@ -48,8 +49,8 @@ namespace Talus.Unity.Tests
                 TalusActor)[] { (EventKind.OverlapBegin, crate), (EventKind.OverlapEnd, crate) }));
         }
 
-        [Test]
-        public void AHandlerMayDestroyOrThrow()
+        [UnityTest]
+        public IEnumerator AHandlerMayDestroyOrThrow()
         {
             Floor();
             var crates = new[] { Crate(0, 1, 0), Crate(2, 1, 0), Crate(4, 1, 0) };
@@ -59,7 +60,7 @@ namespace Talus.Unity.Tests
             crates[1].Hit += _ => throw new FormatException("On purpose");
             crates[2].FellAsleep += _ => sleeps++;
             LogAssert.Expect(LogType.Exception, new Regex("On purpose"));
-            Simulate(2);
+            yield return new WaitForSeconds(2);
             Assert.AreEqual(1, sleeps);
             Assert.AreEqual(0, HeightAt(0, 0), 1e-3);
         }

@@ -181,8 +181,12 @@ namespace UnityEngine
                 var volume = Vector3.Dot(a, Vector3.Cross(b, c));
                 var (p, q, r) = (Vector3.Cross(b, c) / volume, Vector3.Cross(c, a) / volume,
                     Vector3.Cross(a, b) / volume);
-                var back = new Matrix4x4 { a = new Vector3(p.x, q.x, r.x), b = new Vector3(p.y, q.y, r.y),
-                    c = new Vector3(p.z, q.z, r.z) };
+                var back = new Matrix4x4
+                {
+                    a = new Vector3(p.x, q.x, r.x),
+                    b = new Vector3(p.y, q.y, r.y),
+                    c = new Vector3(p.z, q.z, r.z)
+                };
                 back.origin = -back.MultiplyVector(origin);
                 return back;
             }
@@ -197,8 +201,13 @@ namespace UnityEngine
         };
 
         public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) =>
-            new Matrix4x4 { a = q * Vector3.right * s.x, b = q * Vector3.up * s.y, c = q * Vector3.forward * s.z,
-            origin = pos };
+            new Matrix4x4
+            {
+                a = q * Vector3.right * s.x,
+                b = q * Vector3.up * s.y,
+                c = q * Vector3.forward * s.z,
+                origin = pos
+            };
 
         public Vector3 GetPosition() => origin;
         public Vector3 MultiplyVector(Vector3 vector) => a * vector.x + b * vector.y + c * vector.z;
