@@ -1,4 +1,4 @@
-//! What tells this library's messages from those of other versions and flavours.
+//! What tells this library's messages from those of other versions and builds.
 
 use xxhash_rust::xxh3::xxh3_64;
 

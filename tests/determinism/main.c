@@ -50,6 +50,10 @@ void check(TalusStatus status, const char* file, int line) {
     expect(float_mode() == host_mode, "the host's floating-point mode was changed", file, line);
 }
 
+void expect_other_build(TalusStatus status) {
+    EXPECT(status == TALUS_STATUS_VERSION && strstr(talus_last_error(), "build"));
+}
+
 void note(TalusVec3 answer) {
     uint32_t words[3];
     memcpy(words, &answer, sizeof words);
@@ -67,13 +71,13 @@ static void print(const char* scene, const char* moment, uint64_t hash) {
     printf("%s.%s %08x%08x\n", scene, moment, (unsigned)(hash >> 32), (unsigned)hash);
 }
 
-static void print_world(const char* scene, const char* moment, TalusWorldId world) {
+void print_world(const char* scene, const char* moment, TalusWorldId world) {
     uint64_t hash;
     OK(talus_world_get_hash(world, &hash));
     print(scene, moment, hash);
 }
 
-static TalusWorldId new_world(void) {
+TalusWorldId new_world(void) {
     TalusWorldDef def = talus_world_def();
     TalusWorldId world;
     def.threads = threads;
@@ -81,8 +85,7 @@ static TalusWorldId new_world(void) {
     return world;
 }
 
-static uint8_t message[1 << 22];
-static uint64_t length;
+Message message;
 
 static FILE* open_message(const char* name, const char* mode) {
     char path[4096];
@@ -92,28 +95,29 @@ static FILE* open_message(const char* name, const char* mode) {
     return file;
 }
 
-static void send(const char* name) {
+void send_message(const char* name) {
     FILE* file = open_message(name, "wb");
-    EXPECT(fwrite(message, 1, length, file) == length && fclose(file) == 0);
+    EXPECT(fwrite(message.bytes, 1, message.length, file) == message.length && fclose(file) == 0);
 }
 
-static void receive(const char* name) {
+uint64_t receive_message(const char* name) {
     FILE* file = open_message(name, "rb");
-    length = fread(message, 1, sizeof message, file);
+    message.length = fread(message.bytes, 1, sizeof message.bytes, file);
     fclose(file);
+    return message.length;
 }
 
 static void run(const Scene* scene, int resumes) {
     const TalusWorldId world = new_world();
     if (resumes) {
-        receive(scene->name);
-        OK(talus_world_restore(world, message, length));
+        receive_message(scene->name);
+        OK(talus_world_restore(world, message.bytes, message.length));
     } else {
         answers = 0;
         scene->play(world);
         if (answers) print(scene->name, "answers", answers);
-        OK(talus_world_snapshot(world, message, sizeof message, &length));
-        send(scene->name);
+        OK(talus_world_snapshot(world, INTO_MESSAGE));
+        send_message(scene->name);
     }
     print_world(scene->name, "snapshot", world);
     if (!resumes) {
@@ -130,10 +134,10 @@ static void run(const Scene* scene, int resumes) {
 
 static void refuse_messages(void) {
     const TalusWorldId world = new_world();
-    receive(SCENES[0].name);
-    EXPECT(talus_world_restore(world, message, length) == TALUS_STATUS_VERSION);
-    EXPECT(strstr(talus_last_error(), "build") != NULL);
+    receive_message(SCENES[0].name);
+    expect_other_build(talus_world_restore(world, message.bytes, message.length));
     OK(talus_world_destroy(world));
+    join_late(0);
 }
 
 int main(int argc, char** argv) {
@@ -149,5 +153,8 @@ int main(int argc, char** argv) {
         return 0;
     }
     for (const Scene* scene = SCENES; scene->name; scene++) run(scene, resumes);
+    if (!resumes) serve();
+    follow();
+    join_late(1);
     return 0;
 }

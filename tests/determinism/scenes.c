@@ -50,7 +50,7 @@ static TalusBodyId add(TalusWorldId world, TalusShapeId shape, TalusPose pose, T
     return body;
 }
 
-static void add_floor(TalusWorldId world) { add(world, box(40, 1, 40), at(0, -1, 0), 0); }
+void add_floor(TalusWorldId world) { add(world, box(40, 1, 40), at(0, -1, 0), 0); }
 
 // 16 m square round the origin, with bumps of up to a quarter of a metre.
 static void add_terrain(TalusWorldId world) {
@@ -76,7 +76,7 @@ static TalusBodyState state_of(TalusWorldId world, TalusBodyId body) {
     return state;
 }
 
-static TalusDestructibleState remains_of(TalusWorldId world, TalusDestructibleId destructible) {
+TalusDestructibleState remains_of(TalusWorldId world, TalusDestructibleId destructible) {
     TalusDestructibleState state = talus_destructible_state_def();
     OK(talus_destructible_get_state(world, destructible, &state));
     return state;

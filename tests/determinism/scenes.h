@@ -11,13 +11,30 @@
 #define EXPECT(condition) expect(condition, #condition, __FILE__, __LINE__)
 #define COUNT(array) (uint32_t)(sizeof(array) / sizeof *(array))
 #define ARRAY(array) array, COUNT(array), sizeof *(array)
+#define INTO_MESSAGE message.bytes, sizeof message.bytes, &message.length
+
+// ---- main.c ----
+
+typedef struct Message {
+    uint64_t length;
+    uint8_t bytes[1 << 22];
+} Message;
+
+extern Message message;
+void send_message(const char* name);
+uint64_t receive_message(const char* name);
 
 void check(TalusStatus status, const char* file, int line);
 void expect(int holds, const char* what, const char* file, int line);
+void expect_other_build(TalusStatus status);
 
+TalusWorldId new_world(void);
+void run_steps(TalusWorldId world, int count);
+void print_world(const char* scene, const char* moment, TalusWorldId world);
 // Adds what the library told the host to the scene's hash of answers.
 void note(TalusVec3 answer);
-void run_steps(TalusWorldId world, int count);
+
+// ---- scenes.c ----
 
 typedef struct Scene {
     const char* name;
@@ -28,7 +45,16 @@ typedef struct Scene {
 // It ends with an empty entry.
 extern const Scene SCENES[];
 
+void add_floor(TalusWorldId world);
+TalusDestructibleState remains_of(TalusWorldId world, TalusDestructibleId destructible);
 TalusDestructibleId place_wall(TalusWorldId world);
 void strike(TalusWorldId world, TalusDestructibleId target, TalusPosition where, float radius);
+
+// ---- replication.c ----
+
+void serve(void);
+void follow(void);
+// The other build refuses deltas, but a full state is storage, and it reads that.
+void join_late(int is_same_build);
 
 #endif

@@ -86,7 +86,7 @@ impl Replica {
     pub(super) fn read<T: DeserializeOwned>(&self, kind: Kind, bytes: &[u8]) -> Result<T> {
         let name = kind.name;
         let body = kind.unwrap(bytes, |build| {
-            let cause = || format!("the {name} is from another version or flavour of Talus");
+            let cause = || format!("the {name} is from another version or build of Talus");
             if build == build_id() as u32 {
                 Ok(())
             } else {

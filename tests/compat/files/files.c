@@ -106,22 +106,56 @@ static void level(int writes) {
     NEAR(top_of_world(), 5.5);
 }
 
+static TalusDestructibleId place_asset(void) {
+    TalusDestructibleDef def = talus_destructible_def();
+    TalusDestructibleId block;
+    OK(talus_asset_load(path("asset.glb"), NULL, &def.asset));
+    OK(talus_destructible_create(world, &def, NULL, &block));
+    return block;
+}
+
 static void destructible(int writes) {
     TalusPartDef part = talus_part_def();
-    TalusDestructibleDef def = talus_destructible_def();
     TalusDestructibleState state = talus_destructible_state_def();
-    TalusDestructibleId block;
+    TalusAssetId asset;
     if (writes) {
         part.shape = cube;
         part.cells = 3;
-        OK(talus_asset_create_voronoi(&part, 1, sizeof part, 1, &def.asset));
-        OK(talus_asset_save(def.asset, NULL, path("asset.glb")));
+        OK(talus_asset_create_voronoi(&part, 1, sizeof part, 1, &asset));
+        OK(talus_asset_save(asset, NULL, path("asset.glb")));
     }
-    OK(talus_asset_load(path("asset.glb"), NULL, &def.asset));
-    OK(talus_destructible_create(world, &def, NULL, &block));
-    OK(talus_destructible_get_state(world, block, &state));
+    OK(talus_destructible_get_state(world, place_asset(), &state));
     EXPECT(state.chunks == 4 && state.pieces == 1);
     NEAR(top_of_world(), 0.5);
+}
+
+// A save game, of that asset after a blow has cut one of its chunks again.
+static void full_state(int writes) {
+    static uint8_t bytes[1 << 16];
+    uint64_t length;
+    TalusShatterSettings shatter = talus_shatter_settings_def();
+    TalusDamage blow = talus_damage_def();
+    TalusDestructibleState state = talus_destructible_state_def();
+    const TalusDestructibleId block = place_asset();
+    FILE* file = fopen(path("state.bin"), writes ? "wb" : "rb");
+    EXPECT(file != NULL);
+    if (writes) {
+        shatter.enabled = 1;
+        shatter.pieces = 3;
+        blow.amount = 1000;
+        OK(talus_destructible_set_shatter_settings(world, block, &shatter));
+        OK(talus_destructible_apply_damage(world, block, &blow));
+        OK(talus_world_step(world, 1.0f / 60));
+        OK(talus_destructible_save_full_state(world, block, 1, bytes, sizeof bytes, &length));
+        EXPECT(fwrite(bytes, 1, length, file) == length);
+    } else {
+        length = fread(bytes, 1, sizeof bytes, file);
+        OK(talus_destructible_load_full_state(world, block, bytes, length));
+    }
+    fclose(file);
+    OK(talus_destructible_get_state(world, block, &state));
+    EXPECT(state.chunks == 7 && state.pieces == 5);
+    NEAR(state.mass / 2400, 1);
 }
 
 static void rig(int writes) {
@@ -166,8 +200,8 @@ static void replay(int writes) {
 }
 
 int main(int argc, char** argv) {
-    void (*const formats[])(int) = {material,     collision, rigid,   level,
-                                    destructible, rig,       ragdoll, replay};
+    void (*const formats[])(int) = {material,   collision, rigid,   level, destructible,
+                                    full_state, rig,       ragdoll, replay};
     EXPECT(argc == 3);
     folder = argv[2];
     OK(talus_shape_create_box((TalusVec3){0.5f, 0.5f, 0.5f}, &cube));

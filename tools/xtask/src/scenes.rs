@@ -8,7 +8,8 @@ use xshell::Cmd;
 
 use crate::build::Build;
 
-pub const SOURCES: [&str; 2] = ["tests/determinism/main.c", "tests/determinism/scenes.c"];
+pub const SOURCES: [&str; 3] =
+    ["tests/determinism/main.c", "tests/determinism/replication.c", "tests/determinism/scenes.c"];
 const GOLDEN: &str = "tests/determinism/golden.txt";
 
 /// The program, built for one platform.
@@ -46,7 +47,7 @@ impl<'a> Scenes<'a> {
     }
 
     pub fn check_refusal(&self, other_build: &Scenes) -> Result<()> {
-        Ok(self.command("refuse", other_build, 1)?.run()?)
+        Ok(self.command("refuse", other_build, 1)?.ignore_stdout().run()?)
     }
 
     fn compare(&self, what: &str, found: &str, is_due: fn(&&str) -> bool) -> Result<()> {

@@ -34,7 +34,7 @@ pub fn hide(build: &Build, raw: &Path, out: &Path, is_hidden: fn(&str) -> bool) 
     shell.create_dir(out.parent().context("the library has no folder")?)?;
     let rename = rust_tool(build, "rust-objcopy")?.arg("--redefine-syms").arg(&list);
     // Embedded bitcode keeps the old names, and some linkers would read them.
-    let rename = rename.arg("--remove-section=.llvmbc");
+    let rename = rename.args(["--remove-section=.llvmbc", "--remove-section=__LLVM,__bitcode"]);
     if raw.extension().is_none_or(|ending| ending != "lib") {
         return Ok(rename.args([raw, out]).run()?);
     }
