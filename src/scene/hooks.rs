@@ -11,6 +11,7 @@ use rapier3d::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::Collider;
+use super::seams::Floors;
 use crate::id::Shared;
 use crate::material;
 use crate::math::Vector;
@@ -70,6 +71,7 @@ pub struct Hooks {
     /// The body slots of each joint between a moving and a static body that must not collide, the
     /// lower first, and then the joint's own. Rapier sees to the rest, but knows no static bodies.
     pub jointed: BTreeSet<(u32, u32, u32)>,
+    pub floors: Floors,
     #[serde(skip)]
     pub ignored: Option<Arc<BTreeSet<(u32, u32)>>>,
     /// The pairs that pressed on each other in this step, where one side listens. In any order.
@@ -130,6 +132,7 @@ impl PhysicsHooks for Hooks {
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+        self.floors.level(context);
         let (bodies, colliders) = (context.bodies, context.colliders);
         let (Some(a), Some(b)) =
             (colliders.get(context.collider1), colliders.get(context.collider2))
@@ -138,7 +141,8 @@ impl PhysicsHooks for Hooks {
         };
         let Some(manifold) = context.rigid_mut() else { return };
         let count = manifold.solver_contacts.len() as f32;
-        if count == 0.0 {
+        let is_plain = |side| !self.surfaces.contains_key(&Label::from(side).collider);
+        if count == 0.0 || (is_plain(a.user_data) && is_plain(b.user_data)) {
             return;
         }
         let point = manifold.solver_contacts.iter().map(|c| c.anchor1).sum::<Vector>() / count;

@@ -24,6 +24,7 @@ mod residency;
 mod rewind;
 mod rigid;
 mod rolling;
+mod seams;
 mod sleep;
 mod solver;
 mod tunnelling;

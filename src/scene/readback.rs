@@ -44,7 +44,9 @@ impl Scene {
         if active != self.awake.len() {
             self.find_sleepers();
         }
-        exceptions.rolling.into_iter().for_each(|key| self.keep_rolling(key, dt));
+        let floors = exceptions.rolling.into_iter().filter_map(|key| self.keep_rolling(key, dt));
+        let floors = floors.collect();
+        self.solver.set_floors(floors);
         for key in exceptions.spinning {
             let body = &mut self.bodies[key];
             body.velocity = body.allowed(body.velocity);

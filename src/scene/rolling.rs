@@ -6,8 +6,9 @@
 
 use parry3d::shape::TypedShape;
 
+use super::seams::Floor;
 use super::{Body, Collider, Scene};
-use crate::id::BodyKey;
+use crate::id::{BodyKey, Handle};
 use crate::math::Vector;
 
 /// Below this turn in one step, in radians, the contact point stays near enough to the ground.
@@ -22,21 +23,23 @@ struct Ground {
     normal: Vector,
     velocity: Vector,
     friction: f32,
+    is_chunk: bool,
 }
 
 impl Scene {
-    pub(super) fn keep_rolling(&mut self, root: BodyKey, dt: f32) {
+    /// For a ball on chunks, returns its collider's slot and its floor.
+    pub(super) fn keep_rolling(&mut self, root: BodyKey, dt: f32) -> Option<(u32, Floor)> {
         let body = &self.bodies[root];
-        let [key] = body.colliders[..] else { return };
+        let [key] = body.colliders[..] else { return None };
         let wheel = &self.colliders[key];
-        let Some((radius, axle)) = roundness(wheel, body).filter(|_| body.welded.is_empty()) else {
-            return;
-        };
+        let (radius, axle) = roundness(wheel, body).filter(|_| body.welded.is_empty())?;
+        let mut is_on_chunks = false;
         // Anything faster is an impact, which the solver must bounce.
         let settling = 2.0 * self.gravity_on(root, wheel.pose.translation).length() * dt;
         let began = body.previous * wheel.local.translation;
         let (mut center, mut velocity) = (wheel.pose.translation, body.velocity);
         for ground in self.grounds(wheel).filter(|g| g.normal.dot(axle).abs() < 1.0 - ON_AXIS) {
+            is_on_chunks |= ground.is_chunk;
             let height = |center: Vector| (center - ground.point).dot(ground.normal) - radius;
             let level = height(began + ground.velocity * dt).min(0.0);
             let sinking = (ground.velocity - velocity.linear).dot(ground.normal);
@@ -61,6 +64,8 @@ impl Scene {
             self.solver.set_velocity(&self.bodies[root]);
             self.correct_pose(root, pose);
         }
+        let ball = self.colliders[key].solver.filter(|_| is_on_chunks && axle == Vector::ZERO)?;
+        Some((key.slot, self.floor_under(ball)?))
     }
 
     /// The static and kinematic surfaces that a collider was near when the step began.
@@ -83,8 +88,8 @@ impl Scene {
                 false => (manifold.subshape_pos2(), deepest.local_p2, -manifold.data.normal),
             };
             let point = ground.pose * part.map_or(point, |part| part * point);
-            let friction = manifold.data.friction;
-            Some(Ground { point, normal, velocity: owner.velocity_at(point), friction })
+            let (friction, is_chunk) = (manifold.data.friction, !owner.piece_of.is_null());
+            Some(Ground { point, normal, velocity: owner.velocity_at(point), friction, is_chunk })
         })
     }
 }

@@ -71,7 +71,7 @@ impl Clone for Solver {
         };
         let (narrow_phase, rest) = rayon::join(|| world.narrow_phase.clone(), all_but_contacts);
         let (surfaces, jointed) = (hooks.surfaces.clone(), hooks.jointed.clone());
-        let hooks = Hooks { surfaces, jointed, ..Hooks::default() };
+        let hooks = Hooks { surfaces, jointed, floors: hooks.floors.clone(), ..Hooks::default() };
         Self { world: PhysicsWorld { narrow_phase, ..rest }, hooks, ..*self }
     }
 }

@@ -12,4 +12,5 @@ pub mod kit;
 pub mod random_calls;
 pub mod replication;
 mod saved_levels;
+mod seams;
 mod stress;
