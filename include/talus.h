@@ -97,6 +97,13 @@ typedef uint32_t TalusBuild;
 /// The largest world coordinate, in metres.
 #define TALUS_MAX_COORDINATE 1000000000000.0
 
+/// The farthest that anything may be from the solver's origin, in metres along each axis.
+#define TALUS_MAX_DISTANCE_FROM_ORIGIN 1000000000.0
+
+/// The most objects of each kind: bodies, colliders or joints in a world, and shapes, materials or
+/// assets in a process.
+#define TALUS_MAX_OBJECTS 4194304u
+
 /// A direction, velocity, force, size or offset.
 typedef struct TalusVec3 {
     float x;
@@ -268,6 +275,9 @@ TALUS_API TalusStatus talus_log_next(char* buffer, uint32_t capacity, uint32_t* 
 
 /// The longest step, in seconds.
 #define TALUS_MAX_STEP 1.0f
+
+/// The most threads of one world.
+#define TALUS_MAX_THREADS 64u
 
 /// The host's convention. The maths is the same in both.
 typedef uint32_t TalusHandedness;
@@ -527,6 +537,9 @@ TALUS_API TalusStatus talus_material_release(TalusMaterialId material);
 
 /// The most points, triangles, height samples or voxels in one shape.
 #define TALUS_MAX_SHAPE_ELEMENTS 33554432u
+
+/// A voxel's coordinates are below this, and not below its negative.
+#define TALUS_MAX_VOXEL_COORDINATE 1048576
 
 /// Three indices of vertices, counter-clockwise from outside. Frozen, like the vectors.
 typedef struct TalusTriangle {
@@ -870,6 +883,9 @@ TALUS_API TalusStatus talus_body_get_ignored(
 
 /// The most simulating bodies that may be put inside each other.
 #define TALUS_MAX_CROWD 100u
+
+/// The most parents that may be above a body, one above another.
+#define TALUS_MAX_BODY_DEPTH 1024u
 
 /// Whether a body can move.
 typedef uint32_t TalusMobility;
@@ -3553,6 +3569,9 @@ static inline TalusCorrectionDef talus_correction_def(void) {
     return def;
 }
 
+/// The most debris filters of one destructible.
+#define TALUS_MAX_DEBRIS_FILTERS 64u
+
 /// The substances that `talus_substance_standard` knows.
 typedef uint32_t TalusSubstanceKind;
 /// Plain concrete, which is also the default substance.
@@ -4281,6 +4300,16 @@ TALUS_API TalusStatus talus_destructible_set_shatter_settings(
 // -------------------------------------------------------------------------------------------------
 // Files
 // -------------------------------------------------------------------------------------------------
+
+/// The most that one file may hold, in bytes. A glTF's buffers count together.
+#define TALUS_MAX_FILE_BYTES 2147483648ull
+
+/// The most nodes in a glTF file.
+#define TALUS_MAX_FILE_NODES 4194304u
+
+/// A glTF's arrays and images, counted at each use, may unpack to this many bytes more than 16
+/// times its own size.
+#define TALUS_MAX_UNPACKED_BYTES 268435456ull
 
 /// How a level is loaded.
 typedef struct TalusLevelDef {

@@ -3832,11 +3832,22 @@ namespace Talus
         /// <summary>The largest world coordinate, in metres.</summary>
         public const double MaxCoordinate = 1000000000000.0;
 
+        /// <summary>The farthest that anything may be from the solver's origin, in metres along
+        /// each axis.</summary>
+        public const double MaxDistanceFromOrigin = 1000000000.0;
+
+        /// <summary>The most objects of each kind: bodies, colliders or joints in a world, and
+        /// shapes, materials or assets in a process.</summary>
+        public const uint MaxObjects = 4194304;
+
         /// <summary>The shortest step, in seconds, apart from zero.</summary>
         public const float MinStep = 1e-6f;
 
         /// <summary>The longest step, in seconds.</summary>
         public const float MaxStep = 1.0f;
+
+        /// <summary>The most threads of one world.</summary>
+        public const uint MaxThreads = 64;
 
         /// <summary>The least size of a shape, in metres.</summary>
         public const float MinShapeSize = 1e-5f;
@@ -3846,6 +3857,9 @@ namespace Talus
 
         /// <summary>The most points, triangles, height samples or voxels in one shape.</summary>
         public const uint MaxShapeElements = 33554432;
+
+        /// <summary>A voxel's coordinates are below this, and not below its negative.</summary>
+        public const int MaxVoxelCoordinate = 1048576;
 
         /// <summary>How many channels there are.</summary>
         public const uint ChannelCount = 32;
@@ -3864,6 +3878,9 @@ namespace Talus
 
         /// <summary>The most simulating bodies that may be put inside each other.</summary>
         public const uint MaxCrowd = 100;
+
+        /// <summary>The most parents that may be above a body, one above another.</summary>
+        public const uint MaxBodyDepth = 1024;
 
         /// <summary>The strongest gravity, in m/s².</summary>
         public const float MaxGravity = 1000000.0f;
@@ -3900,6 +3917,9 @@ namespace Talus
         /// <summary>How many substance slots a destructible has.</summary>
         public const uint MaxSubstances = 256;
 
+        /// <summary>The most debris filters of one destructible.</summary>
+        public const uint MaxDebrisFilters = 64;
+
         /// <summary>The most triangles in a mesh that is to be fractured.</summary>
         public const uint MaxSolidTriangles = 500000;
 
@@ -3911,5 +3931,16 @@ namespace Talus
 
         /// <summary>The most pieces that one chunk shatters into at run time.</summary>
         public const uint MaxShatterPieces = 1000;
+
+        /// <summary>The most that one file may hold, in bytes. A glTF's buffers count
+        /// together.</summary>
+        public const ulong MaxFileBytes = 2147483648;
+
+        /// <summary>The most nodes in a glTF file.</summary>
+        public const uint MaxFileNodes = 4194304;
+
+        /// <summary>A glTF's arrays and images, counted at each use, may unpack to this many bytes
+        /// more than 16 times its own size.</summary>
+        public const ulong MaxUnpackedBytes = 268435456;
     }
 }

@@ -5,6 +5,7 @@ use std::ffi::{CStr, c_char};
 use bytemuck::Pod;
 
 use crate::error::{Error, Result, STATUS_BUFFER_TOO_SMALL, STATUS_VERSION};
+use crate::types::{MAX_OBJECTS, MAX_SHAPE_ELEMENTS};
 
 /// No struct comes near this, so a larger size is one that was never set.
 const LARGEST_STRUCT: usize = 4096;
@@ -188,7 +189,20 @@ impl<T: Pod + Default> Array<'_, T> {
     }
 
     /// Checks and converts every element. An error names the one at fault.
-    pub fn map<U>(&self, mut convert: impl FnMut(T) -> Result<U>) -> Result<Vec<U>> {
+    pub fn map<U>(&self, convert: impl FnMut(T) -> Result<U>) -> Result<Vec<U>> {
+        self.map_at_most(MAX_OBJECTS, convert)
+    }
+
+    /// The number of elements is checked before any memory is taken for them.
+    pub fn map_at_most<U>(
+        &self,
+        most: u32,
+        mut convert: impl FnMut(T) -> Result<U>,
+    ) -> Result<Vec<U>> {
+        if self.count > most as usize {
+            let Self { name, count, .. } = self;
+            return Err(Error::limit(format!("{name} has {count}; the limit is {most}")));
+        }
         // A count that is nonsense should fail on an element, not on its memory.
         let mut all = Vec::with_capacity(self.count.min(1 << 16));
         for index in 0..self.count {
@@ -197,10 +211,9 @@ impl<T: Pod + Default> Array<'_, T> {
         Ok(all)
     }
 
-    /// The elements of a shape, whose number is checked before any memory is taken for them.
+    /// The elements of a shape.
     pub fn elements<U>(&self, convert: impl Fn(T) -> U) -> Result<Vec<U>> {
-        crate::shape::check_count(self.name, self.count)?;
-        self.map(|element| Ok(convert(element)))
+        self.map_at_most(MAX_SHAPE_ELEMENTS, |element| Ok(convert(element)))
     }
 
     pub fn blame(&self, index: usize, error: Error) -> Error {

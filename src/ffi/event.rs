@@ -58,7 +58,7 @@ pub unsafe extern "C" fn talus_events_find(
 ) -> Status {
     call(|| {
         let pairs = records(events, count, stride, "events")?
-            .map(|event| Ok([event.body, event.other_body]))?;
+            .map_at_most(u32::MAX, |event| Ok([event.body, event.other_body]))?;
         let matches: Vec<u32> =
             (0..count).filter(|&at| pairs[at as usize].contains(&body)).collect();
         array(places, capacity, place_stride, "places")?.fill(&matches, out(found, "found")?)

@@ -6,9 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::error::{Error, Result, STATUS_NOT_FOUND, STATUS_SYSTEM};
-
-/// The most that one file may hold, in bytes. A glTF's buffers count together.
-pub const MAX_FILE_BYTES: u64 = 1 << 31;
+use crate::types::files::MAX_FILE_BYTES;
 
 pub fn refusal(verb: &str, path: &Path, cause: &io::Error) -> Error {
     let is_missing = cause.kind() == io::ErrorKind::NotFound;
@@ -56,7 +54,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result {
     let number = WRITES.fetch_add(1, Ordering::Relaxed);
     let draft = target.with_file_name(format!(".talus-{}-{number}.tmp", std::process::id()));
     let replace = || {
-        let mut file = File::create(&draft)?;
+        // Anything of this name is left over, and if it is a link it must not be followed.
+        let _ = fs::remove_file(&draft);
+        let mut file = File::create_new(&draft)?;
         file.write_all(bytes)?;
         permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
         file.sync_all()?;

@@ -88,11 +88,17 @@ impl Levels {
                 .warnings
                 .push("its scene has no colliders or motions, so it adds no bodies".into());
         }
-        let destructibles =
-            Standing::spawn(scene, destruction, &placed, def.pose).map_err(blame)?;
-        let spawned = physics::spawn(scene, &plan, draft.settings)
-            .inspect_err(|_| destructibles.destroy(scene, destruction))
-            .map_err(blame)?;
+        let spawn = |scene: &mut Scene, destruction: &mut Destruction| -> Result<_> {
+            let spawned = physics::spawn(scene, &plan, draft.settings.clone())?;
+            let destructibles = Standing::spawn(scene, destruction, &placed, def.pose)
+                .inspect_err(|_| spawned.destroy(scene))?;
+            Ok((spawned, destructibles))
+        };
+        // Some faults show only once bodies exist, and taking those back would not undo all.
+        if !(placed.is_empty() && plan.is_scenery()) {
+            spawn(&mut scene.empty_twin(), &mut Destruction::default()).map_err(blame)?;
+        }
+        let (spawned, destructibles) = spawn(scene, destruction).map_err(blame)?;
         draft.warnings.into_iter().for_each(|warning| log::warn(source.label(warning)));
         let joints =
             plan.joints.iter().map(|joint| joint.node as u32).zip(spawned.joints).collect();

@@ -46,12 +46,16 @@ impl<'a> Source<'a> {
         }
         let resolve =
             |path| fs::canonicalize(path).map_err(|cause| disk::refusal("read", path, &cause));
-        // The name is judged first, so that the error does not tell what exists outside.
-        if !stays_inside(&relative) || !resolve(&neighbour)?.starts_with(resolve(folder)?) {
+        let home = resolve(folder)?;
+        // Judged by as much of the path as exists, so that the error does not tell what is outside.
+        let reached = || neighbour.ancestors().find_map(|part| fs::canonicalize(part).ok());
+        if !stays_inside(&relative) || reached().is_some_and(|part| !part.starts_with(&home)) {
             return Err(Error::bad_data(format!(
                 "{name:?} is outside the file's folder, and reading outside it was not allowed"
             )));
         }
+        // A path that cannot be resolved has not been judged whole.
+        resolve(&neighbour)?;
         disk::read(&neighbour)
     }
 

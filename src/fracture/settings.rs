@@ -7,11 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::types::check;
 use crate::types::destruction::{
-    DebrisFilter, ImpactSettings, MAX_CHUNK_DEPTH, MAX_SUBSTANCES, StressSettings, Substance,
+    DebrisFilter, ImpactSettings, MAX_CHUNK_DEPTH, MAX_DEBRIS_FILTERS, MAX_SUBSTANCES,
+    StressSettings, Substance,
 };
 use crate::types::fracture::ShatterSettings;
-
-const MOST_FILTERS: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -54,8 +53,8 @@ impl Settings {
         self.impact.validate()?;
         self.stress.validate()?;
         self.shatter.validate()?;
-        if self.debris_filters.len() > MOST_FILTERS {
-            return Err(Error::limit(format!("the limit is {MOST_FILTERS} debris filters")));
+        if self.debris_filters.len() > MAX_DEBRIS_FILTERS as usize {
+            return Err(Error::limit(format!("the limit is {MAX_DEBRIS_FILTERS} debris filters")));
         }
         for (filter, at) in self.debris_filters.iter().zip(0..) {
             filter.validate().map_err(|error| error.at(format_args!("filters[{at}]")))?;

@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Handle;
 use super::pages::{Pager, Pages};
@@ -13,12 +14,13 @@ use crate::prefetch::prefetch;
 
 /// A handle is a slot number in its low bits and a serial number above them.
 const SLOT_BITS: u32 = 22;
-const CAPACITY: usize = 1 << SLOT_BITS;
+pub const CAPACITY: usize = 1 << SLOT_BITS;
 
 /// Names an object inside the simulation. The same calls give the same keys on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Key<H> {
+    #[serde(deserialize_with = "possible_slot")]
     pub slot: u32,
     generation: u32,
     #[serde(skip)]
@@ -34,6 +36,12 @@ impl<H> Key<H> {
     pub fn from_stable_id(id: u64) -> Self {
         Self { slot: id as u32, generation: (id >> 32) as u32, kind: PhantomData }
     }
+}
+
+/// Tables grow to hold a key, so a forged one could otherwise take gigabytes.
+fn possible_slot<'de, D: Deserializer<'de>>(source: D) -> std::result::Result<u32, D::Error> {
+    let slot = u32::deserialize(source)?;
+    if (slot as usize) < CAPACITY { Ok(slot) } else { Err(D::Error::custom("an impossible key")) }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ mod pages;
 mod serials;
 mod shared;
 
-pub use arena::{Arena, Key, SavedArena};
+pub use arena::{Arena, CAPACITY, Key, SavedArena};
 pub use handles::*;
 pub use key_set::KeySet;
 pub use shared::{Registry, Shared, interning};

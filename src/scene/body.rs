@@ -248,6 +248,9 @@ impl Scene {
         spec.gravity =
             self.gravity.fields.optional_key(def.gravity).map_err(|e| e.at("gravity"))?;
         spec.parent = self.bodies.optional_key(def.parent).map_err(|error| error.at("parent"))?;
+        if let Some(parent) = spec.parent.filter(|_| def.parent != old_def.parent) {
+            self.check_depth(replaces, parent)?;
+        }
         if let Some(parent) = spec.parent.filter(|_| def.auto_weld == 1) {
             self.check_not_a_piece(parent).map_err(|error| error.at("parent"))?;
         }

@@ -28,6 +28,7 @@ mod seams;
 mod sleep;
 mod solver;
 mod tunnelling;
+mod vetting;
 mod weld;
 mod wide_faces;
 
@@ -143,6 +144,11 @@ impl Scene {
         self.refresh_masses();
         self.refresh_gravity();
         self.index.maintain();
+    }
+
+    /// A scene with the same origin and collision settings, and nothing in it.
+    pub fn empty_twin(&self) -> Self {
+        Self { origin: self.origin, collision: self.collision.clone(), ..Self::default() }
     }
 
     /// The roots that are in motion, dynamic or kinematic.

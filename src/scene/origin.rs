@@ -8,7 +8,7 @@ use crate::math::{Isometry, Vector, WorldVector};
 use crate::types::{Pose, Position};
 
 /// The farthest that anything may be from the solver's origin, in metres.
-pub(super) const RANGE: f32 = 1e9;
+pub(super) const RANGE: f32 = crate::types::MAX_DISTANCE_FROM_ORIGIN as f32;
 
 /// A pose around the origin, with what floats lost of its position.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -87,7 +87,8 @@ impl Scene {
         self.guests.clear();
         for (_, body) in self.bodies.iter_mut() {
             let placement = Placement { pose: body.pose, residual: body.residual }.shifted(shift);
-            body.previous.translation += placement.pose.translation - body.pose.translation;
+            let behind = body.previous.translation - body.pose.translation;
+            body.previous.translation = placement.pose.translation + behind;
             (body.pose, body.residual) = (placement.pose, placement.residual);
             body.target = body.target.take().map(|target| Box::new(target.shifted(shift)));
             (body.solver, body.twin, body.watch, body.has_solver_force) = (None, None, None, false);

@@ -3,6 +3,7 @@
 use super::{Change, Rest, Scene, Velocity, Weld};
 use crate::error::{Error, Result};
 use crate::id::BodyKey;
+use crate::types::MAX_BODY_DEPTH;
 
 impl Scene {
     /// The body that a body is welded into, or itself.
@@ -32,6 +33,22 @@ impl Scene {
             return Err(Error::invalid("parent: the body would be its own ancestor"));
         }
         Ok(())
+    }
+
+    /// Refuses a parent that would put a new body, or any at or below `child`, too deep.
+    pub(super) fn check_depth(&self, child: Option<BodyKey>, parent: BodyKey) -> Result {
+        let (mut depth, mut level) = (self.ancestry(parent).count(), Vec::from_iter(child));
+        while depth <= MAX_BODY_DEPTH as usize {
+            level =
+                level.iter().flat_map(|&key| self.bodies[key].children.iter().copied()).collect();
+            if level.is_empty() {
+                return Ok(());
+            }
+            depth += 1;
+        }
+        Err(Error::limit(format!(
+            "parent: a body would be below more than {MAX_BODY_DEPTH} others"
+        )))
     }
 
     pub(super) fn set_parent(&mut self, key: BodyKey, parent: Option<BodyKey>) {

@@ -10,9 +10,7 @@ use parry3d::utils::Array2;
 use super::{FaceMaterials, Shape};
 use crate::error::{Error, Result};
 use crate::math::{Aabb, Vector};
-use crate::types::{MAX_SHAPE_ELEMENTS, MIN_SHAPE_SIZE, check};
-
-const MAX_VOXEL_COORDINATE: i32 = 1 << 20;
+use crate::types::{MAX_SHAPE_ELEMENTS, MAX_VOXEL_COORDINATE, MIN_SHAPE_SIZE, check};
 
 /// Samples in rows along X, one row after another along Z, centred on the origin.
 pub struct HeightGrid {
@@ -197,7 +195,7 @@ pub fn height_field_face(field: &HeightField, part: u32) -> u32 {
     2 * (cell % rows * columns + cell / rows) + half
 }
 
-pub fn check_count(name: &str, count: usize) -> Result {
+fn check_count(name: &str, count: usize) -> Result {
     if count > MAX_SHAPE_ELEMENTS as usize {
         return Err(Error::limit(format!("{name} has {count}; the limit is {MAX_SHAPE_ELEMENTS}")));
     }

@@ -4,6 +4,7 @@ mod build;
 mod mass;
 mod outline;
 mod scale;
+mod trees;
 mod voxels;
 
 use std::sync::OnceLock;
@@ -12,10 +13,11 @@ use parry3d::query::PointQuery;
 use parry3d::shape::{SharedShape, TypedShape};
 use serde::{Deserialize, Serialize};
 
-pub use build::{HeightGrid, check_count};
+pub use build::HeightGrid;
 pub use mass::{Mass, principal_axes};
 pub use outline::{Mesh, triangles};
 pub use scale::stretched;
+pub use trees::{has_loop, has_looped_tree};
 
 use crate::id::{Registry, ShapeId, Shared};
 use crate::material::Material;

@@ -25,6 +25,13 @@ pub const NO_INDEX: u32 = 0xffff_ffff;
 
 /// The largest world coordinate, in metres.
 pub const MAX_COORDINATE: f64 = 1e12;
+/// The farthest that anything may be from the solver's origin, in metres along each axis.
+pub const MAX_DISTANCE_FROM_ORIGIN: f64 = 1e9;
+/// The most objects of each kind: bodies, colliders or joints in a world, and shapes, materials or
+/// assets in a process.
+pub const MAX_OBJECTS: u32 = 4_194_304;
+
+const _: () = assert!(MAX_OBJECTS as usize == crate::id::CAPACITY);
 
 /// A direction, velocity, force, size or offset.
 #[repr(C)]

@@ -15,6 +15,8 @@ pub const MAX_MASS: f32 = 1e15;
 pub const MAX_SPEED: f32 = 1e6;
 /// The most simulating bodies that may be put inside each other.
 pub const MAX_CROWD: u32 = 100;
+/// The most parents that may be above a body, one above another.
+pub const MAX_BODY_DEPTH: u32 = 1024;
 
 /// Whether a body can move.
 pub type Mobility = u32;

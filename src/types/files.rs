@@ -7,6 +7,14 @@ use super::{Bool, Pose, check, size};
 use crate::error::Result;
 use crate::id::{BodyId, JointId};
 
+/// The most that one file may hold, in bytes. A glTF's buffers count together.
+pub const MAX_FILE_BYTES: u64 = 2_147_483_648;
+/// The most nodes in a glTF file.
+pub const MAX_FILE_NODES: u32 = 4_194_304;
+/// A glTF's arrays and images, counted at each use, may unpack to this many bytes more than 16 times
+/// its own size.
+pub const MAX_UNPACKED_BYTES: u64 = 268_435_456;
+
 /// How a level is loaded.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]

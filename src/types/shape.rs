@@ -13,6 +13,8 @@ pub const MIN_SHAPE_SIZE: f32 = 1e-5;
 pub const MAX_SHAPE_SIZE: f32 = 1e7;
 /// The most points, triangles, height samples or voxels in one shape.
 pub const MAX_SHAPE_ELEMENTS: u32 = 0x0200_0000;
+/// A voxel's coordinates are below this, and not below its negative.
+pub const MAX_VOXEL_COORDINATE: i32 = 1_048_576;
 
 /// Three indices of vertices, counter-clockwise from outside. Frozen, like the vectors.
 #[repr(C)]

@@ -10,6 +10,8 @@ use crate::error::{Error, Result};
 pub const MIN_STEP: f32 = 1e-6;
 /// The longest step, in seconds.
 pub const MAX_STEP: f32 = 1.0;
+/// The most threads of one world.
+pub const MAX_THREADS: u32 = 64;
 
 /// The host's convention. The maths is the same in both.
 pub type Handedness = u32;
@@ -78,7 +80,7 @@ impl Default for WorldDef {
 
 impl WorldDef {
     pub fn validate(&self) -> Result {
-        check::range("threads", self.threads, 1, 64)?;
+        check::range("threads", self.threads, 1, MAX_THREADS)?;
         check::range("handedness", self.handedness, 0, HANDEDNESS_LEFT)?;
         check_gravity("gravity", self.gravity)?;
         check::between("fixed_step", self.fixed_step, MIN_STEP, MAX_STEP)?;

@@ -1,6 +1,7 @@
 //! Snapshots and the state hash. A snapshot is a message within one version, not storage.
 
 use std::hash::{BuildHasher, RandomState};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -62,34 +63,38 @@ impl World {
 
     pub fn restore(&mut self, bytes: &[u8]) -> Result {
         let header = check_header(bytes)?;
-        let same_process = header.process == *PROCESS;
-        let same_world = same_process && header.world == self.serial;
-        let state = interning(same_process, || postcard::from_bytes(&bytes[size_of::<Header>()..]));
-        let (
-            def,
-            clock,
-            mut scene,
-            mut overlaps,
-            mut destruction,
-            mut characters,
-            mut ragdolls,
-            mut levels,
-        ): State =
-            state.map_err(|cause| Error::bad_data(format!("the snapshot is corrupt: {cause}")))?;
+        // Forged state can make anything panic, but the world is not touched until that is over.
+        let read = || self.read_state(&header, &bytes[size_of::<Header>()..]);
+        let state = catch_unwind(AssertUnwindSafe(read))
+            .unwrap_or_else(|_| Err(Error::bad_data("its parts do not fit together")))
+            .map_err(|cause| Error::bad_data(format!("the snapshot is corrupt: {cause}")))?;
+        let (def, clock, scene, overlaps, destruction, characters, ragdolls, levels) = state;
         if def.handedness != self.def.handedness {
             return Err(Error::invalid("the snapshot is of a world of the other handedness"));
         }
-        scene.succeed(&self.scene, same_world);
-        destruction.succeed(&self.destruction, &mut scene, same_world);
-        overlaps.succeed(&self.overlaps, &scene);
-        characters.succeed(&self.characters, same_world);
-        ragdolls.succeed(&self.ragdolls, same_world);
-        levels.succeed(&self.levels, same_world);
         (self.scene, self.overlaps, self.destruction) = (scene, overlaps, destruction);
         (self.characters, self.ragdolls) = (characters, ragdolls);
         (self.levels, self.clock) = (levels, clock);
         self.events.start_at(clock.step, clock.time);
         self.set_def(WorldDef { threads: self.def.threads, ..def })
+    }
+
+    /// The state in a snapshot, ready to take the place of this world's.
+    fn read_state(&self, header: &Header, bytes: &[u8]) -> Result<State> {
+        let same_process = header.process == *PROCESS;
+        let same_world = same_process && header.world == self.serial;
+        let mut state: State = interning(same_process, || postcard::from_bytes(bytes))
+            .map_err(|cause| Error::bad_data(cause.to_string()))?;
+        let (def, _, scene, overlaps, destruction, characters, ragdolls, levels) = &mut state;
+        def.validate()?;
+        scene.vet()?;
+        scene.succeed(&self.scene, same_world);
+        destruction.succeed(&self.destruction, scene, same_world);
+        overlaps.succeed(&self.overlaps, scene);
+        characters.succeed(&self.characters, same_world);
+        ragdolls.succeed(&self.ragdolls, same_world);
+        levels.succeed(&self.levels, same_world);
+        Ok(state)
     }
 
     /// Leaves out handles, user data and owners, which differ between machines.

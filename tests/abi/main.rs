@@ -8,8 +8,10 @@ mod bones;
 mod character;
 mod core;
 mod destruction;
+#[macro_use]
 mod files;
 mod fracture;
+mod fuzz;
 mod query;
 mod ragdoll;
 mod tools;

@@ -6,6 +6,7 @@ mod api;
 mod c;
 mod cpp;
 mod csharp;
+mod fuzz_table;
 mod json;
 mod manual;
 mod read;
@@ -67,11 +68,12 @@ fn describe(src: &Path) -> Result<Api> {
     Ok(api)
 }
 
-fn outputs(api: &Api) -> [(&'static str, String); 7] {
+fn outputs(api: &Api) -> [(&'static str, String); 8] {
     [
         ("include/talus.h", c::header(api)),
         ("bindings/api.json", json::description(api)),
         ("bindings/layout_checks.c", c::layout_checks(api)),
+        ("tests/abi/fuzz/functions.g.rs", fuzz_table::functions(api)),
         ("bindings/csharp/Abi.g.cs", csharp::imports(api)),
         ("bindings/csharp/Classes.g.cs", csharp::classes(api)),
         ("bindings/csharp/Types.g.cs", csharp::types(api)),

@@ -32,7 +32,8 @@ pub unsafe extern "C" fn talus_asset_create(
         let hulls = args::records(hulls, hull_count, hull_stride, "hulls")?;
         let mut solids = authoring::Solids::default();
         let hulls = hulls.map(|hull| solids.hull(&hull, chunk_count))?;
-        let bonds = args::records(bonds, bond_count, bond_stride, "bonds")?.map(Ok)?;
+        let bonds =
+            args::records(bonds, bond_count, bond_stride, "bonds")?.map_at_most(MAX_BONDS, Ok)?;
         out.put(ASSETS.publish(authoring::asset(&def, chunks, hulls, &bonds)?)?)
     })
 }

@@ -131,7 +131,7 @@ pub unsafe extern "C" fn talus_destructible_set_debris_filters(
     write(world, |w| {
         w.destruction.edit(&mut w.scene, destructible, |settings| {
             args::records(filters, count, stride, "filters")?
-                .map(Ok)
+                .map_at_most(MAX_DEBRIS_FILTERS, Ok)
                 .map(|new| settings.debris_filters = new)
         })
     })

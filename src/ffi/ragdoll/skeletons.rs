@@ -11,7 +11,7 @@ use crate::files::{Source, ragdoll};
 use crate::id::{BodyId, Handle, SkeletonId, WorldId};
 use crate::ragdoll::{Bone, SKELETONS, Skeleton};
 use crate::types::Vec3;
-use crate::types::ragdoll::SkeletonBone;
+use crate::types::ragdoll::{MAX_SKELETON_BONES, SkeletonBone};
 use crate::world::World;
 
 unsafe fn load(
@@ -45,7 +45,8 @@ pub unsafe extern "C" fn talus_skeleton_create(
 ) -> Status {
     read(world, |w| {
         let skeleton = out(skeleton, "skeleton")?;
-        let bones = records(bones, count, bone_stride, "bones")?.map(Ok)?;
+        let bones =
+            records(bones, count, bone_stride, "bones")?.map_at_most(MAX_SKELETON_BONES, Ok)?;
         let bodies = array(bodies, count, body_stride, "bodies")?
             .map(|body| (!body.is_null()).then(|| w.scene.own_body(body)).transpose())?;
         skeleton.put(SKELETONS.publish(ragdoll::capture(&w.scene, &bones, &bodies)?)?)

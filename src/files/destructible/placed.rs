@@ -11,14 +11,14 @@ use super::format::{EXTENSION, VERSION};
 use super::{for_hand, load, precut, read};
 use crate::destruction::Destruction;
 use crate::error::{Error, Result};
-use crate::files::Source;
 use crate::files::gltf::{Document, uri};
+use crate::files::{Source, disk};
 use crate::fracture::{Anchor, Asset, Settings};
 use crate::id::{DestructibleId, DestructibleKey, GravityKey, Shared};
 use crate::math::Vector;
 use crate::scene::Scene;
 use crate::types::destruction::{DebrisFilter, DestructibleDef};
-use crate::types::{HANDEDNESS_LEFT, Handedness, Pose};
+use crate::types::{HANDEDNESS_LEFT, Handedness, MAX_OBJECTS, Pose};
 
 const SIDES: [&str; 6] = ["min-x", "max-x", "min-y", "max-y", "min-z", "max-z"];
 
@@ -67,6 +67,7 @@ pub fn read(document: &Document, source: Source, handedness: Handedness) -> Resu
     let mut placed = Vec::from_iter(own);
     // Nodes that say the same of one file share its asset.
     let mut known: BTreeMap<[String; 4], Shared<Asset>> = BTreeMap::new();
+    let (mut chunks, mut file_bytes) = (0, 0);
     for &node in document.scene() {
         let extensions = &document.json.nodes[node].extensions;
         let Some(raw) = extensions.raw(EXTENSION) else { continue };
@@ -80,9 +81,11 @@ pub fn read(document: &Document, source: Source, handedness: Handedness) -> Resu
             let outfit = record.extras.read(node, handedness)?;
             let text = ["uri", "bufferView", "anchors", "settings"].map(|key| raw[key].to_string());
             if !known.contains_key(&text) {
-                let Some(asset) = record.file(document, source)? else {
+                let Some(asset) = record.file(document, source, &mut file_bytes)? else {
                     let frame = DAffine3::from_rotation_translation(turn, position).inverse();
-                    let asset = precut::asset(document, &document.subtree(node), &frame)?;
+                    let nodes = document.subtree(node);
+                    document.unpack(size_of_val(&nodes[..]) as u64)?;
+                    let asset = precut::asset(document, &nodes, &frame)?;
                     let (asset, at) = (record.complete(asset)?, (DVec3::ONE, turn, position));
                     return Ok(Placed { outfit, ..place(Some(node), share(asset), at) });
                 };
@@ -93,14 +96,25 @@ pub fn read(document: &Document, source: Source, handedness: Handedness) -> Resu
                 ..place(Some(node), known[&text].clone(), (scale, turn, position))
             })
         };
-        placed.push(one().map_err(|error| error.at(document.describe(node)))?);
+        let one = one().map_err(|error| error.at(document.describe(node)))?;
+        chunks += one.asset.chunks.len();
+        if chunks > MAX_OBJECTS as usize {
+            return Err(Error::limit(format!("a level may place {MAX_OBJECTS} chunks")));
+        }
+        placed.push(one);
     }
     Ok(placed)
 }
 
 impl Record {
-    fn file(&self, document: &Document, source: Source) -> Result<Option<Asset>> {
-        let read = |bytes: &[u8], field| load(Source::Bytes(bytes)).map_err(|e| e.at(field));
+    /// `total` counts the bytes of all that the level has read, which may be one file many times.
+    fn file(&self, document: &Document, source: Source, total: &mut u64) -> Result<Option<Asset>> {
+        let mut read = |bytes: &[u8], field| {
+            *total += bytes.len() as u64;
+            disk::check_size(*total)
+                .map_err(|error| error.at("the level with its destructibles"))?;
+            load(Source::Bytes(bytes)).map_err(|error| error.at(field))
+        };
         match (&self.uri, self.buffer_view) {
             (Some(_), Some(_)) => Err(Error::bad_data("it has both a uri and a bufferView")),
             (Some(uri), None) => read(&uri::read(uri, source)?, "uri").map(Some),

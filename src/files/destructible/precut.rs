@@ -1,11 +1,12 @@
 //! An asset from meshes that an artist has cut: each mesh node is a chunk.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DAffine3;
 
 use super::palette;
 use crate::error::{Error, Result};
+use crate::files::as_bad_data;
 use crate::files::gltf::{Document, Primitive};
 use crate::fracture::{Asset, AssetDef, Bulk, ChunkDef, Convex, Mesh, Palette, Surface};
 use crate::math::{Aabb, BoundingVolume, Vector};
@@ -20,12 +21,11 @@ pub fn asset(document: &Document, nodes: &[usize], frame: &DAffine3) -> Result<A
     let mut chunks: BTreeMap<usize, ChunkDef> = BTreeMap::new();
     // The volume and bounds of the chunks under each node.
     let mut below: BTreeMap<usize, (f32, Aabb)> = BTreeMap::new();
-    let mut clusters = BTreeMap::new();
+    let mut clusters = BTreeSet::new();
     for &node in nodes.iter().rev() {
         let parts = below.get(&node).copied();
         let own = chunk(document, node, frame, &mut def.palette);
-        let own =
-            own.map_err(|error| Error::bad_data(error.message).at(document.describe(node)))?;
+        let own = own.map_err(|error| as_bad_data(error).at(document.describe(node)))?;
         let size = own.as_ref().map(|own| {
             (own.bulk.unwrap_or_else(|| own.hulls[0].bulk()).volume, own.hulls[0].bounds())
         });
@@ -38,7 +38,7 @@ pub fn asset(document: &Document, nodes: &[usize], frame: &DAffine3) -> Result<A
             })
         });
         if is_cluster {
-            clusters.insert(node, NO_INDEX);
+            clusters.insert(node);
         }
         for (volume, bounds) in parts.into_iter().chain(size.filter(|_| !is_cluster)) {
             if let Some(parent) = document.parent(node) {
@@ -48,11 +48,14 @@ pub fn asset(document: &Document, nodes: &[usize], frame: &DAffine3) -> Result<A
         }
         chunks.extend(own.or_else(|| is_cluster.then(ChunkDef::default)).map(|own| (node, own)));
     }
+    // The nearest cluster at or above each node.
+    let mut nearest = BTreeMap::new();
     for &node in nodes {
+        let parent = document.parent(node).and_then(|at| nearest.get(&at).copied());
+        let parent = parent.unwrap_or(NO_INDEX);
+        nearest
+            .insert(node, if clusters.contains(&node) { def.chunks.len() as u32 } else { parent });
         let Some(chunk) = chunks.remove(&node) else { continue };
-        let mut above = std::iter::successors(document.parent(node), |&at| document.parent(at));
-        let parent = above.find_map(|at| clusters.get(&at).copied()).unwrap_or(NO_INDEX);
-        clusters.entry(node).and_modify(|index| *index = def.chunks.len() as u32);
         def.chunks.push(ChunkDef { name: document.json.nodes[node].name.clone(), parent, ..chunk });
     }
     if def.chunks.is_empty() {

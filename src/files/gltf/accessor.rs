@@ -89,11 +89,13 @@ impl Document {
         if count > limit {
             return Err(Error::limit(format!("it has {count} elements, and the limit is {limit}")));
         }
+        self.unpack(u64::from(count) * size_of::<[T; N]>() as u64)?;
         let mut values = match stored {
             Some(stored) => stored.map(|element: [f64; N]| element.map(&convert)).collect(),
             None => vec![[T::default(); N]; count as usize],
         };
         if let Some(sparse) = &accessor.sparse {
+            self.unpack(u64::from(sparse.count) * size_of::<[T; N]>() as u64)?;
             let SparsePart { buffer_view, byte_offset, component_type } = sparse.indices;
             let places =
                 self.run(buffer_view, byte_offset, sparse.count, Component::new(component_type)?)?;

@@ -1,5 +1,6 @@
 //! A loaded glTF file.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use glam::DAffine3;
@@ -9,8 +10,7 @@ use super::tree::{self, Tree};
 use super::{container, item, uri};
 use crate::error::{Error, Result, STATUS_VERSION};
 use crate::files::{Source, disk, text};
-
-const MAX_NODES: usize = 1 << 22;
+use crate::types::files::{MAX_FILE_NODES, MAX_UNPACKED_BYTES};
 
 /// Its nodes form trees, their meshes, skins and materials exist, and its views lie within their
 /// buffers.
@@ -21,6 +21,9 @@ pub struct Document {
     buffers: Vec<Option<Vec<u8>>>,
     path: Option<PathBuf>,
     allow_outside: bool,
+    /// Arrays and images can be used many times over, so a small file could take any memory and time.
+    unpacked: Cell<u64>,
+    most_unpacked: u64,
 }
 
 impl Document {
@@ -30,7 +33,7 @@ impl Document {
 
     fn parse(file: &[u8], source: Source) -> Result<Self> {
         let (json, binary) = container::split(file)?;
-        let json = parse_json(json)?;
+        let (text_bytes, json) = (json.len(), parse_json(json)?);
         check_references(&json)?;
         let tree = Tree::new(&json)?;
         let buffers = read_buffers(&json, binary, source)?;
@@ -38,7 +41,21 @@ impl Document {
             Source::Path { path, allow_outside } => (Some(path.to_owned()), allow_outside),
             Source::Bytes(_) => (None, false),
         };
-        Ok(Self { json, tree, buffers, path, allow_outside })
+        let size = text_bytes + buffers.iter().flatten().map(Vec::len).sum::<usize>();
+        let most_unpacked = MAX_UNPACKED_BYTES + 16 * size as u64;
+        Ok(Self { json, tree, buffers, path, allow_outside, unpacked: Cell::new(0), most_unpacked })
+    }
+
+    /// Counts bytes that are about to be made from the file. Once it has refused, it always does.
+    pub fn unpack(&self, bytes: u64) -> Result {
+        self.unpacked.set(self.unpacked.get().saturating_add(bytes));
+        if self.unpacked.get() <= self.most_unpacked {
+            return Ok(());
+        }
+        let most = self.most_unpacked;
+        Err(Error::limit(format!(
+            "the file unpacks to more than {most} bytes, the limit for its size"
+        )))
     }
 
     /// Every node of the default scene, parents first.
@@ -71,11 +88,13 @@ impl Document {
         let path = self.path.as_deref();
         let source = path.map_or(Source::Bytes(&[]), |path| Source::Path { path, allow_outside });
         let read = || {
+            self.unpack(0)?;
             let bytes = match (image["uri"].as_str(), image["bufferView"].as_u64()) {
                 (Some(uri), _) => uri::read(uri, source)?,
                 (_, Some(view)) => self.view(view as usize)?.to_vec(),
                 _ => return Err(Error::bad_data("it has neither a URI nor a buffer view")),
             };
+            self.unpack(bytes.len() as u64)?;
             match bytes[..] {
                 [0x89, b'P', b'N', b'G', ..] => Ok(("image/png", bytes)),
                 [0xff, 0xd8, 0xff, ..] => Ok(("image/jpeg", bytes)),
@@ -121,9 +140,11 @@ fn parse_json(bytes: &[u8]) -> Result<Root> {
 }
 
 fn check_references(json: &Root) -> Result {
-    if json.nodes.len() > MAX_NODES {
+    if json.nodes.len() > MAX_FILE_NODES as usize {
         let count = json.nodes.len();
-        return Err(Error::limit(format!("it has {count} nodes, and the limit is {MAX_NODES}")));
+        return Err(Error::limit(format!(
+            "it has {count} nodes, and the limit is {MAX_FILE_NODES}"
+        )));
     }
     for (index, node) in json.nodes.iter().enumerate() {
         let mesh = node.mesh.map(|mesh| item(&json.meshes, mesh, "mesh")).transpose();

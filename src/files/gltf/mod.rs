@@ -2,7 +2,7 @@
 
 mod accessor;
 mod builder;
-mod container;
+pub mod container;
 mod document;
 mod mesh;
 pub mod schema;

@@ -17,6 +17,25 @@ pub struct Spawned {
     pub fields: Vec<GravityKey>,
 }
 
+impl Spawned {
+    pub fn destroy(&self, scene: &mut Scene) {
+        self.fields.iter().for_each(|&field| scene.destroy_field(field));
+        self.bodies.iter().for_each(|&body| scene.destroy_body(body));
+    }
+}
+
+impl Plan {
+    /// Whether it has only bodies at rest that nothing ties, so that `spawn` can refuse it only
+    /// before the first is made.
+    pub fn is_scenery(&self) -> bool {
+        let is_plain = |body: &BodyPlan| {
+            let is_free = body.parent.is_none() && body.ignores.is_empty();
+            is_free && body.rest.is_none() && body.velocity == Velocity::default()
+        };
+        self.joints.is_empty() && self.fields.is_empty() && self.bodies.iter().all(is_plain)
+    }
+}
+
 /// `settings` are those that the plan was read against. They become the scene's.
 pub fn spawn(scene: &mut Scene, plan: &Plan, mut settings: Settings) -> Result<Spawned> {
     let place =
@@ -40,8 +59,7 @@ pub fn spawn(scene: &mut Scene, plan: &Plan, mut settings: Settings) -> Result<S
 
     let mut spawned = Spawned { bodies: scene.commit_bodies(batch), ..Spawned::default() };
     if let Err(error) = connect(scene, plan, joints, &mut spawned) {
-        spawned.fields.into_iter().for_each(|field| scene.destroy_field(field));
-        spawned.bodies.into_iter().for_each(|body| scene.destroy_body(body));
+        spawned.destroy(scene);
         return Err(error);
     }
     plan.gravity.into_iter().for_each(|gravity| scene.set_default_gravity(gravity));

@@ -22,7 +22,7 @@ use crate::ragdoll::{Bone, Link, Part, Skeleton};
 use crate::scene::{BodySpec, JointSpec, Scene};
 use crate::shape::{Shape, stretched};
 use crate::types::ragdoll::MAX_SKELETON_BONES;
-use crate::types::{BodyDef, HANDEDNESS_LEFT, check};
+use crate::types::{BodyDef, HANDEDNESS_LEFT, SHAPE_PLANE, check};
 
 /// Bodies nearer than this in the rest pose, in metres, count as touching.
 const TOUCH: f32 = 0.01;
@@ -145,6 +145,9 @@ fn find_touching(skeleton: &mut Skeleton, solid: &[usize]) {
 fn part(body: &BodyPlan, bone: usize, rest: &Isometry) -> Result<Part> {
     let mut rigid = body.rigid.clone();
     for collider in &mut rigid.colliders {
+        if collider.shape.kind() == SHAPE_PLANE {
+            return Err(Error::invalid("a plane has no end, so a ragdoll cannot have one"));
+        }
         let shape = stretched(&collider.shape, &Matrix::from_diagonal(collider.scale))?;
         collider.shape = Shared::new(Shape::of_chunks(shape.geometry.clone(), vec![bone as u32]));
         collider.scale = Vector::ONE;

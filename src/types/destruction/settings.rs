@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::types::{Bool, Vec3, check, size};
 
+/// The most debris filters of one destructible.
+pub const MAX_DEBRIS_FILTERS: u32 = 64;
+
 /// The substances that `talus_substance_standard` knows.
 pub type SubstanceKind = u32;
 /// Plain concrete, which is also the default substance.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::kit::*;
 
-fn saved(rig: RigId, handedness: Handedness) -> Vec<u8> {
+pub fn saved(rig: RigId, handedness: Handedness) -> Vec<u8> {
     let (mut bytes, mut length) = (vec![0; 1 << 17], 0);
     ok!(talus_rig_save_bytes(rig, handedness, bytes.as_mut_ptr(), 1 << 17, &mut length));
     bytes[..length as usize].to_vec()
@@ -25,7 +25,7 @@ fn name(rig: RigId, bone: u32) -> String {
     String::from_utf8_lossy(&buffer[..length as usize]).into_owned()
 }
 
-fn outfit() -> Puppet {
+pub fn outfit() -> Puppet {
     let turn = Rotation::from_scaled_axis(vec3(0.3, 0.5, -0.2)).into();
     let (kind, offset) = (RIG_SHAPE_BOX, v(0.1, -0.2, 0.0));
     Parts::skirt()
@@ -62,7 +62,7 @@ fn a_saved_rig_is_valid_gltf_and_moves_as_it_did() {
 }
 
 /// A head with a level strand, whose nodes are out of order, with a skipped one among them.
-fn avatar() -> Value {
+pub fn avatar() -> Value {
     json!({
         "asset": { "version": "2.0" },
         "nodes": [

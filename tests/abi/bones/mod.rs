@@ -2,10 +2,10 @@
 
 mod bad_input;
 mod colliders;
-mod files;
+pub mod files;
 mod gathering;
 mod ground;
-mod kit;
+pub mod kit;
 mod scenarios;
 mod settings;
 mod sharing;

@@ -48,7 +48,7 @@ fn prism(outline: &[[f32; 2]]) -> Primitive {
 }
 
 /// Mesh 0 is a cube from the origin up, and mesh 1 an L of three such cubes.
-fn model(nodes: Value) -> Vec<u8> {
+pub fn model(nodes: Value) -> Vec<u8> {
     let mut file = Builder::default();
     let square = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
     let bent = [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [1.0, 1.0], [1.0, 2.0], [0.0, 2.0]];

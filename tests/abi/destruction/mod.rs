@@ -6,7 +6,7 @@ mod damage;
 mod debris;
 mod dense;
 mod event_filters;
-mod files;
+pub mod files;
 mod impacts;
 pub mod kit;
 pub mod random_calls;

@@ -4,9 +4,8 @@ use std::ffi::CString;
 use std::ptr::{null, null_mut};
 
 use super::helpers::*;
-use super::saving;
 
-fn sound_file() -> Value {
+pub fn sound_file() -> Value {
     let ghost = json!({ "geometry": { "shape": 0 }, "collisionFilter": 0, "physicsMaterial": 0 });
     let hull = json!({ "geometry": { "node": 1, "convexHull": true } });
     let mut file = scene(json!([
@@ -242,61 +241,4 @@ fn bad_arguments_are_named() {
         "none.glb"
     );
     assert_eq!(sim.stats().bodies, 0);
-}
-
-fn pointers(value: &Value, path: String, found: &mut Vec<String>) {
-    match value {
-        Value::Object(fields) => {
-            fields.iter().for_each(|(key, field)| pointers(field, format!("{path}/{key}"), found))
-        }
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .for_each(|(at, item)| pointers(item, format!("{path}/{at}"), found)),
-        _ => found.push(path),
-    }
-}
-
-#[test]
-fn any_value_of_a_saved_level_can_be_wrong_without_a_fault() {
-    let saved = saving::saved(&saving::everything(HANDEDNESS_RIGHT));
-    let length = u32::from_le_bytes(saved[12..16].try_into().unwrap()) as usize;
-    let mut whole: Value = serde_json::from_slice(&saved[20..20 + length]).unwrap();
-    let data =
-        base64::Engine::encode(&base64::engine::general_purpose::STANDARD, &saved[28 + length..]);
-    let mut places = Vec::new();
-    for part in ["/nodes", "/extensions", "/accessors/0", "/bufferViews/0"] {
-        pointers(whole.pointer(part).unwrap(), part.into(), &mut places);
-    }
-    whole["buffers"][0]["uri"] = format!("data:;base64,{data}").into();
-    let values = [
-        json!(0),
-        json!(1),
-        json!(3),
-        json!(-1),
-        json!(1e-30),
-        json!(1e5),
-        json!(1e17),
-        json!(1e300),
-        json!(u32::MAX),
-        json!(""),
-        json!(null),
-    ];
-    let rounds = std::env::var("TALUS_FUZZ_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
-    let (mut random, mut loaded) = (Random::new(5), 0);
-    for _ in 0..rounds {
-        let place = &places[random.below(places.len() as u32) as usize];
-        let (mut file, value) =
-            (whole.clone(), &values[random.below(values.len() as u32) as usize]);
-        *file.pointer_mut(place).unwrap() = value.clone();
-        let (sim, text, level) = (Sim::new(), file.to_string(), &mut LevelId::default());
-        let status = unsafe {
-            talus_level_load_bytes(sim.id, text.as_ptr(), text.len() as u64, null(), level)
-        };
-        assert_ne!(status, STATUS_PANIC, "{place} = {value}: {}", last_error());
-        assert_eq!(status == STATUS_OK, sim.stats().bodies > 0, "{place} = {value}");
-        assert_eq!(talus_world_step(sim.id, DT), STATUS_OK, "{place} = {value}: {}", last_error());
-        loaded += u32::from(status == STATUS_OK);
-    }
-    assert!(loaded > 0 && loaded < rounds);
 }

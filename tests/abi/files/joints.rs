@@ -119,7 +119,7 @@ fn no_joint_of_the_samples_opens_by_a_centimetre() {
 }
 
 /// A ball that starts at the origin, held to the world there.
-fn held(motion: Value, joint: Value) -> Value {
+pub fn held(motion: Value, joint: Value) -> Value {
     let mut file = scene(json!([
         node(json!({}), json!({ "motion": motion, "collider": solid(1) })),
         node(json!({}), json!({ "joint": { "connectedNode": 0, "joint": 0 } })),

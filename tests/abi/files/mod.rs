@@ -3,14 +3,15 @@
 #[macro_use]
 pub mod helpers;
 
-mod bad_files;
+pub mod bad_files;
 mod gltf_layer;
-mod joints;
+pub mod joints;
 mod khronos_scenes;
 mod levels;
 mod material_files;
 mod projects;
 mod rigid_files;
+mod safety;
 pub mod saving;
-mod settings;
+pub mod settings;
 mod shapes;

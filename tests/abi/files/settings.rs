@@ -42,7 +42,7 @@ fn assert_bad_line(name: &str, text: &str, status: Status, line: u32, cause: &st
     assert_eq!(saved(&sim), before);
 }
 
-const TOML: &str = r#"remove_presets = ["Debris"]
+pub const TOML: &str = r#"remove_presets = ["Debris"]
 
 [[channels]]
 name = "Bullet"
@@ -120,7 +120,7 @@ fn a_bad_line_of_toml_is_reported_with_its_number() {
     }
 }
 
-const INI: &str = r#"[/Script/Engine.CollisionProfile]
+pub const INI: &str = r#"[/Script/Engine.CollisionProfile]
 +EditProfiles=(Name="StaticMeshComponent",CustomResponses=((Channel="OldBullet",Response=ECR_Ignore)))
 +Profiles=(Name="Arrow",CollisionEnabled=QueryOnly,ObjectTypeName="OldBullet",CustomResponses=((Channel="Static",Response=ECR_Ignore),(Channel="Bullet"),(Channel="Pawn",Response=ECR_Ignore)),HelpMessage="a \"quoted\" (word); é")
 +DefaultChannelResponses=(Name="Bullet",Channel=ECC_GameTraceChannel18,DefaultResponse=ECR_Overlap)
@@ -177,7 +177,7 @@ fn a_bad_line_of_an_ini_is_reported_with_its_number() {
     );
 }
 
-fn layers(names: &[&str]) -> String {
+pub fn layers(names: &[&str]) -> String {
     let lines = (0..32).map(|at| format!("  - {}\n", names.get(at).unwrap_or(&"")));
     format!(
         "TagManager:\n  tags:\n  - Enemy\n  layers:\n{}  m_SortingLayers:\n  - name: Default\n",
@@ -186,7 +186,7 @@ fn layers(names: &[&str]) -> String {
 }
 
 /// Every pair of layers collides but those given.
-fn matrix(apart: &[(usize, usize)]) -> String {
+pub fn matrix(apart: &[(usize, usize)]) -> String {
     let mut rows = [u32::MAX; 32];
     for &(a, b) in apart {
         rows[a] &= !(1 << b);

@@ -5,7 +5,7 @@ use super::kit::*;
 use crate::tools::assert_valid_gltf;
 
 /// An L-shaped prism of volume 3, whose concave ends a fan would get wrong.
-const OBJ: &str = "# A step
+pub const OBJ: &str = "# A step
 mtllib step.mtl
 v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0
 v 2 1 1\nv 1 1 1\nv 1 2 1\nv 0 2 1\nv 0 0 1\nv 2 0 1 # the last

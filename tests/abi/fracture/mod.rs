@@ -2,8 +2,8 @@
 
 mod chunks;
 mod corpus;
-mod files;
-mod kit;
+pub mod files;
+pub mod kit;
 mod patterns;
 mod repair;
 mod shatter;

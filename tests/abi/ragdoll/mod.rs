@@ -1,6 +1,6 @@
 //! Tests of ragdolls.
 
-mod figure;
+pub mod figure;
 mod from_bodies;
 
 use std::ptr::null;
@@ -12,7 +12,7 @@ use talus::types::ragdoll::*;
 
 use crate::files::helpers::*;
 
-fn generated() -> Vec<u8> {
+pub fn generated() -> Vec<u8> {
     talus::files::ragdoll::generate(Source::Bytes(model().to_string().as_bytes())).unwrap()
 }
 

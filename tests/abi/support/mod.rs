@@ -66,7 +66,7 @@ macro_rules! assert_near {
 mod allocations;
 pub mod rewind;
 mod sim;
-pub use allocations::ALLOCATIONS;
+pub use allocations::{ALLOCATIONS, Heap};
 pub use sim::Sim;
 
 pub const DT: f32 = 1.0 / 60.0;

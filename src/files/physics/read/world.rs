@@ -9,10 +9,7 @@ use crate::files::gltf::item;
 use crate::files::settings::Draft;
 use crate::files::settings::record::SettingsRecord;
 use crate::math::Vector;
-use crate::types::{CHANNEL_TRIGGER, GravityDef, check_gravity};
-
-/// Parents are followed one by one, so a file may not chain them without end.
-const MAX_ANCESTORS: usize = 1024;
+use crate::types::{CHANNEL_TRIGGER, GravityDef, MAX_BODY_DEPTH, check_gravity};
 
 pub fn apply_collision(mut record: SettingsRecord, purpose: Purpose, draft: &mut Draft) -> Result {
     let settings = &draft.settings;
@@ -66,12 +63,12 @@ pub fn check_ties(plan: &Plan) -> Result {
                 return Err(Error::bad_data("it ignores itself"));
             }
             let mut above = body.parent;
-            for _ in 0..MAX_ANCESTORS {
+            for _ in 0..=MAX_BODY_DEPTH {
                 let Some(node) = above else { return Ok(()) };
                 above = plan.bodies[body_at(plan, node, "parent")?].parent;
             }
             Err(Error::bad_data(format!(
-                "its parents form a cycle, or a chain of over {MAX_ANCESTORS}"
+                "its parents form a cycle, or a chain of over {MAX_BODY_DEPTH}"
             )))
         };
         check().map_err(|error| error.at(BODY).at(body.describe()))?;

@@ -1,0 +1,53 @@
+//! Refuses a restored scene on which a call would never return, or would take all memory.
+//!
+//! Only a forged snapshot gives one. Other nonsense ends in a panic, which the guard contains.
+
+use std::collections::BTreeSet;
+
+use rapier3d::prelude::IntegrationParameters;
+
+use super::{Scene, Solver};
+use crate::error::{Error, Result};
+use crate::shape::{has_loop, has_looped_tree};
+use crate::types::MAX_BODY_DEPTH;
+
+fn require(holds: bool, otherwise: &str) -> Result {
+    if holds { Ok(()) } else { Err(Error::bad_data(otherwise)) }
+}
+
+impl Scene {
+    pub fn vet(&self) -> Result {
+        for (key, body) in self.bodies.iter() {
+            body.spec.def.validate()?;
+            let has_a_top = self.ancestry(key).nth(MAX_BODY_DEPTH as usize + 1).is_none();
+            let is_parent =
+                body.children.iter().all(|&it| self.bodies[it].spec.parent == Some(key));
+            require(has_a_top && is_parent, "parents and children do not form trees")?;
+        }
+        let mut known = BTreeSet::new();
+        for shape in self.colliders.iter().flat_map(|(_, it)| [&it.shape, &it.spec.shape]) {
+            let is_new = known.insert(std::ptr::from_ref(&**shape));
+            require(!(is_new && has_looped_tree(&shape.geometry)), "a tree has a loop")?;
+        }
+        self.solver.vet()
+    }
+}
+
+impl Solver {
+    fn vet(&self) -> Result {
+        let world = &self.world;
+        let (own, usual) =
+            (world.integration_parameters, Self::default().world.integration_parameters);
+        let usual =
+            IntegrationParameters { dt: own.dt, max_ccd_substeps: own.max_ccd_substeps, ..usual };
+        require(own == usual, "the solver's settings are not this library's")?;
+        for (_, body) in world.bodies.iter() {
+            let iterations =
+                body.additional_solver_iterations().max(body.additional_pgs_iterations());
+            require(iterations < 256, "a body has too many iterations")?;
+        }
+        let mut shapes = world.colliders.iter().map(|(_, collider)| collider.shared_shape());
+        let is_looped = has_loop(world.query_pipeline().bvh) || shapes.any(has_looped_tree);
+        require(!is_looped, "a tree has a loop")
+    }
+}

@@ -1,0 +1,114 @@
+//! What the fuzzers have found, one test for each kind.
+
+use talus::ffi::guard::write;
+use talus::ffi::ragdoll::skeletons::talus_skeleton_create;
+use talus::types::ragdoll::SkeletonBone;
+use talus::world::World;
+
+use super::process::alone;
+use super::snapshots::mend;
+use crate::files::helpers::*;
+
+#[test]
+fn a_plane_cannot_be_part_of_a_ragdoll() {
+    let sim = Sim::new();
+    let plane = sim.add(fixed(get!(talus_shape_create_plane(v(0.0, 1.0, 0.0)))), Pose::default());
+    let bone = SkeletonBone { parent: NO_INDEX, ..SkeletonBone::default() };
+    refused!(
+        talus_skeleton_create(sim.id, &bone, 1, bone.size, &plane, 8, &mut SkeletonId::default()),
+        STATUS_INVALID_ARGUMENT,
+        "bodies[0]",
+        "a plane"
+    );
+}
+
+#[track_caller]
+fn assert_refused(snapshot: &[u8], cause: &str) {
+    let sim = Sim::new();
+    sim.floor();
+    let (before, length) = (sim.snapshot(), snapshot.len() as u64);
+    refused!(talus_world_restore(sim.id, snapshot.as_ptr(), length), STATUS_BAD_DATA, cause);
+    assert!(sim.snapshot() == before);
+    sim.step();
+}
+
+#[test]
+fn a_forged_snapshot_of_an_impossible_world_is_refused_whole() {
+    let forged = |forge: fn(&mut World, BodyKey)| {
+        let (sim, mut snapshot) = (Sim::new(), Vec::new());
+        let body = sim.add(dynamic(cube()), Pose::default());
+        // The world is unsound from here on, and may fault as the call ends.
+        write(sim.id, |world| {
+            forge(world, world.scene.bodies.key(body)?);
+            snapshot = world.snapshot();
+            Ok(())
+        });
+        snapshot
+    };
+    assert_refused(&forged(|w, key| w.scene.bodies[key].spec.parent = Some(key)), "trees");
+    assert_refused(&forged(|w, key| w.scene.bodies[key].children.push(key)), "trees");
+    assert_refused(&forged(|w, key| drop(w.scene.bodies.remove(key))), "do not fit together");
+    let vast_key = forged(|w, _| w.scene.stepped.push(BodyKey::from_stable_id(0xffff_fff0)));
+    assert_refused(&vast_key, "corrupt");
+    let endless = forged(|w, key| w.scene.bodies[key].spec.def.position_iterations = 1 << 30);
+    assert_refused(&endless, "position_iterations");
+
+    let mut snapshot = Sim::with(WorldDef { fixed_step: 0.75, ..WorldDef::default() }).snapshot();
+    let at = snapshot.windows(4).position(|bytes| bytes == 0.75f32.to_le_bytes()).unwrap();
+    snapshot[at..at + 4].fill(0);
+    mend(&mut snapshot);
+    assert_refused(&snapshot, "fixed_step");
+}
+
+#[test]
+fn a_snapshot_with_a_loop_in_any_tree_is_refused() {
+    let corners = Vec::from_iter((0..10).map(|at| v((at / 2) as f32, 0.0, (at % 2) as f32)));
+    let strip = mesh(&corners, &Vec::from_iter((0..8).map(|at| [at, at + 1, at + 2])));
+    let (meshed, busy) = (Sim::new(), Sim::weightless());
+    meshed.add(fixed(strip), Pose::default());
+    busy.add_many(dynamic(sphere(0.1)), &[0.0, 1.0, 2.0, 3.0].map(|x| at(x, 0.0, 0.0)));
+    busy.step();
+    // Some of the small numbers are links, and a link to node 0 closes a loop.
+    let has_refusal = |sim: &Sim| {
+        let (sound, target) = (sim.snapshot(), Sim::new());
+        (48..sound.len()).filter(|&at| (1..4).contains(&sound[at])).any(|at| {
+            let mut forged = sound.clone();
+            forged[at] = 0;
+            mend(&mut forged);
+            let status =
+                unsafe { talus_world_restore(target.id, forged.as_ptr(), forged.len() as u64) };
+            status == STATUS_BAD_DATA && last_error().contains("a tree has a loop")
+        })
+    };
+    alone(|| assert!(has_refusal(&meshed) && has_refusal(&busy)));
+}
+
+#[test]
+fn a_level_that_fails_late_leaves_no_channel_behind_and_uses_up_no_id() {
+    let mut too_fast = crate::files::bad_files::sound_file();
+    too_fast["nodes"][1]["extensions"][PHYSICS]["motion"]["linearVelocity"] = json!([1e7, 0, 0]);
+    let wall = |x| {
+        let extensions = json!({ "TALUS_destructible": { "version": 1 } });
+        json!({ "mesh": 0, "translation": [x, 0, 0], "extensions": extensions })
+    };
+    for file in [too_fast, scene(json!([wall(0.0), wall(2e9)]))] {
+        let (sim, file, level) = (Sim::new(), file.to_string(), &mut LevelId::default());
+        let (before, length, def) = (sim.snapshot(), file.len() as u64, LevelDef::default());
+        let status = unsafe { talus_level_load_bytes(sim.id, file.as_ptr(), length, &def, level) };
+        assert!([STATUS_BAD_DATA, STATUS_LIMIT].contains(&status), "{}", last_error());
+        assert!(sim.snapshot() == before, "{}", last_error());
+    }
+}
+
+#[test]
+fn a_body_at_rest_is_fed_where_it_is_after_the_origin_has_been_far_away() {
+    let sim = Sim::new();
+    let rock = sim.add(fixed(cube()), at(0.0, 0.3, 0.0));
+    for y in [-1e6, 0.0] {
+        ok!(talus_world_recenter(sim.id, Position::new(0.0, y, 0.0)));
+    }
+    let _: u32 = get!(talus_world_advance(sim.id, DT / 4.0));
+    ok!(talus_world_translate(sim.id, Position::new(1.0, 0.0, 0.0)));
+    assert_near!(point(sim.moved()[0].pose.position), vec3(1.0, 0.3, 0.0), 1e-6);
+    assert_near!(sim.position(rock), vec3(1.0, 0.3, 0.0), 1e-6);
+}
