@@ -135,7 +135,7 @@ AT(TalusMaterialDef, static_friction, 20);
 AT(TalusMaterialDef, friction_priority, 24);
 AT(TalusMaterialDef, restitution_priority, 28);
 AT(TalusMaterialDef, density, 32);
-AT(TalusMaterialDef, surface, 36);
+AT(TalusMaterialDef, surface_type, 36);
 
 SIZE(TalusTriangle, 12);
 AT(TalusTriangle, a, 0);
@@ -298,8 +298,8 @@ AT(TalusEvent, shape_index, 208);
 AT(TalusEvent, other_shape_index, 212);
 AT(TalusEvent, item, 216);
 AT(TalusEvent, other_item, 220);
-AT(TalusEvent, surface, 224);
-AT(TalusEvent, other_surface, 228);
+AT(TalusEvent, surface_type, 224);
+AT(TalusEvent, other_surface_type, 228);
 AT(TalusEvent, flags, 232);
 AT(TalusEvent, reason, 236);
 
@@ -375,7 +375,7 @@ AT(TalusHit, response, 104);
 AT(TalusHit, shape_index, 108);
 AT(TalusHit, item, 112);
 AT(TalusHit, face, 116);
-AT(TalusHit, surface, 120);
+AT(TalusHit, surface_type, 120);
 AT(TalusHit, omitted, 124);
 
 SIZE(TalusDebugView, 48);
@@ -818,7 +818,7 @@ AT(TalusSubstance, health, 4);
 AT(TalusSubstance, min_damage_threshold, 8);
 AT(TalusSubstance, max_damage_threshold, 12);
 AT(TalusSubstance, density, 16);
-AT(TalusSubstance, hardness, 20);
+AT(TalusSubstance, tensile_strength, 20);
 AT(TalusSubstance, compression_factor, 24);
 AT(TalusSubstance, shear_factor, 28);
 AT(TalusSubstance, stiffness, 32);
@@ -844,7 +844,7 @@ AT(TalusStressSettings, enabled, 4);
 AT(TalusStressSettings, bond_iterations, 8);
 AT(TalusStressSettings, graph_reduction, 12);
 AT(TalusStressSettings, angular_fraction, 16);
-AT(TalusStressSettings, split_impulse, 20);
+AT(TalusStressSettings, split_speed, 20);
 AT(TalusStressSettings, impact_impulses, 24);
 AT(TalusStressSettings, impact_impulse_factor, 28);
 

@@ -501,8 +501,8 @@ typedef struct TalusMaterialDef {
     uint32_t restitution_priority;
     /// kg/m³. Default: 1000.
     float density;
-    /// The host's own number for the surface, returned in hits. Default: 0.
-    uint32_t surface;
+    /// The host's own number for the kind of surface, returned in hits. Default: 0.
+    uint32_t surface_type;
 } TalusMaterialDef;
 
 /// Fills in the size and the defaults.
@@ -1491,10 +1491,10 @@ typedef struct TalusEvent {
     uint32_t item;
     /// The other body's chunk.
     uint32_t other_item;
-    /// The material's surface number.
-    uint32_t surface;
+    /// The material's `surface_type`.
+    uint32_t surface_type;
     /// The other material's.
-    uint32_t other_surface;
+    uint32_t other_surface_type;
     /// Who asked, whether the contact is a lasting one, and whether the step is a rerun.
     TalusEventFlags flags;
     /// Why an overlap ended.
@@ -1767,8 +1767,8 @@ typedef struct TalusHit {
     uint32_t item;
     /// The triangle of a mesh or height field, or `TALUS_NO_INDEX`.
     uint32_t face;
-    /// The material's surface number.
-    uint32_t surface;
+    /// The material's `surface_type`.
+    uint32_t surface_type;
     /// In the last hit of a list that was too short, how many hits were left out.
     uint32_t omitted;
 } TalusHit;
@@ -3597,10 +3597,10 @@ typedef struct TalusSubstance {
     /// In kg/m³. Default: 2,400.
     float density;
     /// The tension at which stress breaks a bond, in Pa. Default: 3e6.
-    float hardness;
-    /// The compression that breaks it, as a multiple of the hardness. Default: 10.
+    float tensile_strength;
+    /// The compression that breaks it, as a multiple of the tensile strength. Default: 10.
     float compression_factor;
-    /// The shear that breaks it, as a multiple of the hardness. Default: 1.5.
+    /// The shear that breaks it, as a multiple of the tensile strength. Default: 1.5.
     float shear_factor;
     /// Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default: 3e10.
     float stiffness;
@@ -3677,7 +3677,7 @@ typedef struct TalusStressSettings {
     /// Default: 0.5, which is beam theory.
     float angular_fraction;
     /// The speed at which pieces leave a break that stress made, in m/s. Default: 0.
-    float split_impulse;
+    float split_speed;
     /// Whether hits load the structure too, as a force that lasts 10 ms. Default: 0.
     TalusBool impact_impulses;
     /// Multiplies those hits. Default: 0.01.
@@ -3903,7 +3903,7 @@ TALUS_API TalusStatus talus_world_get_changed_destructibles(
     uint32_t* count);
 
 /// Takes a server's next delta. Call it until `length` is 0, and get each to every client in order.
-/// A delta passes between platforms, but only this version and flavour of the library reads it.
+/// A delta passes between platforms, but only this version and build of the library reads it.
 TALUS_API TalusStatus talus_destructible_drain_delta(
     TalusWorldId world, TalusDestructibleId destructible, uint8_t* buffer, uint64_t capacity,
     uint64_t* length);
@@ -3915,7 +3915,8 @@ TALUS_API TalusStatus talus_destructible_apply_delta(
 
 /// Writes all that has happened to a destructible: its health, its cuts, and its pieces with their
 /// motion. Later versions of the library read it too. Set `exact` for a saved game. Without it,
-/// health and motion are rounded as in deltas, which is enough for a late joiner.
+/// health and motion are rounded as in deltas, which is enough for a late joiner. A server first
+/// queues a delta of what has changed, so that the state has an exact place among the deltas.
 TALUS_API TalusStatus talus_destructible_save_full_state(
     TalusWorldId world, TalusDestructibleId destructible, TalusBool exact, uint8_t* buffer,
     uint64_t capacity, uint64_t* length);

@@ -1439,8 +1439,8 @@ namespace Talus
         }
 
         /// <summary>Takes a server's next delta. Call it until <c>length</c> is 0, and get each to
-        /// every client in order. A delta passes between platforms, but only this version and
-        /// flavour of the library reads it.</summary>
+        /// every client in order. A delta passes between platforms, but only this version and build
+        /// of the library reads it.</summary>
         /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
         public int DrainDelta(Span<byte> buffer)
         {
@@ -1454,8 +1454,8 @@ namespace Talus
         }
 
         /// <summary>Takes a server's next delta. Call it until <c>length</c> is 0, and get each to
-        /// every client in order. A delta passes between platforms, but only this version and
-        /// flavour of the library reads it.</summary>
+        /// every client in order. A delta passes between platforms, but only this version and build
+        /// of the library reads it.</summary>
         /// <remarks>It replaces the array if that is null or too short, and returns the part in
         /// use.</remarks>
         public Span<byte> DrainDelta(ref byte[] buffer)
@@ -1475,8 +1475,8 @@ namespace Talus
         }
 
         /// <summary>Takes a server's next delta. Call it until <c>length</c> is 0, and get each to
-        /// every client in order. A delta passes between platforms, but only this version and
-        /// flavour of the library reads it.</summary>
+        /// every client in order. A delta passes between platforms, but only this version and build
+        /// of the library reads it.</summary>
         public byte[] DrainDelta()
         {
             ulong bufferCount = 0;
@@ -1508,7 +1508,8 @@ namespace Talus
         /// <summary>Writes all that has happened to a destructible: its health, its cuts, and its
         /// pieces with their motion. Later versions of the library read it too. Set <c>exact</c>
         /// for a saved game. Without it, health and motion are rounded as in deltas, which is
-        /// enough for a late joiner.</summary>
+        /// enough for a late joiner. A server first queues a delta of what has changed, so that the
+        /// state has an exact place among the deltas.</summary>
         /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
         public int SaveFullState(bool exact, Span<byte> buffer)
         {
@@ -1524,7 +1525,8 @@ namespace Talus
         /// <summary>Writes all that has happened to a destructible: its health, its cuts, and its
         /// pieces with their motion. Later versions of the library read it too. Set <c>exact</c>
         /// for a saved game. Without it, health and motion are rounded as in deltas, which is
-        /// enough for a late joiner.</summary>
+        /// enough for a late joiner. A server first queues a delta of what has changed, so that the
+        /// state has an exact place among the deltas.</summary>
         /// <remarks>It replaces the array if that is null or too short, and returns the part in
         /// use.</remarks>
         public Span<byte> SaveFullState(bool exact, ref byte[] buffer)
@@ -1547,7 +1549,8 @@ namespace Talus
         /// <summary>Writes all that has happened to a destructible: its health, its cuts, and its
         /// pieces with their motion. Later versions of the library read it too. Set <c>exact</c>
         /// for a saved game. Without it, health and motion are rounded as in deltas, which is
-        /// enough for a late joiner.</summary>
+        /// enough for a late joiner. A server first queues a delta of what has changed, so that the
+        /// state has an exact place among the deltas.</summary>
         public byte[] SaveFullState(bool exact)
         {
             ulong bufferCount = 0;

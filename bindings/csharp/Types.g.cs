@@ -636,8 +636,9 @@ namespace Talus
         public uint RestitutionPriority;
         /// <summary>kg/m³. Default: 1000.</summary>
         public float Density;
-        /// <summary>The host's own number for the surface, returned in hits. Default: 0.</summary>
-        public uint Surface;
+        /// <summary>The host's own number for the kind of surface, returned in hits. Default:
+        /// 0.</summary>
+        public uint SurfaceType;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
         public static MaterialDef Defaults()
@@ -1415,10 +1416,10 @@ namespace Talus
         public uint Item;
         /// <summary>The other body's chunk.</summary>
         public uint OtherItem;
-        /// <summary>The material's surface number.</summary>
-        public uint Surface;
+        /// <summary>The material's <c>SurfaceType</c>.</summary>
+        public uint SurfaceType;
         /// <summary>The other material's.</summary>
-        public uint OtherSurface;
+        public uint OtherSurfaceType;
         /// <summary>Who asked, whether the contact is a lasting one, and whether the step is a
         /// rerun.</summary>
         public EventFlags Flags;
@@ -1693,8 +1694,8 @@ namespace Talus
         public uint Item;
         /// <summary>The triangle of a mesh or height field, or <c>Constants.NoIndex</c>.</summary>
         public uint Face;
-        /// <summary>The material's surface number.</summary>
-        public uint Surface;
+        /// <summary>The material's <c>SurfaceType</c>.</summary>
+        public uint SurfaceType;
         /// <summary>In the last hit of a list that was too short, how many hits were left
         /// out.</summary>
         public uint Omitted;
@@ -3307,11 +3308,11 @@ namespace Talus
         /// <summary>In kg/m³. Default: 2,400.</summary>
         public float Density;
         /// <summary>The tension at which stress breaks a bond, in Pa. Default: 3e6.</summary>
-        public float Hardness;
-        /// <summary>The compression that breaks it, as a multiple of the hardness. Default:
+        public float TensileStrength;
+        /// <summary>The compression that breaks it, as a multiple of the tensile strength. Default:
         /// 10.</summary>
         public float CompressionFactor;
-        /// <summary>The shear that breaks it, as a multiple of the hardness. Default:
+        /// <summary>The shear that breaks it, as a multiple of the tensile strength. Default:
         /// 1.5.</summary>
         public float ShearFactor;
         /// <summary>Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default:
@@ -3401,7 +3402,7 @@ namespace Talus
         public float AngularFraction;
         /// <summary>The speed at which pieces leave a break that stress made, in m/s. Default:
         /// 0.</summary>
-        public float SplitImpulse;
+        public float SplitSpeed;
         /// <summary>Whether hits load the structure too, as a force that lasts 10 ms. Default:
         /// 0.</summary>
         public Bool ImpactImpulses;

@@ -228,7 +228,7 @@ static TalusDestructibleId raise_target(TalusAssetId loose, TalusDestructibleDef
     TalusSubstance brick = talus_substance_def();
     OK(talus_substance_standard(TALUS_SUBSTANCE_BRICK, &brick));
     // Gravity leans toward the middle of so small a planet, and bends every tower.
-    brick.hardness = 2.2e6f;
+    brick.tensile_strength = 2.2e6f;
     OK(talus_destructible_set_substance(world, target, 0, &brick));
 
     TalusImpactSettings impact = talus_impact_settings_def();

@@ -184,7 +184,7 @@ talus::Owned<talus::Destructible> raise_castle(talus::World world) {
     auto castle = must(talus::Destructible::create(world, def));
 
     talus::Substance brick = must(talus::substance_standard(TALUS_SUBSTANCE_BRICK));
-    brick.hardness = 2.2e6f;
+    brick.tensile_strength = 2.2e6f;
     must(castle.set_substance(0, brick));
 
     talus::ImpactSettings impact;

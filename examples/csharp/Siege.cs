@@ -226,7 +226,7 @@ namespace Talus.Examples
 
             // Gravity leans toward the middle of so small a planet, and bends every tower.
             var brick = Substance.Standard(SubstanceKind.Brick);
-            brick.Hardness = 2.2e6f;
+            brick.TensileStrength = 2.2e6f;
             castle.SetSubstance(0, brick);
 
             var impact = ImpactSettings.Defaults();

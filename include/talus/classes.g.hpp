@@ -747,7 +747,7 @@ class Destructible : public Handle<DestructibleId> {
     Status set_replication(TalusReplication replication) const;
 
     /// Takes a server's next delta. Call it until `length` is 0, and get each to every client in
-    /// order. A delta passes between platforms, but only this version and flavour of the library
+    /// order. A delta passes between platforms, but only this version and build of the library
     /// reads it.
     Result<uint64_t> drain_delta(Span<uint8_t> buffer) const;
 
@@ -760,7 +760,9 @@ class Destructible : public Handle<DestructibleId> {
 
     /// Writes all that has happened to a destructible: its health, its cuts, and its pieces with
     /// their motion. Later versions of the library read it too. Set `exact` for a saved game.
-    /// Without it, health and motion are rounded as in deltas, which is enough for a late joiner.
+    /// Without it, health and motion are rounded as in deltas, which is enough for a late joiner. A
+    /// server first queues a delta of what has changed, so that the state has an exact place among
+    /// the deltas.
     Result<uint64_t> save_full_state(bool exact, Span<uint8_t> buffer) const;
 
     /// The same, in a container that is made to fit.

@@ -276,7 +276,7 @@ impl Destruction {
         let Instance { asset, settings, .. } = &self.instances[key.instance];
         let centroids = bonds.iter().map(|&bond| asset.bond(bond).section.centroid);
         let centre = centroids.sum::<Vector>() / bonds.len() as f32;
-        let kick = Kick::of_speed(centre, f32::INFINITY, settings.stress.split_impulse);
+        let kick = Kick::of_speed(centre, f32::INFINITY, settings.stress.split_speed);
         let commands: Vec<Command> =
             bonds.iter().map(|&bond| Command::Bond { bond, amount: 1.0 }).collect();
         self.apply(key.instance, &commands, Some(kick));

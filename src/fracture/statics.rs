@@ -73,7 +73,7 @@ impl Statics {
             .max(compression / substance.compression_factor)
             .max(shear / substance.shear_factor);
         let health = target.structure.bond_health[self.bonds[at] as usize];
-        if health > 0.0 { worst / (substance.hardness * health) } else { 0.0 }
+        if health > 0.0 { worst / (substance.tensile_strength * health) } else { 0.0 }
     }
 
     /// The overloaded bonds that go first. A bond is spared for now if a worse one lies across a

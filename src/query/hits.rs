@@ -72,7 +72,7 @@ impl Found {
             shape_index: scene.shape_index(self.collider),
             item: collider.shape.item(impact.part),
             face,
-            surface: material.map_or(0, |material| material.surface),
+            surface_type: material.map_or(0, |material| material.surface_type),
             ..Hit::default()
         }
     }

@@ -19,6 +19,8 @@ pub struct Batch<'a> {
     fittings: Vec<Fittings>,
     placements: &'a [Placement],
     colliders: usize,
+    /// Whether to weigh each body at once, while it is in the cache. A weld would repeat that.
+    weighs_each: bool,
 }
 
 impl Fittings {
@@ -72,8 +74,9 @@ impl Scene {
             return Err(Error::invalid(cause));
         }
         let name = |at: usize| (spec_count > 1).then(|| format!("defs[{at}]"));
+        let weighs_each = specs.iter().all(|spec| spec.parent.is_none());
         let batch = self.prepare_bodies(specs, placements, name)?;
-        Ok(self.commit_bodies(batch))
+        Ok(self.commit_bodies(Batch { weighs_each, ..batch }))
     }
 
     /// All the checks of `create_bodies`. `name` says what an error calls a spec.
@@ -93,16 +96,20 @@ impl Scene {
         self.bodies.check_room(placements.len())?;
         self.colliders.check_room(colliders)?;
         self.check_new_crowd(bodies())?;
-        Ok(Batch { specs, fittings, placements, colliders })
+        Ok(Batch { specs, fittings, placements, colliders, weighs_each: false })
     }
 
     pub fn commit_bodies(&mut self, batch: Batch) -> Vec<BodyKey> {
-        let Batch { specs, fittings, placements, colliders } = batch;
+        let Batch { specs, fittings, placements, colliders, weighs_each } = batch;
         self.bodies.reserve(placements.len());
         self.colliders.reserve(colliders);
         self.index.reserve(colliders);
         let commit = |((spec, fittings), placement): (_, &Placement)| {
-            self.commit(spec, fittings, *placement)
+            let key = self.commit(spec, fittings, *placement);
+            if weighs_each {
+                self.refresh_masses();
+            }
+            key
         };
         if specs.len() == placements.len() {
             specs.into_iter().zip(&fittings).zip(placements).map(commit).collect()

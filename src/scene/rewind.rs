@@ -52,14 +52,13 @@ impl Scene {
     pub fn rewind(&mut self, saved: &SavedScene) {
         let was_translated = self.origin != saved.rest.origin;
         let scratch = self.solver.pass_scratch_to(&saved.rest.solver);
-        let (mut rest, ()) = rayon::join(
-            || saved.rest.clone(),
-            || {
-                let (bodies, colliders) = self.rewind_records(saved);
-                self.mend_index(&bodies, colliders);
-                drop(self.lend_solver());
-            },
-        );
+        let replaced = self.lend_solver();
+        let rewind_bulk = || {
+            let (bodies, colliders) = self.rewind_records(saved);
+            self.mend_index(&bodies, colliders);
+        };
+        let (mut rest, _) =
+            rayon::join(|| saved.rest.clone(), || rayon::join(rewind_bulk, || drop(replaced)));
         rest.collision.presets.succeed(&self.collision.presets, true);
         rest.gravity.fields.succeed(&self.gravity.fields, true);
         rest.solver.world.physics_pipeline = scratch.unwrap_or_default();

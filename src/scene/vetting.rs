@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use rapier3d::prelude::IntegrationParameters;
+use rapier3d::prelude::{IntegrationParameters, InteractionGraph};
 
 use super::{Scene, Solver};
 use crate::error::{Error, Result};
@@ -48,6 +48,33 @@ impl Solver {
         }
         let mut shapes = world.colliders.iter().map(|(_, collider)| collider.shared_shape());
         let is_looped = has_loop(world.query_pipeline().bvh) || shapes.any(has_looped_tree);
-        require(!is_looped, "a tree has a loop")
+        require(!is_looped, "a tree has a loop")?;
+        let is_linked = is_well_linked(world.narrow_phase.contact_graph())
+            && is_well_linked(world.narrow_phase.intersection_graph())
+            && is_well_linked(world.impulse_joints.joint_graph());
+        require(is_linked, "a list of contacts or joints is broken")
     }
+}
+
+/// Each edge must be once in the list of each of its ends, or removing a node never finishes.
+fn is_well_linked<N: Copy, E>(graph: &InteractionGraph<N, E>) -> bool {
+    let graph = graph.raw_graph();
+    let edges = graph.raw_edges();
+    [0u8, 1].into_iter().all(|end| {
+        // Rapier does not export this type, so one can only be read.
+        let direction = postcard::from_bytes(&[end]).expect("there are two directions");
+        let mut unseen = edges.len();
+        for node in 0..graph.raw_nodes().len() as u32 {
+            let mut next = graph.first_edge(node.into(), direction);
+            while let Some(at) = next {
+                let owner =
+                    edges.get(at.index()).map(|it| [it.source(), it.target()][end as usize]);
+                if owner != Some(node.into()) || unseen == 0 {
+                    return false;
+                }
+                (next, unseen) = (graph.next_edge(at, direction), unseen - 1);
+            }
+        }
+        unseen == 0
+    })
 }

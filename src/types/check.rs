@@ -33,6 +33,12 @@ pub fn between(name: &str, value: f32, low: f32, high: f32) -> Result {
     if (low..=high).contains(&value) {
         return Ok(());
     }
+    refuse_outside(name, value, low, high)
+}
+
+#[cold]
+#[inline(never)]
+fn refuse_outside(name: &str, value: f32, low: f32, high: f32) -> Result {
     refuse(name, value, &format!("from {low:?} to {high:?}"))
 }
 
@@ -64,6 +70,12 @@ pub fn range(name: &str, value: u32, low: u32, high: u32) -> Result {
     if (low..=high).contains(&value) {
         return Ok(());
     }
+    refuse_count(name, value, low, high)
+}
+
+#[cold]
+#[inline(never)]
+fn refuse_count(name: &str, value: u32, low: u32, high: u32) -> Result {
     Err(Error::invalid(format!("{name} is {value}, but must be from {low} to {high}")))
 }
 
@@ -83,6 +95,10 @@ pub fn bits(name: &str, value: u64, known: u64) -> Result {
 /// Applies one check to the three parts of a vector.
 #[inline]
 pub fn each(name: &str, vector: Vec3, rule: impl Fn(&str, f32) -> Result) -> Result {
-    let all = || rule("x", vector.x).and(rule("y", vector.y)).and(rule("z", vector.z));
+    let all = || {
+        rule("x", vector.x)?;
+        rule("y", vector.y)?;
+        rule("z", vector.z)
+    };
     all().map_err(|error| Error::invalid(format!("{name}.{error}")))
 }

@@ -145,10 +145,10 @@ pub struct Event {
     pub item: u32,
     /// The other body's chunk.
     pub other_item: u32,
-    /// The material's surface number.
-    pub surface: u32,
+    /// The material's `surface_type`.
+    pub surface_type: u32,
     /// The other material's.
-    pub other_surface: u32,
+    pub other_surface_type: u32,
     /// Who asked, whether the contact is a lasting one, and whether the step is a rerun.
     pub flags: EventFlags,
     /// Why an overlap ended.

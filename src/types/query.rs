@@ -236,8 +236,8 @@ pub struct Hit {
     pub item: u32,
     /// The triangle of a mesh or height field, or `NO_INDEX`.
     pub face: u32,
-    /// The material's surface number.
-    pub surface: u32,
+    /// The material's `surface_type`.
+    pub surface_type: u32,
     /// In the last hit of a list that was too short, how many hits were left out.
     pub omitted: u32,
 }

@@ -113,8 +113,8 @@ pub struct MaterialDef {
     pub restitution_priority: u32,
     /// kg/m³. Default: 1000.
     pub density: f32,
-    /// The host's own number for the surface, returned in hits. Default: 0.
-    pub surface: u32,
+    /// The host's own number for the kind of surface, returned in hits. Default: 0.
+    pub surface_type: u32,
 }
 
 impl Default for MaterialDef {

@@ -62,7 +62,7 @@ fn hit(scene: &Scene, kind: EventKind, patches: &[Contact], asked: [bool; 2]) ->
             collider: scene.colliders.handle(key),
             collider_user_data: collider.spec.user_data,
             material: material.map(Shared::handle).unwrap_or_default(),
-            surface: material::properties(material).surface,
+            surface_type: material::properties(material).surface_type,
             shape_index: scene.shape_index(key),
             item: collider.shape.item(part),
             ..scene.event(kind, contact.bodies[side])
@@ -77,7 +77,7 @@ fn hit(scene: &Scene, kind: EventKind, patches: &[Contact], asked: [bool; 2]) ->
         other_destructible: other.destructible,
         other_shape_index: other.shape_index,
         other_item: other.item,
-        other_surface: other.surface,
+        other_surface_type: other.surface_type,
         point: scene.world_point(contact.point),
         normal: (-contact.normal).into(),
         velocity: (-contact.relative_velocity).into(),

@@ -97,7 +97,7 @@ void ray_is_traced(TalusWorldId world, TalusBodyId player) {
     TalusHit hit;
     uint32_t count;
     talus_query_ray(world, &ray, NULL, &self, 1, sizeof self, &hit, 1, sizeof hit, &count);
-    if (count == 1) printf("surface %u at %.2f m\n", hit.surface, hit.distance);
+    if (count == 1) printf("surface %u at %.2f m\n", hit.surface_type, hit.distance);
 }
 
 void ragdoll_goes_limp(TalusWorldId world, TalusRagdollId ragdoll, TalusPose root, TalusPose* poses,

@@ -154,7 +154,7 @@ namespace Talus.Tests
             At<MaterialDef>("FrictionPriority", 24);
             At<MaterialDef>("RestitutionPriority", 28);
             At<MaterialDef>("Density", 32);
-            At<MaterialDef>("Surface", 36);
+            At<MaterialDef>("SurfaceType", 36);
 
             Size<Triangle>(12);
             At<Triangle>("A", 0);
@@ -317,8 +317,8 @@ namespace Talus.Tests
             At<Event>("OtherShapeIndex", 212);
             At<Event>("Item", 216);
             At<Event>("OtherItem", 220);
-            At<Event>("Surface", 224);
-            At<Event>("OtherSurface", 228);
+            At<Event>("SurfaceType", 224);
+            At<Event>("OtherSurfaceType", 228);
             At<Event>("Flags", 232);
             At<Event>("Reason", 236);
 
@@ -394,7 +394,7 @@ namespace Talus.Tests
             At<Hit>("ShapeIndex", 108);
             At<Hit>("Item", 112);
             At<Hit>("Face", 116);
-            At<Hit>("Surface", 120);
+            At<Hit>("SurfaceType", 120);
             At<Hit>("Omitted", 124);
 
             Size<DebugView>(48);
@@ -837,7 +837,7 @@ namespace Talus.Tests
             At<Substance>("MinDamageThreshold", 8);
             At<Substance>("MaxDamageThreshold", 12);
             At<Substance>("Density", 16);
-            At<Substance>("Hardness", 20);
+            At<Substance>("TensileStrength", 20);
             At<Substance>("CompressionFactor", 24);
             At<Substance>("ShearFactor", 28);
             At<Substance>("Stiffness", 32);
@@ -863,7 +863,7 @@ namespace Talus.Tests
             At<StressSettings>("BondIterations", 8);
             At<StressSettings>("GraphReduction", 12);
             At<StressSettings>("AngularFraction", 16);
-            At<StressSettings>("SplitImpulse", 20);
+            At<StressSettings>("SplitSpeed", 20);
             At<StressSettings>("ImpactImpulses", 24);
             At<StressSettings>("ImpactImpulseFactor", 28);
 

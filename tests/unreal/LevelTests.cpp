@@ -210,7 +210,7 @@ bool FProjectSettingsTest::RunTest(const FString& Parameters)
 	const talus::Collider Collider(Native, Crate->GetBody().get_colliders()->at(0));
 	const talus::MaterialDef Made = *talus::Material(Collider.get_def()->material).get_def();
 	TestTrue(
-		L"the material", Made.friction == 0.05f && Made.friction_combine == TALUS_COMBINE_MIN && Made.surface == 1);
+		L"the material", Made.friction == 0.05f && Made.friction_combine == TALUS_COMBINE_MIN && Made.surface_type == 1);
 	return true;
 }
 

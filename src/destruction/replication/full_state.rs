@@ -102,11 +102,13 @@ impl Destruction {
         key: DestructibleKey,
         handedness: Handedness,
         is_exact: bool,
-    ) -> Vec<u8> {
-        let instance = &mut self.instances[key];
-        instance.seal(scene);
-        let link = instance.link().or(instance.is_as_made().then(Link::default));
-        FullState { link, ..self.full_state(scene, key, handedness, is_exact) }.write()
+        take: impl FnOnce(&[u8]) -> Result,
+    ) -> Result {
+        self.with_news_sealed(scene, key, |own| {
+            let instance = &own.instances[key];
+            let link = instance.link().or(instance.is_as_made().then(Link::default));
+            take(&FullState { link, ..own.full_state(scene, key, handedness, is_exact) }.write())
+        })
     }
 
     pub fn load_full_state(

@@ -184,14 +184,34 @@ impl Destruction {
         key: DestructibleKey,
         take: impl FnOnce(&[u8]) -> Result,
     ) -> Result {
-        let instance = &mut self.instances[key];
-        instance.replica_as(REPLICATION_SERVER)?;
-        if instance.server().is_some_and(|server| server.outbox.is_empty()) {
-            instance.seal(scene);
+        self.instances[key].replica_as(REPLICATION_SERVER)?;
+        let pop = |destruction: &mut Self| {
+            let server = destruction.instances[key].server_mut().expect("its role was checked");
+            take(server.outbox.front().map_or(&[], Vec::as_slice))?;
+            server.outbox.pop_front();
+            Ok(())
+        };
+        match self.instances[key].server().is_some_and(|server| server.outbox.is_empty()) {
+            true => self.with_news_sealed(scene, key, pop),
+            false => pop(self),
         }
-        let outbox = &mut instance.server_mut().expect("its role was checked").outbox;
-        take(outbox.front().map_or(&[], Vec::as_slice))?;
-        outbox.pop_front();
-        Ok(())
+    }
+
+    /// Makes a delta of a server's news, and takes that back if `next` fails.
+    pub(super) fn with_news_sealed(
+        &mut self,
+        scene: &Scene,
+        key: DestructibleKey,
+        next: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
+        let instance = &self.instances[key];
+        let Some(before) = instance.server().filter(|own| own.has_news(scene, instance)).cloned()
+        else {
+            return next(self);
+        };
+        self.instances[key].seal(scene);
+        next(self).inspect_err(|_| {
+            *self.instances[key].server_mut().expect("it is a server") = before;
+        })
     }
 }

@@ -71,7 +71,8 @@ pub unsafe extern "C" fn talus_destructible_apply_delta(
 
 /// Writes all that has happened to a destructible: its health, its cuts, and its pieces with their
 /// motion. Later versions of the library read it too. Set `exact` for a saved game. Without it,
-/// health and motion are rounded as in deltas, which is enough for a late joiner.
+/// health and motion are rounded as in deltas, which is enough for a late joiner. A server first
+/// queues a delta of what has changed, so that the state has an exact place among the deltas.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_save_full_state(
     world: WorldId,
@@ -84,8 +85,9 @@ pub unsafe extern "C" fn talus_destructible_save_full_state(
     write(world, |w| {
         check::flag("exact", exact)?;
         let (key, handedness) = (w.destruction.instances.key(destructible)?, w.def().handedness);
-        let state = w.destruction.save_full_state(&w.scene, key, handedness, exact == 1);
-        put_bytes(&state, buffer, capacity, length)
+        w.destruction.save_full_state(&w.scene, key, handedness, exact == 1, |state| {
+            put_bytes(state, buffer, capacity, length)
+        })
     })
 }
 

@@ -37,10 +37,10 @@ pub struct Substance {
     /// In kg/m³. Default: 2,400.
     pub density: f32,
     /// The tension at which stress breaks a bond, in Pa. Default: 3e6.
-    pub hardness: f32,
-    /// The compression that breaks it, as a multiple of the hardness. Default: 10.
+    pub tensile_strength: f32,
+    /// The compression that breaks it, as a multiple of the tensile strength. Default: 10.
     pub compression_factor: f32,
-    /// The shear that breaks it, as a multiple of the hardness. Default: 1.5.
+    /// The shear that breaks it, as a multiple of the tensile strength. Default: 1.5.
     pub shear_factor: f32,
     /// Young's modulus, in Pa. Stiffer bonds take more of a shared load. Default: 3e10.
     pub stiffness: f32,
@@ -53,14 +53,14 @@ impl Default for Substance {
 }
 
 impl Substance {
-    const fn new(health: f32, density: f32, hardness: f32, factors: [f32; 2], young: f32) -> Self {
+    const fn new(health: f32, density: f32, tension: f32, factors: [f32; 2], young: f32) -> Self {
         Self {
             size: size::<Self>(),
             health,
             min_damage_threshold: 0.0,
             max_damage_threshold: 1.0,
             density,
-            hardness,
+            tensile_strength: tension,
             compression_factor: factors[0],
             shear_factor: factors[1],
             stiffness: young,
@@ -82,7 +82,7 @@ impl Substance {
         check::positive("health", self.health)?;
         thresholds(self.min_damage_threshold, self.max_damage_threshold)?;
         check::between("density", self.density, 1e-3, 1e9)?;
-        check::positive("hardness", self.hardness)?;
+        check::positive("tensile_strength", self.tensile_strength)?;
         check::positive("compression_factor", self.compression_factor)?;
         check::positive("shear_factor", self.shear_factor)?;
         check::between("stiffness", self.stiffness, 1.0, 1e15)
@@ -198,7 +198,7 @@ pub struct StressSettings {
     /// Default: 0.5, which is beam theory.
     pub angular_fraction: f32,
     /// The speed at which pieces leave a break that stress made, in m/s. Default: 0.
-    pub split_impulse: f32,
+    pub split_speed: f32,
     /// Whether hits load the structure too, as a force that lasts 10 ms. Default: 0.
     pub impact_impulses: Bool,
     /// Multiplies those hits. Default: 0.01.
@@ -223,7 +223,7 @@ impl StressSettings {
         check::range("bond_iterations", self.bond_iterations, 1, u32::MAX)?;
         check::range("graph_reduction", self.graph_reduction, 0, 16)?;
         check::between("angular_fraction", self.angular_fraction, 0.0, 1.0)?;
-        check::between("split_impulse", self.split_impulse, 0.0, 1e6)?;
+        check::between("split_speed", self.split_speed, 0.0, 1e6)?;
         check::flag("impact_impulses", self.impact_impulses)?;
         check::between("impact_impulse_factor", self.impact_impulse_factor, 0.0, 1e6)
     }

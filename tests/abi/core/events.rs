@@ -24,7 +24,7 @@ fn who(events: Vec<Event>) -> Vec<u64> {
 fn a_hit_is_reported_once_with_its_point_impulse_and_velocity() {
     let sim = Sim::weightless();
     sim.subscribe(&[EVENT_HIT]);
-    let stone = material(MaterialDef { surface: 4, ..Default::default() });
+    let stone = material(MaterialDef { surface_type: 4, ..Default::default() });
     let wall = sim.add(BodyDef { user_data: 11, ..fixed(cube()) }, at(50.0, 0.0, 0.0));
     let def = ColliderDef {
         shape: cube(),
@@ -45,7 +45,7 @@ fn a_hit_is_reported_once_with_its_point_impulse_and_velocity() {
     assert_eq!((hit.user_data, hit.other_user_data, hit.other_collider_user_data), (22, 11, 12));
     assert_eq!((hit.other_collider, hit.shape_index, hit.other_shape_index), (face, 0, 1));
     assert_eq!(
-        (hit.other_material, hit.other_surface, hit.item, hit.mass),
+        (hit.other_material, hit.other_surface_type, hit.item, hit.mass),
         (stone, 4, NO_INDEX, 3.0)
     );
     assert_near!(point(hit.point), vec3(2.5, 0.2, 0.0), 0.02);

@@ -91,7 +91,7 @@ fn each_triangle_may_have_its_own_material() {
         0,
         0
     ));
-    let ice = material(MaterialDef { surface: 3, ..rough(0.1, COMBINE_AVERAGE) });
+    let ice = material(MaterialDef { surface_type: 3, ..rough(0.1, COMBINE_AVERAGE) });
     let palette = [ice, MaterialId::default()];
     for (source, choices) in [(strips, &[1, 0, 0, 1, 1][..]), (field, &[0, 0, 1, 1])] {
         let count = choices.len() as u32;
@@ -115,7 +115,7 @@ fn each_triangle_may_have_its_own_material() {
         sim.add(BodyDef { notify_hit: NOTIFY_YES, ..dynamic(cube()) }, at(-5.0, 1.0, 0.0));
         sim.run(1.0);
         let hit = sim.events()[0];
-        assert_eq!((hit.other_material, hit.other_surface, hit.surface), (ice, 3, 0));
+        assert_eq!((hit.other_material, hit.other_surface_type, hit.surface_type), (ice, 3, 0));
     }
 }
 

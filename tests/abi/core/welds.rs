@@ -64,7 +64,7 @@ fn each_welded_shape_keeps_its_filter_material_and_identity() {
     let sim = Sim::new();
     sim.subscribe(&[EVENT_HIT]);
     sim.floor();
-    let rubber = material(MaterialDef { surface: 8, ..Default::default() });
+    let rubber = material(MaterialDef { surface_type: 8, ..Default::default() });
     let root = sim.add(BodyDef { notify_hit: NOTIFY_YES, ..dynamic(cube()) }, at(0.0, 3.0, 0.0));
     let foot = sim.add(
         welded(root, BodyDef { material: rubber, user_data: 2, ..fixed(cube()) }),
@@ -75,7 +75,7 @@ fn each_welded_shape_keeps_its_filter_material_and_identity() {
     sim.run(2.0);
     assert_near!(sim.position(foot).y, 0.5, 0.01);
     let hit = sim.events()[0];
-    assert_eq!((hit.body, hit.user_data, hit.surface), (foot, 2, 8));
+    assert_eq!((hit.body, hit.user_data, hit.surface_type), (foot, 2, 8));
     sim.edit(foot, |def| def.enabled = 0);
     sim.run(2.0);
     assert_near!(sim.position(root).y, 0.5, 0.01);

@@ -75,7 +75,7 @@ fn an_asset_and_its_settings_survive_a_valid_file() {
     };
     let thing = Thing::new(&sim, anchored(shattered(vec3(1.0, 1.0, 0.3), 20, 3, 1), Vector::NEG_Y));
     thing
-        .stress(7e5, |stress| stress.split_impulse = 2.0)
+        .stress(7e5, |stress| stress.split_speed = 2.0)
         .substance(3, |s| s.health = 9.0)
         .filters(&[filter]);
     let asset: AssetId = get!(talus_asset_create_from_destructible(sim.id, thing.id));
@@ -87,7 +87,7 @@ fn an_asset_and_its_settings_survive_a_valid_file() {
     let copy = Thing::new(&sim, back);
     let stress: StressSettings = get!(talus_destructible_get_stress_settings(sim.id, copy.id));
     let substance: Substance = get!(talus_destructible_get_substance(sim.id, copy.id, 3));
-    assert_eq!((stress.enabled, stress.split_impulse, substance.health), (1, 2.0, 9.0));
+    assert_eq!((stress.enabled, stress.split_speed, substance.health), (1, 2.0, 9.0));
     assert_eq!(
         list!(talus_destructible_get_debris_filters(sim.id, copy.id) -> DebrisFilter),
         [filter]

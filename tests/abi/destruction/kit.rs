@@ -184,13 +184,13 @@ impl Thing {
     }
 
     /// Turns stress on and impact damage off.
-    pub fn stress(self, hardness: f32, edit: impl FnOnce(&mut StressSettings)) -> Self {
+    pub fn stress(self, strength: f32, edit: impl FnOnce(&mut StressSettings)) -> Self {
         let mut stress = StressSettings {
             enabled: 1,
             ..get!(talus_destructible_get_stress_settings(self.world, self.id))
         };
         edit(&mut stress);
-        self.substance(0, |substance| substance.hardness = hardness);
+        self.substance(0, |substance| substance.tensile_strength = strength);
         ok!(talus_destructible_set_stress_settings(self.world, self.id, &stress));
         self.impact(|impact| impact.enabled = 0)
     }

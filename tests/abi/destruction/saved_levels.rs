@@ -28,7 +28,7 @@ fn a_saved_level_has_its_destructibles_whole_and_as_they_were_set() {
         let body = BodyDef {
             preset,
             gravity: get!(talus_gravity_create(sim.id, &field)),
-            material: material(MaterialDef { surface: 7, ..MaterialDef::default() }),
+            material: material(MaterialDef { surface_type: 7, ..MaterialDef::default() }),
             linear_damping: 0.25,
             ..BodyDef::default()
         };
@@ -58,7 +58,7 @@ fn a_saved_level_has_its_destructibles_whole_and_as_they_were_set() {
         let middle = point(whole.center_of_mass);
         let top = from_above(&server, middle.x, middle.z, false).unwrap();
         let pull: GravityDef = get!(talus_gravity_get_def(server.id, piece.gravity));
-        assert_eq!((top.surface, pull.acceleration), (7, 3.0));
+        assert_eq!((top.surface_type, pull.acceleration), (7, 3.0));
         let own: DestructibleDef = get!(talus_destructible_get_def(server.id, copy.id));
         assert_eq!((own.seed, own.user_data, own.notify_break), (99, 5, 0));
         assert_eq!(own.loose_preset, server.preset("Debris"));

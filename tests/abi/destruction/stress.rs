@@ -120,11 +120,11 @@ fn the_same_beam_breaks_at_the_same_bond_at_any_step_rate() {
     let asset = plan.anchored(Vector::NEG_X);
     // The weak bond carries 75 cube weights a square metre, and 96 more under the crate, or
     // 106 while it lands on its far edge.
-    for (hardness, expected) in [(160.0, vec![0]), (190.0, vec![])] {
+    for (strength, expected) in [(160.0, vec![0]), (190.0, vec![])] {
         for rate in [30, 60, 120] {
             let sim = Sim::new();
             let beam = Thing::new(&sim, asset).stress(1000.0 * WEIGHT, |_| ());
-            beam.substance(1, |weak| weak.hardness = hardness * WEIGHT);
+            beam.substance(1, |weak| weak.tensile_strength = strength * WEIGHT);
             sim.add(weighing(4.0 * DENSITY, cuboid(0.4, 0.4, 0.4)), at(11.0, 1.45, 0.5));
             (0..rate).for_each(|_| ok!(talus_world_step(sim.id, 1.0 / rate as f32)));
             assert_eq!(beam.broken(), expected, "at {rate} Hz");
@@ -317,11 +317,11 @@ fn graph_reduction_keeps_the_mass_and_loads_fewer_bonds() {
 }
 
 #[test]
-fn the_split_impulse_throws_what_stress_breaks_off() {
-    let speed = |split_impulse| {
+fn the_split_speed_throws_what_stress_breaks_off() {
+    let speed = |split_speed| {
         let sim = Sim::new();
         let beam = Thing::new(&sim, cantilever())
-            .stress(0.9 * ROOT_BENDING, |stress| stress.split_impulse = split_impulse);
+            .stress(0.9 * ROOT_BENDING, |stress| stress.split_speed = split_speed);
         sim.steps(1);
         sim.velocity(beam.body_of(0))
     };

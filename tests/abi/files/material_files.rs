@@ -7,7 +7,7 @@ friction = 1
 restitution = 0.8   # a lively ball
 Restitution-Combine = 'Maximum'
 density = 1100
-surface = 12
+surface_type = 12
 ";
 
 fn read(bytes: &[u8]) -> MaterialId {
@@ -25,7 +25,7 @@ fn a_material_file_reads_however_it_was_saved() {
         restitution: 0.8,
         restitution_combine: COMBINE_MAX,
         density: 1100.0,
-        surface: 12,
+        surface_type: 12,
         ..MaterialDef::default()
     };
     for bytes in encodings(RUBBER) {
@@ -63,7 +63,7 @@ fn a_bad_line_of_a_material_is_reported_with_its_number() {
         ("friction = 'high'", "friction"),
         ("friction = 0,5", ""),
         ("friction_combine = 'sum'", "must be one of"),
-        ("surface = -1", "surface"),
+        ("surface_type = -1", "surface_type"),
     ];
     for (line, cause) in cases {
         let path = folder.write("bad.toml", format!("density = 5\n\n{line}\n"));

@@ -73,12 +73,12 @@ fn a_material_is_the_colliders_else_the_bodys_else_the_files() {
         )
     };
     let mut file = scene(json!([part(0.0), part(2.0)]));
-    let ours = json!({ "TALUS_material": { "version": 1, "settings": { "surface": 1 } } });
+    let ours = json!({ "TALUS_material": { "version": 1, "settings": { "surface_type": 1 } } });
     file["extensions"][PHYSICS]["physicsMaterials"] = json!([{ "extensions": ours }]);
     let sim = Sim::new();
     let body = sim.add(made_of(rigid(&sim, &file)), at(0.0, 0.0, 0.0));
-    let surfaces = || [0.0, 2.0].map(|x| from_above(&sim, x, 0.0, false).unwrap().surface);
-    let numbered = |surface| material(MaterialDef { surface, ..MaterialDef::default() });
+    let surfaces = || [0.0, 2.0].map(|x| from_above(&sim, x, 0.0, false).unwrap().surface_type);
+    let numbered = |surface_type| material(MaterialDef { surface_type, ..MaterialDef::default() });
     assert_eq!(surfaces(), [1, 1]);
     sim.edit(body, |def| def.material = numbered(2));
     assert_eq!(surfaces(), [2, 2]);

@@ -6,7 +6,12 @@ use super::helpers::*;
 use crate::tools::assert_valid_gltf;
 
 fn surface(number: u32, friction: f32) -> MaterialId {
-    material(MaterialDef { surface: number, friction, density: 300.0, ..MaterialDef::default() })
+    material(MaterialDef {
+        surface_type: number,
+        friction,
+        density: 300.0,
+        ..MaterialDef::default()
+    })
 }
 
 fn with_materials(shape: ShapeId, choices: &[u32]) -> ShapeId {
@@ -224,11 +229,11 @@ fn assert_same_geometry(original: &Sim, copy: &Sim, hand: f32) {
         let Some((a, b)) = a.zip(b) else { continue };
         assert_near!(a.distance, b.distance, 1e-3);
         assert_eq!(
-            (a.surface, a.shape_index, a.collider_user_data),
-            (b.surface, b.shape_index, b.collider_user_data)
+            (a.surface_type, a.shape_index, a.collider_user_data),
+            (b.surface_type, b.shape_index, b.collider_user_data)
         );
         assert!(hand < 0.0 || a.face == b.face, "at {x}, {z}");
-        surfaces.insert(a.surface);
+        surfaces.insert(a.surface_type);
     }
     assert!(surfaces.len() > 2, "{surfaces:?}");
 }

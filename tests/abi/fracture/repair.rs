@@ -225,3 +225,18 @@ fn a_solid_lasts_until_its_last_release() {
     );
     assert_sound(asset, 1.0);
 }
+
+#[test]
+fn a_tangle_is_refused_but_a_lattice_is_not() {
+    let (mut random, mut fan) = (Random::new(1), Model::default());
+    let rim = Vec::from_iter((0..150).map(|_| random.direction()));
+    rim.windows(2).for_each(|ends| fan.polygon(&[Vector::X, ends[0], ends[1]]));
+    refused!(fan.try_solid(&SolidDef::default(), &mut SolidId::default()), STATUS_LIMIT, "tangle");
+
+    let bars = (0..20).map(|at| at as f32).flat_map(|at| {
+        let (low, high) = (at + 0.25, at + 0.75);
+        [block([low, 0.0, 0.0], [high, 20.0, 1.0]), block([0.0, low, 0.25], [20.0, high, 0.75])]
+    });
+    let lattice = bars.reduce(Model::and).unwrap().solid();
+    assert_within(0.1, solid_info(lattice).volume, 20.0 * (10.0 + 5.0) - 400.0 * 0.125);
+}

@@ -111,7 +111,10 @@ impl<'a> Session<'a> {
         if !self.is_gone() {
             let has_changed = self.check();
             let reads = ["_get_", "_query_", "_save", "_snapshot", "_find", "_explain"];
-            if status != STATUS_OK || reads.iter().any(|word| name.contains(word)) {
+            // A server queues a delta when it saves its full state.
+            let is_read =
+                reads.iter().any(|word| name.contains(word)) && !name.ends_with("full_state");
+            if status != STATUS_OK || is_read {
                 assert!(!has_changed, "a read or a refusal changed the world");
             }
         }

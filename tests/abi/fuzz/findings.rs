@@ -61,15 +61,15 @@ fn a_forged_snapshot_of_an_impossible_world_is_refused_whole() {
 }
 
 #[test]
-fn a_snapshot_with_a_loop_in_any_tree_is_refused() {
+fn a_snapshot_with_a_loop_in_any_tree_or_list_is_refused() {
     let corners = Vec::from_iter((0..10).map(|at| v((at / 2) as f32, 0.0, (at % 2) as f32)));
     let strip = mesh(&corners, &Vec::from_iter((0..8).map(|at| [at, at + 1, at + 2])));
     let (meshed, busy) = (Sim::new(), Sim::weightless());
     meshed.add(fixed(strip), Pose::default());
-    busy.add_many(dynamic(sphere(0.1)), &[0.0, 1.0, 2.0, 3.0].map(|x| at(x, 0.0, 0.0)));
+    busy.add_many(dynamic(sphere(0.5)), &[0.0, 1.0, 2.0, 3.0].map(|x| at(x, 0.0, 0.0)));
     busy.step();
     // Some of the small numbers are links, and a link to node 0 closes a loop.
-    let has_refusal = |sim: &Sim| {
+    let has_refusal = |sim: &Sim, cause: &str| {
         let (sound, target) = (sim.snapshot(), Sim::new());
         (48..sound.len()).filter(|&at| (1..4).contains(&sound[at])).any(|at| {
             let mut forged = sound.clone();
@@ -77,10 +77,13 @@ fn a_snapshot_with_a_loop_in_any_tree_is_refused() {
             mend(&mut forged);
             let status =
                 unsafe { talus_world_restore(target.id, forged.as_ptr(), forged.len() as u64) };
-            status == STATUS_BAD_DATA && last_error().contains("a tree has a loop")
+            status == STATUS_BAD_DATA && last_error().contains(cause)
         })
     };
-    alone(|| assert!(has_refusal(&meshed) && has_refusal(&busy)));
+    alone(|| {
+        assert!([&meshed, &busy].iter().all(|sim| has_refusal(sim, "a tree has a loop")));
+        assert!(has_refusal(&busy, "a list of contacts"));
+    });
 }
 
 #[test]
@@ -111,4 +114,23 @@ fn a_body_at_rest_is_fed_where_it_is_after_the_origin_has_been_far_away() {
     ok!(talus_world_translate(sim.id, Position::new(1.0, 0.0, 0.0)));
     assert_near!(point(sim.moved()[0].pose.position), vec3(1.0, 0.3, 0.0), 1e-6);
     assert_near!(sim.position(rock), vec3(1.0, 0.3, 0.0), 1e-6);
+}
+
+#[test]
+fn asking_a_server_for_a_length_makes_no_delta() {
+    use crate::destruction::replication::kit::*;
+
+    let server = Machine::floating(beam(), REPLICATION_SERVER);
+    server.knock_out(2);
+    let (Thing { world, id }, before) = (server.thing, server.sim.snapshot());
+    let (nowhere, length) = (std::ptr::null_mut(), &mut 0);
+    let statuses = unsafe {
+        [
+            talus_destructible_drain_delta(world, id, nowhere, 0, length),
+            talus_destructible_save_full_state(world, id, 0, nowhere, 0, length),
+        ]
+    };
+    assert_eq!(statuses, [STATUS_BUFFER_TOO_SMALL; 2]);
+    assert!(server.sim.snapshot() == before);
+    assert_eq!(server.deltas().len(), 1);
 }

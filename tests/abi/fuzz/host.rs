@@ -50,6 +50,8 @@ impl Host {
                     Thing { world: sim.id, id },
                     &pieces.remove(&id).unwrap_or_default(),
                 );
+            } else {
+                self.chunks.retain(|(owner, _), _| *owner != id);
             }
         }
         assert!(pieces.is_empty(), "bodies of a destructible that was never fed: {pieces:?}");

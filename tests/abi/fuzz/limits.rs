@@ -106,7 +106,7 @@ fn too_long_an_array_is_refused_before_it_is_copied() {
 fn the_table_of_shapes_or_materials_fills_up_and_empties_again() {
     alone(|| {
         let def = MaterialDef::default();
-        let last = (0..MAX_OBJECTS).map(|_| material(def)).last().unwrap();
+        let last = (1..MAX_OBJECTS).fold(material(def), |_, _| material(def));
         Heap::allow(MIB);
         refused!(talus_material_create(&def, &mut MaterialId::default()), STATUS_LIMIT, "4194304");
         ok!(talus_material_release(last));

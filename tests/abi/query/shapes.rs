@@ -131,7 +131,8 @@ fn what_only_touches_a_surface_may_leave_it_but_not_enter() {
 #[test]
 fn a_hit_names_its_body_collider_face_and_material() {
     let sim = Sim::new();
-    let [wood, ice] = [7, 8].map(|surface| material(MaterialDef { surface, ..Default::default() }));
+    let [wood, ice] =
+        [7, 8].map(|surface_type| material(MaterialDef { surface_type, ..Default::default() }));
     let body =
         sim.add(BodyDef { user_data: 11, material: wood, ..fixed(cube()) }, at(9.0, 0.0, 0.0));
     let (palette, choices) = ([MaterialId::default(), ice], [0u32, 1]);
@@ -157,15 +158,16 @@ fn a_hit_names_its_body_collider_face_and_material() {
         distance: 3.0,
         ..Hit::default()
     };
-    for (z, way, face, material, surface) in [(0.5, DOWN, 0, wood, 7), (-0.5, Vector::Y, 1, ice, 8)]
+    for (z, way, face, material, surface_type) in
+        [(0.5, DOWN, 0, wood, 7), (-0.5, Vector::Y, 1, ice, 8)]
     {
         let target = vec3(0.0, 0.0, z);
         let (point, normal) = (target.as_dvec3().into(), (-way).into());
-        let expected = Hit { face, material, surface, point, normal, ..named };
+        let expected = Hit { face, material, surface_type, point, normal, ..named };
         assert_eq!(sim.first_hit(target - way * 3.0, way), Some(expected));
     }
     let hit = sim.first_hit(vec3(9.0, 3.0, 0.0), DOWN).unwrap();
-    assert_eq!((hit.shape_index, hit.face, hit.item, hit.surface), (0, NO_INDEX, NO_INDEX, 7));
+    assert_eq!((hit.shape_index, hit.face, hit.item, hit.surface_type), (0, NO_INDEX, NO_INDEX, 7));
 }
 
 #[test]

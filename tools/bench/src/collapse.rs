@@ -32,9 +32,9 @@ fn undermine(scene: Scene, buildings: u32) -> impl Fn() -> Result<Site> {
     let mut probe = Site::new(asset, 1, 1.0e15);
     probe.start_stress(u32::MAX);
     probe.settle();
-    let hardness = 2.0e15 * probe.bonds().iter().map(|bond| bond.utilization).fold(0.0, f32::max);
+    let strength = 2.0e15 * probe.bonds().iter().map(|bond| bond.utilization).fold(0.0, f32::max);
     move || {
-        let mut site = Site::within(&scene, asset, hardness);
+        let mut site = Site::within(&scene, asset, strength);
         site.start_stress(StressSettings::default().bond_iterations * buildings);
         site.settle();
         ensure!(site.state().broken_bonds == 0, "the building did not stand");

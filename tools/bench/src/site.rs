@@ -68,19 +68,20 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(asset: AssetId, threads: u32, hardness: f32) -> Self {
+    pub fn new(asset: AssetId, threads: u32, strength: f32) -> Self {
         Self::within(
             &Scene { bodies: vec![ground(500.0)], may_sleep: true, threads },
             asset,
-            hardness,
+            strength,
         )
     }
 
-    pub fn within(scene: &Scene, asset: AssetId, hardness: f32) -> Self {
+    pub fn within(scene: &Scene, asset: AssetId, strength: f32) -> Self {
         let owner = Talus::new(scene, linked());
         let (world, def) = (owner.world, DestructibleDef { asset, ..DestructibleDef::default() });
         let id = get(|out| unsafe { talus_destructible_create(world, &def, null(), out) });
-        let substance = Substance { density: DENSITY, hardness, ..Substance::default() };
+        let substance =
+            Substance { density: DENSITY, tensile_strength: strength, ..Substance::default() };
         ok(unsafe { talus_destructible_set_substance(world, id, 0, &substance) });
         let mut site = Self { world, id, feed: vec![ChunkState::default(); 1024], _owner: owner };
         site.step();

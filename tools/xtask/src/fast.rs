@@ -36,6 +36,8 @@ pub fn library_in_profile(build: &Build, profile: &str) -> Result<PathBuf> {
         cargo
             .arg("--crate-type=staticlib")
             .env("RUSTFLAGS", "-Ctarget-feature=+avx2,+fma")
+            // The allocator starts up when the library is loaded, before any gate.
+            .env("CFLAGS", "-mno-avx")
             .run()?;
         let archive = if cfg!(target_env = "msvc") { "talus.lib" } else { "libtalus.a" };
         link_behind_gate(build, &built.join(archive), &library)?;

@@ -33,7 +33,7 @@ namespace Talus.Unity
         public float density = 1000;
 
         [Tooltip("Your own number for the surface, which hits and events report."), Min(0)]
-        public int surface;
+        public int surfaceType;
 
         internal MaterialDef ToDef()
         {
@@ -46,7 +46,7 @@ namespace Talus.Unity
             def.FrictionPriority = (uint)frictionPriority;
             def.RestitutionPriority = (uint)restitutionPriority;
             def.Density = density;
-            def.Surface = (uint)surface;
+            def.SurfaceType = (uint)surfaceType;
             return def;
         }
 

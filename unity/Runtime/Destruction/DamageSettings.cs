@@ -20,12 +20,12 @@ namespace Talus.Unity
         public float density = 2400;
 
         [Tooltip("Pa: the tension at which stress breaks a bond."), Min(0)]
-        public float hardness = 3e6f;
+        public float tensileStrength = 3e6f;
 
-        [Tooltip("The compression that breaks it, as a multiple of the hardness."), Min(0)]
+        [Tooltip("The compression that breaks it, as a multiple of the tensile strength."), Min(0)]
         public float compressionFactor = 10;
 
-        [Tooltip("The shear that breaks it, as a multiple of the hardness."), Min(0)]
+        [Tooltip("The shear that breaks it, as a multiple of the tensile strength."), Min(0)]
         public float shearFactor = 1.5f;
 
         [Tooltip("Pa: Young's modulus. Stiffer bonds take more of a shared load."), Min(0)]
@@ -41,7 +41,7 @@ namespace Talus.Unity
                 minDamageThreshold = def.MinDamageThreshold,
                 maxDamageThreshold = def.MaxDamageThreshold,
                 density = def.Density,
-                hardness = def.Hardness,
+                tensileStrength = def.TensileStrength,
                 compressionFactor = def.CompressionFactor,
                 shearFactor = def.ShearFactor,
                 stiffness = def.Stiffness,
@@ -55,7 +55,7 @@ namespace Talus.Unity
             def.MinDamageThreshold = minDamageThreshold;
             def.MaxDamageThreshold = maxDamageThreshold;
             def.Density = density;
-            def.Hardness = hardness;
+            def.TensileStrength = tensileStrength;
             def.CompressionFactor = compressionFactor;
             def.ShearFactor = shearFactor;
             def.Stiffness = stiffness;
@@ -142,7 +142,7 @@ namespace Talus.Unity
         public float angularFraction = 0.5f;
 
         [Tooltip("m/s at which pieces leave a break that stress made."), Min(0)]
-        public float splitImpulse;
+        public float splitSpeed;
 
         [Tooltip("Hits load the structure too. Use it in place of impact damage.")]
         public bool impactImpulses;
@@ -157,7 +157,7 @@ namespace Talus.Unity
             def.BondIterations = (uint)bondIterations;
             def.GraphReduction = (uint)graphReduction;
             def.AngularFraction = angularFraction;
-            def.SplitImpulse = splitImpulse;
+            def.SplitSpeed = splitSpeed;
             def.ImpactImpulses = impactImpulses;
             def.ImpactImpulseFactor = impactImpulseFactor;
             return def;

@@ -47,7 +47,7 @@ namespace TalusSamples
                 .AddComponent<TalusDestructible>();
             tower.fracture.cells = 80;
             tower.stress.enabled = true;
-            tower.substances[0].hardness = 1e6f;
+            tower.substances[0].tensileStrength = 1e6f;
             tower.impact.maxDamageRadius = 0.7f;
 
             foreach (var destructible in new[] { wall, pane, tower }) destructible.Broke += _ => breaks++;

@@ -73,10 +73,10 @@ namespace Talus.Unity.Tests
             Floor().material = material;
             foreach (var surface in new[] { 3, 4 })
             {
-                material.surface = surface;
+                material.surfaceType = surface;
                 TalusWorld.ApplyAsset(material);
                 Assert.IsTrue(Stage.SphereCast(Vector3.up * 5, 1, Vector3.down, out var hit));
-                Assert.AreEqual((uint)surface, hit.Native.Surface);
+                Assert.AreEqual((uint)surface, hit.Native.SurfaceType);
                 Assert.AreEqual(4, hit.Distance, 1e-3);
             }
         }

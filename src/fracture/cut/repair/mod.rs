@@ -5,6 +5,7 @@ mod orient;
 mod sheets;
 mod shells;
 mod soup;
+mod tangle;
 mod union;
 
 use std::collections::BTreeMap;

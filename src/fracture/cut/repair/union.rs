@@ -4,7 +4,7 @@ use manifold_rust::manifold::Manifold;
 use manifold_rust::types::{Error as Fault, MeshGL64, WindingRule};
 
 use super::soup::{Soup, Tile};
-use super::{Repair, Report, describe_bounds};
+use super::{Repair, Report, describe_bounds, tangle};
 use crate::error::{Error, Result};
 use crate::fracture::cut::geometry::{
     Bounds, Face, Facet, Piece, Point, Polyhedron, facing, weld, winding,
@@ -35,6 +35,7 @@ pub fn unite(
     let mut united = Manifold::from_mesh_gl64_robust(&mesh);
     let crosses = united.has_self_intersections();
     if crosses {
+        tangle::check(soup, tiles)?;
         report.add(Repair::Overlap, 1, bounds.centre());
     }
     // One shell may also lie wholly inside another.

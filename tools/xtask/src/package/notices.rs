@@ -90,7 +90,11 @@ fn describe(build: &Build, crates: &[Value], apache: String) -> Result<String> {
         ensure!(is_permissive(licence), "{name} is under `{licence}`, which a game may not allow");
         let folder = Path::new(text(package, "manifest_path")).with_file_name("");
         let (mut numbers, mut has_licence) = (BTreeSet::new(), false);
-        for file in build.shell.read_dir(folder)?.iter().filter(|path| path.is_file()) {
+        let mut files = build.shell.read_dir(&folder)?;
+        // A crate that wraps a C library may have the licence only in that one's folder.
+        let wrapped = name.strip_prefix("lib").and_then(|name| name.strip_suffix("-sys"));
+        files.extend(wrapped.map(|library| folder.join(library).join("LICENSE")));
+        for file in files.iter().filter(|path| path.is_file()) {
             let file_name = file.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
             if FILE_STARTS.iter().any(|start| file_name.starts_with(start)) {
                 has_licence |= file_name.starts_with("LICEN");

@@ -9,6 +9,7 @@ mod unity;
 mod unreal;
 
 use anyhow::Result;
+use xshell::cmd;
 
 use crate::build::Build;
 
@@ -30,7 +31,11 @@ pub fn run(build: &Build, words: &[&str]) -> Result<()> {
     let is_suite = |word: &&str| SUITES.iter().any(|(name, _)| name == word);
     let (suites, filters): (Vec<&str>, Vec<&str>) = words.iter().copied().partition(is_suite);
     if words.is_empty() || !filters.is_empty() {
-        build.cargo("test").args(["--no-fail-fast", "--"]).args(filters).run()?;
+        let through_the_interface = ["--bins", "--test=*", "--no-fail-fast", "--"];
+        build.cargo("test").args(through_the_interface).args(&filters).run()?;
+        // These are a second copy of the library, which would take minutes to optimise.
+        let cargo = &build.cargo;
+        cmd!(build.shell, "{cargo} test --workspace --lib -- {filters...}").quiet().run()?;
     }
     for (_, suite) in SUITES.iter().filter(|(name, _)| words.is_empty() || suites.contains(name)) {
         build.library_and_command()?;

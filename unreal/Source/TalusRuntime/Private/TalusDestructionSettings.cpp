@@ -7,7 +7,7 @@ talus::Substance FTalusSubstanceSettings::ToNative() const
 	{
 		Native.health = Health;
 		Native.density = Density * 1000.0f;
-		Native.hardness = TensileStrength * 1e6f;
+		Native.tensile_strength = TensileStrength * 1e6f;
 		Native.compression_factor = CompressiveStrength / TensileStrength;
 		Native.shear_factor = ShearStrength / TensileStrength;
 	}
@@ -45,7 +45,7 @@ talus::StressSettings FTalusStressSolverSettings::ToNative() const
 	Native.bond_iterations = static_cast<uint32>(BondIterationsPerStep);
 	Native.graph_reduction = static_cast<uint32>(GraphReductionLevel);
 	Native.angular_fraction = AngularStressFraction;
-	Native.split_impulse = Talus::to_length(SplitImpulseStrength);
+	Native.split_speed = Talus::to_length(SplitSpeed);
 	Native.impact_impulses = bApplyImpactImpulses;
 	Native.impact_impulse_factor = ImpactImpulseFactor;
 	return Native;

@@ -20,7 +20,7 @@ talus::Material FTalusShapes::MaterialOf(UPhysicalMaterial* Material)
 		Def.static_friction = Material->StaticFriction;
 		Def.restitution = Material->Restitution;
 		Def.density = Material->Density * 1000.0f;
-		Def.surface = Material->SurfaceType.GetValue();
+		Def.surface_type = Material->SurfaceType.GetValue();
 		// The modes have the same numbers in both.
 		Def.friction_combine =
 			(Material->bOverrideFrictionCombineMode ? Material->FrictionCombineMode : Project.FrictionCombineMode)

@@ -158,7 +158,7 @@ struct TALUSRUNTIME_API FTalusStressSolverSettings
 
 	/** In cm/s: how fast pieces leave a break that stress made. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Stress", meta = (ClampMin = 0))
-	float SplitImpulseStrength = 0.0f;
+	float SplitSpeed = 0.0f;
 
 	/** Hits load the structure too. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Stress")

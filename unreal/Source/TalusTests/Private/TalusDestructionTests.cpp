@@ -172,7 +172,7 @@ bool FTalusDestructionSettingsTest::RunTest(const FString& Parameters)
 	// The defaults are the library's, in other units.
 	Block->Substance.Type = ETalusSubstanceType::Custom;
 	Block->ImpactDamage.MaxContactImpulse = 500.0f;
-	Block->Stress.SplitImpulseStrength = 300.0f;
+	Block->Stress.SplitSpeed = 300.0f;
 	Block->StrainLimits = {700.0f};
 	FTalusDebrisFilterSettings Filter;
 	Filter.bUseMaxSize = Filter.bUseMaxSeparation = Filter.bUseValidBounds = true;
@@ -184,7 +184,7 @@ bool FTalusDestructionSettingsTest::RunTest(const FString& Parameters)
 	const talus::ImpactSettings Impact = *Native.get_impact_settings();
 	const talus::DebrisFilter Debris = Native.get_debris_filters()->at(0);
 	TestEqual(TEXT("substance"),
-		FVector(Made.density, Made.hardness / 1e6, Made.compression_factor * Made.shear_factor), FVector(2400, 3, 15),
+		FVector(Made.density, Made.tensile_strength / 1e6, Made.compression_factor * Made.shear_factor), FVector(2400, 3, 15),
 		0.001f);
 	TestEqual(TEXT("impact"), FVector(Impact.hardness, Impact.max_damage_radius, Impact.max_contact_impulse),
 		FVector(0.1, 2, 5), 0.0001f);
@@ -192,7 +192,7 @@ bool FTalusDestructionSettingsTest::RunTest(const FString& Parameters)
 		0.0001f);
 	TestTrue(TEXT("conditions"), Debris.conditions == 15);
 	TestEqual(TEXT("the rest"),
-		FVector(Native.get_stress_settings()->split_impulse, Native.get_strain_limits()->at(0),
+		FVector(Native.get_stress_settings()->split_speed, Native.get_strain_limits()->at(0),
 			Native.get_shatter_settings()->min_volume),
 		FVector(3, 7, 0.001), 0.0001f);
 
