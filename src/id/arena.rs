@@ -254,6 +254,10 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
     /// Makes a restored arena take the place of `replaced`. Saved handles mean something only in
     /// the world that issued them; elsewhere everything gets a new one.
     pub fn succeed(&mut self, replaced: &Self, same_world: bool) {
+        let mut free = self.free.clone();
+        free.sort_unstable();
+        let empty = (0..self.slots()).filter(|&number| self.at(number).is_none());
+        assert!(empty.eq(free), "only a forged snapshot lists other slots as free");
         self.serials = replaced.serials.clone();
         if !same_world {
             for (slot, number) in self.slots.iter_mut().zip(0..) {

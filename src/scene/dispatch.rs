@@ -15,6 +15,7 @@ use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use super::false_depths::drop_false_depths;
 use super::wide_faces::WideFaces;
 use crate::math::{Isometry, Vector};
+use crate::types::MIN_SHAPE_SIZE;
 
 type Answer<T> = Result<T, Unsupported>;
 
@@ -37,9 +38,26 @@ impl QueryDispatcher for Dispatcher {
         fn cast_shapes(
             pose: &Isometry, velocity: Vector, a: &dyn Shape, b: &dyn Shape, options: ShapeCastOptions
         ) -> Option<ShapeCastHit>;
-        fn cast_shapes_nonlinear(
-            first: &Motion, a: &dyn Shape, second: &Motion, b: &dyn Shape, from: f32, to: f32, stop: bool
-        ) -> Option<ShapeCastHit>;
+    }
+
+    /// From an overlap, parry creeps on by the shapes' thickness, which at a wild speed never ends.
+    fn cast_shapes_nonlinear(
+        &self,
+        first: &Motion,
+        a: &dyn Shape,
+        second: &Motion,
+        b: &dyn Shape,
+        from: f32,
+        to: f32,
+        stops_in_overlap: bool,
+    ) -> Answer<Option<ShapeCastHit>> {
+        const MOST_CREEPS: f32 = 1e5;
+        let rate = first.linvel.distance(second.linvel) / a.ccd_thickness().max(MIN_SHAPE_SIZE)
+            + first.angvel.distance(second.angvel);
+        let can_creep = rate * (to - from) < MOST_CREEPS;
+        let stops = stops_in_overlap || !can_creep;
+        let hit = Parry.cast_shapes_nonlinear(first, a, second, b, from, to, stops)?;
+        Ok(hit.filter(|hit| stops == stops_in_overlap || hit.time_of_impact > from))
     }
 }
 

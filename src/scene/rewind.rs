@@ -58,7 +58,7 @@ impl Scene {
             self.mend_index(&bodies, colliders);
         };
         let (mut rest, _) =
-            rayon::join(|| saved.rest.clone(), || rayon::join(rewind_bulk, || drop(replaced)));
+            rayon::join(|| saved.rest.clone(), || rayon::join(rewind_bulk, || replaced.discard()));
         rest.collision.presets.succeed(&self.collision.presets, true);
         rest.gravity.fields.succeed(&self.gravity.fields, true);
         rest.solver.world.physics_pipeline = scratch.unwrap_or_default();

@@ -90,6 +90,12 @@ impl Solver {
         is_clean.then(|| std::mem::take(&mut self.world.physics_pipeline))
     }
 
+    /// Drops it in two halves, for two threads.
+    pub(super) fn discard(mut self) {
+        let contacts = std::mem::take(&mut self.world.narrow_phase);
+        rayon::join(|| drop(contacts), || drop(self));
+    }
+
     pub(super) fn has_edits(&self) -> bool {
         self.edited
     }

@@ -136,7 +136,18 @@ impl Changes {
         moved.into_iter().zip(&self.listers).for_each(|(at, to)| listers[at] = to.wrapping_sub(1));
         let least = known.map_or(1, |own| own.pieces.len() as u32);
         check::range("the number of pieces", self.numbers, least, chunks as u32)?;
-        Structure::assemble(asset, settings, [bond_health, chunk_health], &listers, self.numbers)
+        let health = [bond_health, chunk_health];
+        let structure = Structure::assemble(asset, settings, health, &listers, self.numbers)?;
+        // Each chunk that is left may yet become a piece, and that state must be readable too.
+        let is_left = |&chunk: &u32| {
+            let mut line = [chunk].into_iter().chain(asset.ancestors(chunk));
+            line.any(|at| listers[at as usize] != NO_INDEX)
+        };
+        let gone = structure.pieces.iter().filter(|piece| piece.chunks.is_empty()).count();
+        if gone + (0..chunks as u32).filter(is_left).count() > chunks {
+            return Err(Error::bad_data("more pieces are gone than its chunks can have made"));
+        }
+        Ok(structure)
     }
 
     pub fn arrivals(

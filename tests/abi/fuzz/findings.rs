@@ -66,6 +66,9 @@ fn a_snapshot_with_a_loop_in_any_tree_or_list_is_refused() {
     let strip = mesh(&corners, &Vec::from_iter((0..8).map(|at| [at, at + 1, at + 2])));
     let (meshed, busy) = (Sim::new(), Sim::weightless());
     meshed.add(fixed(strip), Pose::default());
+    let (blocky, cells) = (Sim::new(), [[0, 0, 0], [99, 0, 0], [0, 99, 0], [0, 0, 99]]);
+    let voxels = get!(talus_shape_create_voxels(v(1.0, 1.0, 1.0), cells.as_ptr().cast(), 4, 12));
+    blocky.add(fixed(voxels), Pose::default());
     busy.add_many(dynamic(sphere(0.5)), &[0.0, 1.0, 2.0, 3.0].map(|x| at(x, 0.0, 0.0)));
     busy.step();
     // Some of the small numbers are links, and a link to node 0 closes a loop.
@@ -81,7 +84,7 @@ fn a_snapshot_with_a_loop_in_any_tree_or_list_is_refused() {
         })
     };
     alone(|| {
-        assert!([&meshed, &busy].iter().all(|sim| has_refusal(sim, "a tree has a loop")));
+        assert!([&meshed, &blocky, &busy].iter().all(|sim| has_refusal(sim, "a tree has a loop")));
         assert!(has_refusal(&busy, "a list of contacts"));
     });
 }

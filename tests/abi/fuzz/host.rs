@@ -43,6 +43,7 @@ impl Host {
                 assert!(turn.abs() > 0.9999, "the feed left {shown:?}, not {actual:?}");
             }
         }
+        let mut living = BTreeSet::new();
         for id in handles.all::<DestructibleId>() {
             let mut state = DestructibleState::default();
             if unsafe { talus_destructible_get_state(sim.id, id, &mut state) } == STATUS_OK {
@@ -50,10 +51,10 @@ impl Host {
                     Thing { world: sim.id, id },
                     &pieces.remove(&id).unwrap_or_default(),
                 );
-            } else {
-                self.chunks.retain(|(owner, _), _| *owner != id);
+                living.insert(id);
             }
         }
+        self.chunks.retain(|(id, _), _| living.contains(id));
         assert!(pieces.is_empty(), "bodies of a destructible that was never fed: {pieces:?}");
         bodies.iter().for_each(|&body| _ = handles.keep(body));
     }

@@ -80,7 +80,11 @@ fn no_spoilt_message_causes_a_fault_or_half_a_change() {
             (0..2).for_each(|_| client.sim.step());
             drop((client.deltas(), client.correction(Default::default())));
             ok!(client.load(&client.full_state(true)));
-            Session::new(client.sim, Handles::default(), random, &[]).run(2, u32::MAX);
+            // Either of the calls may come upon the asset and release it.
+            (0..2).for_each(|_| ok!(talus_asset_retain(def.asset)));
+            let mut session = Session::new(client.sim, Handles::default(), random, &[]);
+            session.run(2, u32::MAX);
+            session.caller.values.handles.bury(def.asset.bits());
         }
     });
 }
