@@ -30,7 +30,8 @@ impl Destruction {
             presets.optional_key(def.loose_preset).map_err(|e| e.at("loose_preset"))?;
         let asset = self.scaled(&source, def.scale.into());
         let bounds = asset.bounds();
-        let reach = bounds.mins.abs().max(bounds.maxs.abs()) * 2.0;
+        let centroids = asset.chunks.iter().map(|chunk| chunk.bulk.centroid.abs());
+        let reach = centroids.fold(bounds.mins.abs().max(bounds.maxs.abs()), Vector::max) * 2.0;
         check::each("twice the scaled asset's reach", reach.into(), check::offset)?;
         if let Some(leaf) = asset.leaves().find(|&leaf| !asset.chunk(leaf).bulk.volume.is_normal())
         {

@@ -175,6 +175,13 @@ impl Asset {
             if chunk.form.hulls.is_empty() || !is_solid || !volume.is_finite() {
                 return Err(self.refuse(index, "it has no volume"));
             }
+            // Hulls may have been trimmed, so this only catches nonsense.
+            let slack = 1.0 + chunk.bounds.extents().length();
+            if !chunk.bounds.loosened(slack).contains_local_point(centroid) {
+                return Err(
+                    self.refuse(index, format!("its centroid {centroid} is far outside it"))
+                );
+            }
             return Ok(());
         }
         for &child in &children {

@@ -137,3 +137,20 @@ fn asking_a_server_for_a_length_makes_no_delta() {
     assert!(server.sim.snapshot() == before);
     assert_eq!(server.deltas().len(), 1);
 }
+
+#[test]
+fn a_chunk_whose_centroid_is_far_outside_it_is_refused() {
+    use crate::destruction::kit::*;
+
+    let (asset, mut file, mut length) = (Plan::cubes([9, 1, 1]).build(), vec![0; 1 << 16], 0);
+    ok!(talus_asset_save_bytes(asset, std::ptr::null(), file.as_mut_ptr(), 1 << 16, &mut length));
+    // The volume and centroid of the last cube.
+    let bulk = [1.0f32, 8.5, 0.5, 0.5].map(f32::to_le_bytes).concat();
+    let at = file.windows(16).position(|bytes| bytes == bulk).unwrap();
+    file[at + 4..at + 8].copy_from_slice(&1e15f32.to_le_bytes());
+    refused!(
+        talus_asset_load_bytes(file.as_ptr(), length, std::ptr::null(), &mut AssetId::default()),
+        STATUS_BAD_DATA,
+        "centroid"
+    );
+}

@@ -150,7 +150,7 @@ fn text(random: &mut Random, file: &mut Vec<u8>) {
     parts[at] = match random.below(8) {
         0 => Vec::new(),
         1 | 2 => other,
-        3 => parts[at].repeat(random.pick(&[2, 40, 5000])),
+        3 => parts[at].repeat(random.pick(&[2, 40, 5000]).min(1 + (1 << 20) / parts[at].len())),
         4 => {
             [random.pick(&marks).repeat(random.pick(&[1, 1, 5000])).as_bytes(), &parts[at]].concat()
         }

@@ -26,7 +26,9 @@ pub fn thicken(soup: &mut Soup, sheet: &Shell, thickness: f64) -> Vec<Tile> {
             let lift = around.get(&corner).map_or(Point::ZERO, |normals| lift(normals));
             let point = soup.at(corner);
             soup.points.extend(depths.map(|depth| point + lift * depth));
-            soup.points.len() as u32 - 2
+            let front = soup.points.len() as u32 - 2;
+            soup.lifted.push([front, corner]);
+            front
         });
     }
 

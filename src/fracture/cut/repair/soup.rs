@@ -27,6 +27,8 @@ impl Tile {
 pub struct Soup {
     pub points: Vec<Point>,
     pub tiles: Vec<Tile>,
+    /// Each point of a thickened sheet, and the one that it was lifted from.
+    pub lifted: Vec<[u32; 2]>,
     pub size: f64,
     /// Coordinates closer than this were made equal.
     pub tolerance: f64,
@@ -54,7 +56,7 @@ impl Soup {
                 report.add(Repair::Repeated, 1, source.points[0]);
             }
         }
-        let soup = Self { points, tiles, size: bounds.size(), tolerance };
+        let soup = Self { points, tiles, lifted: Vec::new(), size: bounds.size(), tolerance };
         if soup.size < 1e-3 || soup.area(&soup.tiles) < tolerance * soup.size {
             let cause = if soup.size < 1e-3 { "is under 1 mm across" } else { "has no area" };
             return Err(Error::invalid(format!("the mesh {} {cause}", describe_bounds(&bounds))));

@@ -14,10 +14,11 @@ const SPARE_CROSSINGS: usize = 1000;
 /// Separate shells may cross at will, as the bars of a lattice do.
 pub fn check(soup: &Soup, tiles: &[Tile]) -> Result {
     let mut joined = Sets::new(soup.points.len());
-    for [a, b, c] in tiles.iter().map(|tile| tile.corners) {
+    for [a, b, c] in tiles.iter().chain(&soup.tiles).map(|tile| tile.corners) {
         joined.join(a, b);
         joined.join(a, c);
     }
+    soup.lifted.iter().for_each(|&[point, source]| _ = joined.join(point, source));
     let shells: Vec<u32> = tiles.iter().map(|tile| joined.root(tile.corners[0])).collect();
     let triangles: Vec<[Point; 3]> = tiles.iter().map(|tile| soup.triangle(tile)).collect();
     let bounds: Vec<_> = triangles.iter().map(|&points| Bounds::of(points).aabb()).collect();

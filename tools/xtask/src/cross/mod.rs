@@ -3,7 +3,7 @@
 mod windows;
 
 use std::env::consts::{ARCH, OS};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use xshell::{Cmd, cmd};
@@ -37,19 +37,26 @@ pub fn run(build: &Build, parts: &[&str]) -> Result<()> {
     if (OS, ARCH) != ("linux", "x86_64") {
         return skip("the other platforms", "they are emulated on Linux x64");
     }
-    build.library_and_command()?;
     let Some(rust) = RUST.find_or_install(build, "the other platforms")? else { return Ok(()) };
     let path = format!("{}:{}", rust.join("bin").display(), build.shell.var("PATH")?);
-    let _path = build.shell.push_env("PATH", path);
     let wants = |part| parts.is_empty() || parts.contains(&part);
 
-    let mut platforms = vec![Scenes::native(build, "linux", &build.library())?];
+    // What needs no library for this machine comes first, so that CI can build that meanwhile.
+    let old_rust = build.shell.push_env("PATH", path);
+    check_builds(build, wants)?;
+    let mut platforms = Vec::new();
     if wants("windows") {
         platforms.extend(windows::scenes(build)?);
     }
     if wants("arm") {
         platforms.extend(arm_scenes(build)?);
     }
+    let has_fast = wants("fast") && build.has(build.shell.cmd("qemu-x86_64"), "the fast build")?;
+    let fast = has_fast.then(|| fast::library_in_profile(build, "cross")).transpose()?;
+    drop(old_rust);
+
+    build.library_and_command()?;
+    platforms.insert(0, Scenes::native(build, "linux", &build.library())?);
     for scenes in &platforms {
         scenes.check_play(2, &["--odd-floats"])?;
     }
@@ -58,9 +65,11 @@ pub fn run(build: &Build, parts: &[&str]) -> Result<()> {
             reader.check_resume(writer)?;
         }
     }
-    if wants("fast") {
-        check_fast(build, &platforms[0])?;
-    }
+    fast.map_or(Ok(()), |library| check_fast(build, &library, &platforms[0]))
+}
+
+/// The platforms that cannot be run here.
+fn check_builds(build: &Build, wants: impl Fn(&'static str) -> bool) -> Result<()> {
     for (part, target) in [("android", "aarch64-linux-android"), ("macos", "aarch64-apple-darwin")]
     {
         if wants(part) {
@@ -120,19 +129,15 @@ fn arm_scenes(build: &Build) -> Result<Option<Scenes<'_>>> {
 }
 
 /// It runs the scenes, the two builds refuse each other's messages, and an old processor is told.
-fn check_fast(build: &Build, deterministic: &Scenes) -> Result<()> {
-    if !build.has(build.shell.cmd("qemu-x86_64"), "the fast build")? {
-        return Ok(());
-    }
-    let library = fast::library_in_profile(build, "cross")?;
-    symbols::check(build, &library)?;
-    let scenes = Scenes::native(build, "fast", &library)?;
+fn check_fast(build: &Build, library: &Path, deterministic: &Scenes) -> Result<()> {
+    symbols::check(build, library)?;
+    let scenes = Scenes::native(build, "fast", library)?;
     ensure!(scenes.play(1, &[])? == scenes.play(2, &[])?, "the fast build does not repeat itself");
     scenes.check_refusal(deterministic)?;
     deterministic.check_refusal(&scenes)?;
 
     let program = library.with_file_name("old_processor");
-    let compile = build.c().arg("tests/determinism/old_processor.c").arg(&library);
+    let compile = build.c().arg("tests/determinism/old_processor.c").arg(library);
     compile.args(["-ldl", "-Wl,-rpath,$ORIGIN", "-o"]).arg(&program).run()?;
     let functions = fast::gated_functions(build)?;
     // The first has no AVX at all, and the second has AVX but not AVX2.
