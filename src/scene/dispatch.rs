@@ -103,6 +103,14 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
                     self, pose, a, b, reach, manifolds, workspace,
                 );
             }
+            (Ball, Voxels, ..) | (Voxels, Ball, ..) => {
+                // These manifolds are made anew in each step. Rapier expects that only of a pair
+                // with a workspace, and would go on solving the old ones.
+                workspace.get_or_insert_with(|| {
+                    details::VoxelsShapeContactManifoldsWorkspace::<2>::new().into()
+                });
+                Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace)?;
+            }
             (Ball | Cuboid, Ball | Cuboid, ..) => {
                 // Rapier must see a manifold lose its points. After that it would only be a weight
                 // on every checkpoint.

@@ -154,3 +154,17 @@ fn a_chunk_whose_centroid_is_far_outside_it_is_refused() {
         "centroid"
     );
 }
+
+#[test]
+fn a_ball_can_hop_along_voxels() {
+    let (sim, cells) = (Sim::new(), Vec::from_iter((0..10).map(|x| [x, -1, 0])));
+    let row = get!(talus_shape_create_voxels(v(1.0, 1.0, 1.0), cells.as_ptr().cast(), 10, 12));
+    sim.add(fixed(row), Pose::default());
+    let ball = sim.add(dynamic(sphere(0.4)), at(0.5, 0.4, 0.5));
+    for _ in 0..8 {
+        sim.set_velocity(ball, vec3(1.0, 1.0, 0.0));
+        sim.run(0.5);
+        assert_near!(sim.position(ball).y, 0.4, 0.01);
+    }
+    sim.restore(&sim.snapshot());
+}
