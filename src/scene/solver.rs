@@ -31,6 +31,8 @@ pub struct Solver {
     pub(super) edited: bool,
     /// Whether all was so slow in the last step that nothing should need sweeping in the next.
     pub(super) is_slow: bool,
+    /// How many colliders it has been given since its broad phase was made.
+    admitted: usize,
     /// Whether the last call to `solve` stepped.
     #[serde(skip)]
     pub(super) stepped: bool,
@@ -48,6 +50,7 @@ impl Default for Solver {
             ground: None,
             edited: false,
             is_slow: false,
+            admitted: 0,
             stepped: false,
         }
     }
@@ -120,9 +123,26 @@ impl Solver {
             self.world.integration_parameters.max_ccd_substeps =
                 usize::from(self.edited || !self.is_slow);
             self.world.step_with_events(&self.hooks, &self.hooks);
+            if self.admitted > 4096 + 4 * self.world.colliders.len() {
+                self.renew_broad_phase();
+            }
         }
         self.edited = false;
         self.hooks.ignored = None;
+    }
+
+    /// Rapier never forgets the pairs of a collider whose slot is filled again before the next
+    /// step. A new broad phase finds the true ones again, and the contacts are kept.
+    fn renew_broad_phase(&mut self) {
+        let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } =
+            &mut self.world;
+        (*broad_phase, self.admitted) = Default::default();
+        for (handle, collider) in colliders.iter_enabled() {
+            let bounds = collider.compute_broad_phase_aabb(integration_parameters, bodies);
+            if bounds.mins.is_finite() && bounds.maxs.is_finite() {
+                broad_phase.set_aabb(integration_parameters, handle, bounds);
+            }
+        }
     }
 
     fn edit(&mut self, handle: Option<RigidBodyHandle>) -> Option<&mut RigidBody> {
@@ -292,7 +312,7 @@ impl Solver {
             let kinds = ActiveCollisionTypes::default() | ActiveCollisionTypes::KINEMATIC_FIXED;
             builder = builder.active_collision_types(kinds);
         }
-        self.edited = true;
+        (self.edited, self.admitted) = (true, self.admitted + 1);
         self.world.insert_collider(builder, root.solver)
     }
 

@@ -168,3 +168,26 @@ fn a_ball_can_hop_along_voxels() {
     }
     sim.restore(&sim.snapshot());
 }
+
+#[test]
+fn replacing_bodies_without_end_leaves_no_trace_and_disturbs_nothing() {
+    let sim = Sim::new();
+    sim.floor();
+    let restless = BodyDef { sleep_threshold: 0.0, ..dynamic(cube()) };
+    let stack = sim.add_many(restless, &[at(0.0, 0.5, 9.0), at(0.0, 1.5, 9.0)]);
+    let sleeper = sim.add(dynamic(cube()), at(0.0, 0.5, -9.0));
+    let row = Vec::from_iter((0..20).map(|x| at(x as f32 - 10.0, 0.5, 0.0)));
+    let sizes = Vec::from_iter((0..900).map(|_| {
+        let bodies = sim.add_many(restless, &row);
+        sim.step();
+        bodies.into_iter().for_each(|body| ok!(talus_body_destroy(sim.id, body)));
+        assert_near!(sim.position(stack[1]), vec3(0.0, 1.5, 9.0), 0.01);
+        sim.snapshot().len()
+    }));
+    let least = |sizes: &[usize]| *sizes.iter().min().unwrap();
+    assert!(least(&sizes[600..]) < least(&sizes[5..300]) * 5 / 4);
+    assert!(sim.asleep(sleeper));
+    let falling = sim.add(dynamic(cube()), at(0.0, 2.0, -9.0));
+    sim.run(1.0);
+    assert_near!(sim.position(falling).y, 1.5, 0.01);
+}

@@ -67,6 +67,8 @@ impl<'a> Scenes<'a> {
 
     fn command(&self, action: &str, source: &Scenes, threads: u32) -> Result<Cmd<'a>> {
         let command = self.build.shell.cmd(&self.command[0]).args(&self.command[1..]).quiet();
+        // Cargo's search path would put the default build in the place of the fast one.
+        let command = command.env_remove("LD_LIBRARY_PATH");
         Ok(command.arg(action).arg(source.messages()?).arg(threads.to_string()))
     }
 

@@ -144,6 +144,7 @@ fn check_fast(build: &Build, library: &Path, deterministic: &Scenes) -> Result<(
     for processor in ["Nehalem", "SandyBridge,-x2apic,-tsc-deadline"] {
         cmd!(build.shell, "qemu-x86_64 -cpu {processor} {program}")
             .args(&functions)
+            .env_remove("LD_LIBRARY_PATH")
             .quiet()
             .run()?;
     }
