@@ -209,8 +209,8 @@ bool FProjectSettingsTest::RunTest(const FString& Parameters)
 	TestEqual(L"a corner", Game.World->DebugLineEnds[0].GetAbsMin(), 50.0, 1.0);
 	const talus::Collider Collider(Native, Crate->GetBody().get_colliders()->at(0));
 	const talus::MaterialDef Made = *talus::Material(Collider.get_def()->material).get_def();
-	TestTrue(
-		L"the material", Made.friction == 0.05f && Made.friction_combine == TALUS_COMBINE_MIN && Made.surface_type == 1);
+	TestTrue(L"the material",
+		Made.friction == 0.05f && Made.friction_combine == TALUS_COMBINE_MIN && Made.surface_type == 1);
 	return true;
 }
 

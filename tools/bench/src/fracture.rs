@@ -115,7 +115,8 @@ fn shatter(harness: &Harness) -> Result<Outcome> {
         ok(talus_world_step(world, STEP));
         let ((), ms) = harness.time(|| {
             ok(talus_destructible_apply_damage(world, pane, &damage));
-            ok(talus_world_step(world, STEP));
+            // A step makes at most 256 pieces.
+            (0..pieces.div_ceil(256)).for_each(|_| ok(talus_world_step(world, STEP)));
         });
         let state: DestructibleState = get(|out| talus_destructible_get_state(world, pane, out));
         ok(talus_world_destroy(world));

@@ -184,8 +184,8 @@ bool FTalusDestructionSettingsTest::RunTest(const FString& Parameters)
 	const talus::ImpactSettings Impact = *Native.get_impact_settings();
 	const talus::DebrisFilter Debris = Native.get_debris_filters()->at(0);
 	TestEqual(TEXT("substance"),
-		FVector(Made.density, Made.tensile_strength / 1e6, Made.compression_factor * Made.shear_factor), FVector(2400, 3, 15),
-		0.001f);
+		FVector(Made.density, Made.tensile_strength / 1e6, Made.compression_factor * Made.shear_factor),
+		FVector(2400, 3, 15), 0.001f);
 	TestEqual(TEXT("impact"), FVector(Impact.hardness, Impact.max_damage_radius, Impact.max_contact_impulse),
 		FVector(0.1, 2, 5), 0.0001f);
 	TestEqual(TEXT("debris"), FVector(Debris.max_separation, Debris.max_size, Debris.bounds_max.y), FVector(10, 0.5, 3),
