@@ -11,11 +11,15 @@ mod locks;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod maths;
 mod scratch_thread;
+#[cfg(all(feature = "allocator", target_os = "linux"))]
+mod unloading;
 
 pub use allocator::Allocator;
 pub use float_mode::StandardFloats;
 pub use locks::{Mutex, RwLock};
 pub use scratch_thread::on_scratch_thread;
+#[cfg(all(feature = "allocator", target_os = "linux"))]
+pub use unloading::HeapInUse;
 
 #[cfg(not(any(feature = "deterministic", feature = "fast")))]
 compile_error!("turn on one of the features `deterministic` and `fast`");

@@ -15,6 +15,8 @@ pub struct Workers {
     // Fields drop in order: the pool tells its threads to stop, and then they are joined.
     pool: Arc<ThreadPool>,
     _threads: Joined,
+    #[cfg(all(feature = "allocator", target_os = "linux"))]
+    _heap: crate::platform::HeapInUse,
 }
 
 struct Joined(Vec<JoinHandle<()>>);
@@ -37,7 +39,12 @@ impl Workers {
             })
             .build()
             .map_err(io::Error::other)?;
-        Ok(Self { pool: Arc::new(pool), _threads: threads })
+        Ok(Self {
+            pool: Arc::new(pool),
+            _threads: threads,
+            #[cfg(all(feature = "allocator", target_os = "linux"))]
+            _heap: crate::platform::HeapInUse::begin(),
+        })
     }
 
     pub fn pool(&self) -> Arc<ThreadPool> {

@@ -128,13 +128,19 @@ fn arm_scenes(build: &Build) -> Result<Option<Scenes<'_>>> {
     Ok(Some(Scenes { build, name: "arm", command: vec!["qemu-aarch64".into(), program.into()] }))
 }
 
-/// It runs the scenes, the two builds refuse each other's messages, and an old processor is told.
+/// It runs the scenes, the two builds refuse each other's messages, it unloads cleanly, and an old
+/// processor is told.
 fn check_fast(build: &Build, library: &Path, deterministic: &Scenes) -> Result<()> {
     symbols::check(build, library)?;
     let scenes = Scenes::native(build, "fast", library)?;
     ensure!(scenes.play(1, &[])? == scenes.play(2, &[])?, "the fast build does not repeat itself");
     scenes.check_refusal(deterministic)?;
     deterministic.check_refusal(&scenes)?;
+
+    // This is the only build in the tests that has mimalloc.
+    let program = library.with_file_name("reload");
+    build.c().args(["tests/determinism/reload.c", "-ldl", "-pthread", "-o"]).arg(&program).run()?;
+    cmd!(build.shell, "{program} {library}").quiet().run()?;
 
     let program = library.with_file_name("old_processor");
     let compile = build.c().arg("tests/determinism/old_processor.c").arg(library);
