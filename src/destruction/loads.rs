@@ -9,6 +9,7 @@ use crate::fracture::Target;
 use crate::id::{BodyKey, ColliderKey, DestructibleKey};
 use crate::math::{Isometry, Matrix, Vector};
 use crate::scene::{Contact, Rest, Scene};
+use crate::spatial::Solid;
 use crate::stress::{Load, Node};
 
 /// A hit becomes a force that lasts this long, in seconds, whatever the step.
@@ -129,14 +130,13 @@ impl Push {
         let colliders =
             self.patch.map(|(normal, keys)| (normal, keys.map(|key| scene.colliders.get(key))));
         let Some((normal, [Some(own), Some(other)])) = colliders else { return (Vec::new(), 0) };
-        let (other_pose, mut tested) = (frame.inv_mul(&other.pose), 0);
+        let (other, mut tested) =
+            (Solid::new(&*other.shape.geometry, &frame.inv_mul(&other.pose)), 0);
         let mut touches = |(pose, shape): &(Isometry, parry3d::shape::SharedShape)| {
             let reach = shape.as_support_map().map(|shape| shape.support_point(pose, normal));
             reach.is_some_and(|reach| (reach - self.point).dot(normal).abs() < BEARING_GAP) && {
                 tested += 1;
-                let gap =
-                    parry3d::query::distance(pose, &**shape, &other_pose, &*other.shape.geometry);
-                gap.is_ok_and(|gap| gap.distance < BEARING_GAP)
+                Solid::new(&**shape, pose).is_within(BEARING_GAP, &other)
             }
         };
         let mut chunks = own.shape.items.clone();

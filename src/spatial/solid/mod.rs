@@ -310,6 +310,17 @@ impl<'a> Solid<'a> {
         found
     }
 
+    /// Quicker than `gap`, which also finds how deep an overlap is.
+    pub fn is_within(&self, limit: f32, target: &Solid) -> bool {
+        match *self {
+            Self::Convex(own) => {
+                Self::Convex(Convex { radius: own.radius + f64::from(limit), ..own })
+                    .overlaps(target)
+            }
+            Self::Composite(..) => self.gap(limit, target).is_some(),
+        }
+    }
+
     /// Reports the gap to each part of the target within `limit`. Each report returns the limit
     /// from then on; a negative one ends the search.
     pub fn gap_parts(&self, limit: f32, target: &Solid, mut report: impl FnMut(Gap) -> f32) {
