@@ -9,6 +9,12 @@ pub fn prefetch_all<T>(items: &[T]) {
     prefetch(items.as_ptr().cast(), size_of_val(items).max(1));
 }
 
+/// For a list that grows fast. Else the next atomic operation waits for each new item to be written.
+#[inline(always)]
+pub fn prefetch_past<T>(items: &[T]) {
+    prefetch(items.as_ptr().wrapping_add(items.len() + 4).cast(), size_of::<T>().max(1));
+}
+
 /// Any address will do, valid or not.
 #[inline(always)]
 pub fn prefetch(start: *const u8, length: usize) {

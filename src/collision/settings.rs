@@ -201,10 +201,14 @@ impl Settings {
 
     /// The settings of a body that has neither a preset nor a rigid file.
     pub fn fallback(&self, is_static: bool) -> Filter {
-        let (name, channel) = match is_static {
-            true => ("BlockAll", CHANNEL_WORLD_STATIC),
-            false => ("BlockAllDynamic", CHANNEL_WORLD_DYNAMIC),
-        };
+        let at = if is_static { 1 } else { 2 };
+        let (name, _, channel, _) = UNIFORM_PRESETS[at];
+        // Every new body asks, and the preset is seldom moved from its first slot, after Custom's.
+        if let Some((_, preset)) = self.presets.at(at as u32 + 1)
+            && preset.name == name
+        {
+            return preset.filter;
+        }
         self.find_preset(name)
             .map_or(Filter::uniform(FULL, channel, RESPONSE_BLOCK), |key| self.presets[key].filter)
     }

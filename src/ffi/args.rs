@@ -5,6 +5,7 @@ use std::ffi::{CStr, c_char};
 use bytemuck::Pod;
 
 use crate::error::{Error, Result, STATUS_BUFFER_TOO_SMALL, STATUS_VERSION};
+use crate::prefetch::{prefetch, prefetch_past};
 use crate::types::{MAX_OBJECTS, MAX_SHAPE_ELEMENTS};
 
 /// No struct comes near this, so a larger size is one that was never set.
@@ -176,6 +177,9 @@ impl<T: Pod + Default> Array<'_, T> {
                 let cause = format!("size is {size}, but the stride is {}", self.stride);
                 return Err(self.blame(index, Error::invalid(cause)));
             }
+            if size as usize == size_of::<T>() {
+                return Ok(element.read_unaligned());
+            }
             record(element, "element", T::default()).map_err(|error| self.blame(index, error))
         }
     }
@@ -206,6 +210,11 @@ impl<T: Pod + Default> Array<'_, T> {
         // A count that is nonsense should fail on an element, not on its memory.
         let mut all = Vec::with_capacity(self.count.min(1 << 16));
         for index in 0..self.count {
+            prefetch_past(&all);
+            prefetch(
+                self.start.wrapping_byte_add((index + 4) * self.stride).cast(),
+                size_of::<T>(),
+            );
             all.push(convert(self.get(index)?).map_err(|error| self.blame(index, error))?);
         }
         Ok(all)

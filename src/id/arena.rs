@@ -10,7 +10,7 @@ use super::Handle;
 use super::pages::{Pager, Pages};
 use super::serials::Serials;
 use crate::error::{Error, Result, STATUS_FOREIGN_HANDLE, STATUS_STALE_HANDLE};
-use crate::prefetch::prefetch;
+use crate::prefetch::{prefetch, prefetch_past};
 
 /// A handle is a slot number in its low bits and a serial number above them.
 const SLOT_BITS: u32 = 22;
@@ -136,6 +136,7 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
     pub fn insert_with(&mut self, make: impl FnOnce(H) -> T) -> Key<H> {
         let number = self.free.pop().unwrap_or_else(|| {
             assert!(self.slots.len() < CAPACITY, "no room for another {}", H::NOUN);
+            prefetch_past(&self.slots);
             self.slots.push(Slot { generation: 0, handle: 0, value: None });
             self.slots.len() as u32 - 1
         });

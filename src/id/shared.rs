@@ -13,6 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{Arena, Handle};
 use crate::error::Result;
 use crate::platform::RwLock;
+use crate::prefetch::prefetch;
 
 struct Inner<T> {
     handle: u64,
@@ -35,6 +36,14 @@ impl<T> Shared<T> {
 
     pub fn same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The counts lie just before the object.
+    #[inline]
+    pub fn prefetch(&self) {
+        const COUNTS: usize = size_of::<[usize; 2]>();
+        let start = Arc::as_ptr(&self.0).cast::<u8>().wrapping_sub(COUNTS);
+        prefetch(start, COUNTS + size_of::<Inner<T>>());
     }
 
     pub fn has_one_user(&self) -> bool {

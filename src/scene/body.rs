@@ -11,7 +11,7 @@ use super::{BodyMass, MassSpec, Placement, RIGIDS, Rigid, Scene};
 use crate::collision::Filter;
 use crate::error::{Error, Result};
 use crate::id::{
-    BodyKey, ColliderKey, DestructibleId, GravityKey, Handle, JointKey, PresetKey, Shared,
+    BodyKey, ColliderKey, DestructibleId, GravityKey, Handle, JointKey, PresetKey, Registry, Shared,
 };
 use crate::material::{MATERIALS, Material};
 use crate::math::{Aabb, Isometry, Vector};
@@ -230,31 +230,36 @@ impl Body {
 impl Scene {
     /// Checks a host's def. When it replaces a body's, only the handles that differ are looked up,
     /// since the host may have released the others.
+    #[inline]
     pub fn resolve(&self, def: BodyDef, replaces: Option<BodyKey>) -> Result<BodySpec> {
+        fn held<H: Handle, T>(
+            table: &Registry<H, T>,
+            handle: H,
+            old: Option<&Option<Shared<T>>>,
+        ) -> Result<Option<Shared<T>>> {
+            let old_bits =
+                |old: &Option<Shared<T>>| old.as_ref().map_or(0, |it| it.handle::<H>().bits());
+            let kept = old.filter(|old| old_bits(old) == handle.bits());
+            kept.map_or_else(|| table.optional(handle), |old| Ok(old.clone()))
+        }
         def.validate()?;
-        let old_def = replaces.map(|key| self.def(key)).unwrap_or_default();
-        let mut spec = replaces.map(|key| self.bodies[key].spec.clone()).unwrap_or_default();
-        if def.shape != old_def.shape {
-            spec.shape = SHAPES.optional(def.shape).map_err(|error| error.at("shape"))?;
+        let old = replaces.map(|key| &self.bodies[key].spec);
+        let shape =
+            held(&SHAPES, def.shape, old.map(|old| &old.shape)).map_err(|e| e.at("shape"))?;
+        let rigid =
+            held(&RIGIDS, def.rigid, old.map(|old| &old.rigid)).map_err(|e| e.at("rigid"))?;
+        let material = held(&MATERIALS, def.material, old.map(|old| &old.material))
+            .map_err(|e| e.at("material"))?;
+        let preset = self.collision.presets.optional_key(def.preset).map_err(|e| e.at("preset"))?;
+        let gravity = self.gravity.fields.optional_key(def.gravity).map_err(|e| e.at("gravity"))?;
+        let parent = self.bodies.optional_key(def.parent).map_err(|error| error.at("parent"))?;
+        if let Some(new) = parent.filter(|_| parent != old.and_then(|old| old.parent)) {
+            self.check_depth(replaces, new)?;
         }
-        if def.rigid != old_def.rigid {
-            spec.rigid = RIGIDS.optional(def.rigid).map_err(|error| error.at("rigid"))?;
-        }
-        if def.material != old_def.material {
-            spec.material = MATERIALS.optional(def.material).map_err(|e| e.at("material"))?;
-        }
-        spec.preset =
-            self.collision.presets.optional_key(def.preset).map_err(|e| e.at("preset"))?;
-        spec.gravity =
-            self.gravity.fields.optional_key(def.gravity).map_err(|e| e.at("gravity"))?;
-        spec.parent = self.bodies.optional_key(def.parent).map_err(|error| error.at("parent"))?;
-        if let Some(parent) = spec.parent.filter(|_| def.parent != old_def.parent) {
-            self.check_depth(replaces, parent)?;
-        }
-        if let Some(parent) = spec.parent.filter(|_| def.auto_weld == 1) {
+        if let Some(parent) = parent.filter(|_| def.auto_weld == 1) {
             self.check_not_a_piece(parent).map_err(|error| error.at("parent"))?;
         }
-        Ok(BodySpec { def, ..spec })
+        Ok(BodySpec { def, shape, rigid, material, preset, gravity, parent })
     }
 
     /// A body's settings as its host sees them.

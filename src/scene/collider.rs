@@ -204,7 +204,7 @@ impl Scene {
     pub(super) fn attach(&mut self, owner: BodyKey, fitted: Fitted) -> ColliderKey {
         let Fitted { spec, shape, local, from_def } = fitted;
         let body = &self.bodies[owner];
-        let key = self.colliders.insert(Collider {
+        let key = self.colliders.insert_with(|_| Collider {
             pose: body.pose * local,
             local,
             indexed: false,

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::lifecycle::Fittings;
 use super::{BodySpec, Placement, Scene, flags};
 use crate::collision::Filter;
@@ -11,6 +13,10 @@ use crate::math::{Aabb, Isometry, Vector};
 use crate::shape::Shape;
 use crate::spatial::Select;
 use crate::types::{MAX_CROWD, MOTION_DYNAMIC};
+
+/// How many new bodies are in each cell, by a hash of the cell's size and place.
+#[derive(Default)]
+pub(super) struct Crowd(BTreeMap<u64, u32>);
 
 impl Scene {
     /// Whether a body already counts toward crowds.
@@ -27,24 +33,28 @@ impl Scene {
 
     /// New bodies meet those that exist in the index, and each other in a grid as fine as they are
     /// thin.
-    pub(super) fn check_new_crowd<'a>(
+    pub(super) fn check_new_crowd(
         &self,
-        bodies: impl Iterator<Item = ((&'a BodySpec, &'a Fittings), &'a Placement)>,
+        crowd: &mut Crowd,
+        spec: &BodySpec,
+        fittings: &Fittings,
+        placements: &[Placement],
     ) -> Result {
-        let mut cells: BTreeMap<(i32, [i64; 3]), u32> = BTreeMap::new();
-        for ((spec, fittings), placement) in bodies {
-            let simulates = spec.motion() == MOTION_DYNAMIC && spec.def.enabled == 1;
-            let Some((shape, local)) = fittings.first(spec).filter(|_| simulates) else { continue };
-            let filter = self.filter_for(spec, None);
-            if !filter.makes_contact(&filter) || (spec.def.auto_weld == 1 && spec.parent.is_some())
-            {
-                continue;
-            }
-            let (center, thickness) = middle(shape);
+        let simulates = spec.motion() == MOTION_DYNAMIC && spec.def.enabled == 1;
+        let Some((shape, local)) = fittings.first(spec).filter(|_| simulates) else {
+            return Ok(());
+        };
+        let filter = self.filter_for(spec, None);
+        if !filter.makes_contact(&filter) || (spec.def.auto_weld == 1 && spec.parent.is_some()) {
+            return Ok(());
+        }
+        let (center, thickness) = middle(shape);
+        let level = libm::ilogbf(thickness);
+        for placement in placements {
             let point = placement.pose * (local * center);
-            let level = libm::ilogbf(thickness);
-            let cell = (point / libm::ldexpf(1.0, level)).round().as_i64vec3().to_array();
-            let newcomers = cells.entry((level, cell)).or_default();
+            let cell = (point / libm::ldexpf(1.0, level)).round().as_i64vec3().extend(level.into());
+            let hash = xxh3_64(bytemuck::bytes_of(&cell.to_array()));
+            let newcomers = crowd.0.entry(hash).or_default();
             self.check_count(*newcomers + self.count_around(point, &filter, None), point)?;
             *newcomers += 1;
         }

@@ -1,10 +1,14 @@
 //! The one way in which bodies are created, changed and destroyed.
 
+use std::sync::Arc;
+
 use super::collider::Fitted;
+use super::crowd::Crowd;
 use super::{Body, BodySpec, Change, ColliderSpec, Placement, Rest, Scene};
 use crate::error::{Error, Result};
 use crate::id::{BodyKey, ColliderKey, Shared};
 use crate::math::{Isometry, Vector};
+use crate::prefetch::{prefetch, prefetch_all};
 use crate::shape::Shape;
 use crate::types::*;
 
@@ -86,16 +90,18 @@ impl Scene {
         placements: &'a [Placement],
         name: impl Fn(usize) -> Option<String>,
     ) -> Result<Batch<'a>> {
-        let mut fittings = Vec::with_capacity(specs.len());
-        for (at, spec) in specs.iter_mut().enumerate() {
-            let blame = |error: Error| name(at).into_iter().fold(error, Error::at);
-            fittings.push(Fittings::of(spec).map_err(blame)?);
-        }
-        let bodies = || specs.iter().zip(&fittings).cycle().zip(placements);
-        let colliders = bodies().map(|((spec, fittings), _)| fittings.len(spec)).sum();
         self.bodies.check_room(placements.len())?;
+        let (mut fittings, mut colliders) = (Vec::with_capacity(specs.len()), 0);
+        let (mut crowd, each) = (Crowd::default(), placements.len() / specs.len().max(1));
+        for at in 0..specs.len() {
+            prefetch_ahead(&specs[at..]);
+            let blame = |error: Error| name(at).into_iter().fold(error, Error::at);
+            let own = Fittings::of(&mut specs[at]).map_err(blame)?;
+            colliders += each * own.len(&specs[at]);
+            self.check_new_crowd(&mut crowd, &specs[at], &own, &placements[at * each..][..each])?;
+            fittings.push(own);
+        }
         self.colliders.check_room(colliders)?;
-        self.check_new_crowd(bodies())?;
         Ok(Batch { specs, fittings, placements, colliders, weighs_each: false })
     }
 
@@ -104,18 +110,19 @@ impl Scene {
         self.bodies.reserve(placements.len());
         self.colliders.reserve(colliders);
         self.index.reserve(colliders);
-        let commit = |((spec, fittings), placement): (_, &Placement)| {
-            let key = self.commit(spec, fittings, *placement);
+        let (is_shared, mut specs) = (specs.len() != placements.len(), specs.into_iter());
+        let commit = |(fittings, placement): (_, &Placement)| {
+            prefetch_ahead(specs.as_slice());
+            let spec = if is_shared { specs.as_slice().first().cloned() } else { specs.next() };
+            let key = self.commit(spec.expect("each body has a spec"), fittings, *placement);
             if weighs_each {
                 self.refresh_masses();
             }
             key
         };
-        if specs.len() == placements.len() {
-            specs.into_iter().zip(&fittings).zip(placements).map(commit).collect()
-        } else {
-            specs.iter().cloned().zip(&fittings).cycle().zip(placements).map(commit).collect()
-        }
+        let mut keys = Vec::with_capacity(placements.len());
+        keys.extend(fittings.iter().cycle().zip(placements).map(commit));
+        keys
     }
 
     fn attach_all(&mut self, key: BodyKey, fittings: &Fittings) {
@@ -129,6 +136,7 @@ impl Scene {
         }
     }
 
+    #[inline]
     fn commit(&mut self, spec: BodySpec, fittings: &Fittings, placement: Placement) -> BodyKey {
         let (filter, parent) = (self.filter_for(&spec, None), spec.parent);
         let key = self.bodies.insert_with(|_| Body::new(spec, placement, filter));
@@ -312,6 +320,15 @@ impl Scene {
             self.bodies[member].motion = motion;
         }
     }
+}
+
+/// Each link from a spec to its geometry is fetched a few bodies before the next is followed.
+#[inline]
+fn prefetch_ahead(specs: &[BodySpec]) {
+    let Some(ahead) = specs.get(..=12) else { return };
+    prefetch_all(&ahead[12..]);
+    ahead[8].shape.iter().for_each(Shared::prefetch);
+    ahead[4].shape.iter().for_each(|shape| prefetch(Arc::as_ptr(&shape.geometry.0).cast(), 1));
 }
 
 fn check_weldable(spec: &BodySpec, mut kinds: impl Iterator<Item = ShapeKind>) -> Result {

@@ -3,7 +3,7 @@
 use std::ops::Add;
 
 use glam::DMat3;
-use parry3d::shape::{SharedShape, TypedShape};
+use parry3d::shape::{Cuboid, SharedShape, TypedShape};
 use serde::{Deserialize, Serialize};
 
 use super::{Mesh, Shape, triangles};
@@ -60,10 +60,10 @@ impl Add for Mass {
 /// At a density of 1.
 pub fn of(geometry: &SharedShape) -> Mass {
     match geometry.as_typed_shape() {
-        TypedShape::Cuboid(_)
-        | TypedShape::Ball(_)
-        | TypedShape::Capsule(_)
-        | TypedShape::Cylinder(_) => {
+        TypedShape::Cuboid(Cuboid { half_extents }) => {
+            Mass::cuboid(8.0 * half_extents.element_product(), Vector::ZERO, *half_extents)
+        }
+        TypedShape::Ball(_) | TypedShape::Capsule(_) | TypedShape::Cylinder(_) => {
             let solid = geometry.mass_properties(1.0);
             let inertia = solid.reconstruct_inertia_matrix();
             Mass { mass: solid.mass(), center: solid.local_com, inertia }

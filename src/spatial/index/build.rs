@@ -18,25 +18,27 @@ struct Group {
     end: usize,
     area: f32,
     centres: Bounds,
+    /// No item's area is more than this.
+    largest: f32,
     /// An item nearly as large as the group, such as the ground. It would bloat any node it joined.
     giant: Option<usize>,
 }
 
 impl Group {
-    fn new(items: &[Child], start: usize, end: usize) -> Self {
-        let (mut bounds, mut centres) = (Bounds::EMPTY, Bounds::EMPTY);
-        let (run, mut largest) = (&items[start..end], 0.0f32);
+    fn new(items: &[Child], start: usize, end: usize, mut largest: f32) -> Self {
+        let (run, mut bounds, mut centres) = (&items[start..end], Bounds::EMPTY, Bounds::EMPTY);
         for item in run {
             let centre = item.bounds.centre();
             bounds = bounds.union(&item.bounds);
             centres = centres.union(&Bounds { min: centre, max: centre });
-            largest =
-                select_unpredictable(item.bounds.area() > largest, item.bounds.area(), largest);
         }
-        let area = bounds.area();
-        let find = || run.iter().position(|item| item.bounds.area() == largest);
-        let giant = (run.len() > 16 && largest > 0.5 * area).then(find).flatten();
-        Self { start, end, area, centres, giant }
+        let (area, mut giant) = (bounds.area(), None);
+        if run.len() > 16 && largest > 0.5 * area {
+            let areas = || run.iter().map(|item| item.bounds.area());
+            largest = areas().fold(0.0, f32::max);
+            giant = (largest > 0.5 * area).then(|| areas().position(|it| it == largest)).flatten();
+        }
+        Self { start, end, area, centres, largest, giant }
     }
 
     fn len(&self) -> usize {
@@ -47,31 +49,35 @@ impl Group {
 impl Tree {
     /// Fills an empty node with all of `items`.
     pub fn build(&mut self, node: usize, depth: usize, items: &mut [Child]) {
-        if items.len() <= 4 {
-            for (lane, item) in items.iter().enumerate() {
+        self.fill(node, depth, &Group::new(items, 0, items.len(), f32::INFINITY), items);
+    }
+
+    fn fill(&mut self, node: usize, depth: usize, whole: &Group, items: &mut [Child]) {
+        if whole.len() <= 4 {
+            for (lane, item) in items[whole.start..whole.end].iter().enumerate() {
                 self.put(Place::new(node, lane), item);
             }
         } else {
-            let (groups, count) = quarter(items, depth);
+            let (groups, count) = quarter(items, whole, depth);
             for (lane, group) in groups[..count].iter().enumerate() {
                 let mut child = items[group.start];
                 if group.len() > 1 {
                     let below = self.allocate();
-                    self.build(below, depth + 1, &mut items[group.start..group.end]);
+                    self.fill(below, depth + 1, group, items);
                     child = self.summary(below);
                 }
                 self.put(Place::new(node, lane), &child);
             }
         }
-        self.ledgers[node].count = items.len() as u32;
+        self.ledgers[node].count = whole.len() as u32;
         self.ledgers[node].area = self.nodes[node].bounds().area();
     }
 }
 
 /// Sorts more than four items into at most four groups.
-fn quarter(items: &mut [Child], depth: usize) -> ([Group; 4], usize) {
+fn quarter(items: &mut [Child], whole: &Group, depth: usize) -> ([Group; 4], usize) {
     let balanced = depth >= BALANCED_DEPTH;
-    let mut groups = [Group::new(items, 0, items.len()); 4];
+    let mut groups = [*whole; 4];
     let mut count = 1;
     while count < 4 {
         let weight = |group: &Group| if balanced { group.len() as f32 } else { group.area };
@@ -90,8 +96,8 @@ fn quarter(items: &mut [Child], depth: usize) -> ([Group; 4], usize) {
             }
             None => split(run, &group.centres).unwrap_or_else(|| halve(run, &group.centres)),
         };
-        groups[at] = Group::new(items, group.start, group.start + left);
-        groups[count] = Group::new(items, group.start + left, group.end);
+        groups[at] = Group::new(items, group.start, group.start + left, group.largest);
+        groups[count] = Group::new(items, group.start + left, group.end, group.largest);
         count += 1;
     }
     (groups, count)

@@ -22,6 +22,7 @@ use self::tree::Tree;
 use self::walk::{Beam, Reach};
 use super::Solid;
 use crate::math::{Aabb, Isometry, Vector};
+use crate::prefetch::prefetch_past;
 
 /// Filter bits. Each node holds those of all below it, so a walk skips what it has not selected.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -119,6 +120,8 @@ impl Index {
     ) {
         let at = id as usize;
         if at >= self.items.len() {
+            prefetch_past(&self.items);
+            prefetch_past(&self.entries);
             self.items.resize(at + 1, Item::default());
             self.entries.resize(at + 1, Entry::VACANT);
         }
