@@ -18,7 +18,8 @@ pub fn prefetch_past<T>(items: &[T]) {
 /// Any address will do, valid or not.
 #[inline(always)]
 pub fn prefetch(start: *const u8, length: usize) {
-    for offset in (0..length).step_by(CACHE_LINE).chain([length - 1]) {
+    for line in 0..=length.div_ceil(CACHE_LINE) {
+        let offset = (line * CACHE_LINE).min(length - 1);
         let _address = start.wrapping_add(offset).cast::<i8>();
         // SAFETY: a prefetch reads nothing, and cannot fault.
         #[cfg(target_arch = "x86_64")]

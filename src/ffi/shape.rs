@@ -9,6 +9,7 @@ use crate::material::MATERIALS;
 use crate::shape::{FaceMaterials, HeightGrid, SHAPES, Shape};
 use crate::types::{ShapeInfo, Triangle, Vec3, Voxel};
 
+#[inline(always)]
 unsafe fn publish(handle: *mut ShapeId, shape: Result<Shape>) -> Result {
     out(handle, "shape")?.put(SHAPES.publish(shape?)?)
 }

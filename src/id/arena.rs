@@ -134,18 +134,21 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
 
     #[inline]
     pub fn insert_with(&mut self, make: impl FnOnce(H) -> T) -> Key<H> {
-        let number = self.free.pop().unwrap_or_else(|| {
-            assert!(self.slots.len() < CAPACITY, "no room for another {}", H::NOUN);
-            prefetch_past(&self.slots);
-            self.slots.push(Slot { generation: 0, handle: 0, value: None });
-            self.slots.len() as u32 - 1
-        });
+        let number = self.free.pop().unwrap_or(self.slots());
+        assert!((number as usize) < CAPACITY, "no room for another {}", H::NOUN);
         self.pager.touch(number as usize);
-        let slot = &mut self.slots[number as usize];
-        slot.generation = slot.generation.checked_add(1).unwrap_or(1);
-        slot.handle = self.serials.issue() << SLOT_BITS | u64::from(number);
-        slot.value = Some(make(H::from_bits(slot.handle)));
-        Key { slot: number, generation: slot.generation, kind: PhantomData }
+        let handle = self.serials.issue() << SLOT_BITS | u64::from(number);
+        let old = self.slots.get(number as usize);
+        let generation = old.and_then(|old| old.generation.checked_add(1)).unwrap_or(1);
+        let slot = || Slot { generation, handle, value: Some(make(H::from_bits(handle))) };
+        if old.is_some() {
+            self.slots[number as usize] = slot();
+        } else {
+            prefetch_past(&self.slots);
+            // Unlike `push`, this makes room first, and so can build a large value in place.
+            self.slots.extend(std::iter::once_with(slot));
+        }
+        Key { slot: number, generation, kind: PhantomData }
     }
 
     pub fn remove(&mut self, key: Key<H>) -> Option<T> {

@@ -81,6 +81,7 @@ impl<H: Handle, T> Registry<H, T> {
     }
 
     /// Gives the host its first reference.
+    #[inline]
     pub fn publish(&self, value: T) -> Result<H> {
         let mut table = self.0.write();
         table.check_room(1)?;
@@ -88,6 +89,7 @@ impl<H: Handle, T> Registry<H, T> {
         Ok(table.handle(key))
     }
 
+    #[inline]
     pub fn get(&self, handle: H) -> Result<Shared<T>> {
         let table = self.0.read();
         Ok(table[table.key(handle)?].0.clone())

@@ -201,6 +201,7 @@ impl Scene {
         self.changes.push((body, Change::Edited));
     }
 
+    #[inline(always)]
     pub(super) fn attach(&mut self, owner: BodyKey, fitted: Fitted) -> ColliderKey {
         let Fitted { spec, shape, local, from_def } = fitted;
         let body = &self.bodies[owner];

@@ -1,8 +1,6 @@
 //! The limit on bodies put inside each other, whose pairs would take the solver minutes.
 
-use std::collections::BTreeMap;
-
-use xxhash_rust::xxh3::xxh3_64;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use super::lifecycle::Fittings;
 use super::{BodySpec, Placement, Scene, flags};
@@ -14,9 +12,10 @@ use crate::shape::Shape;
 use crate::spatial::Select;
 use crate::types::{MAX_CROWD, MOTION_DYNAMIC};
 
-/// How many new bodies are in each cell, by a hash of the cell's size and place.
+/// How many new bodies are in each cell, by the cell's size and the low bits of its place.
 #[derive(Default)]
-pub(super) struct Crowd(BTreeMap<u64, u32>);
+#[allow(clippy::disallowed_types, reason = "it is never walked, so its order plays no part")]
+pub(super) struct Crowd(std::collections::HashMap<u128, u32, BuildHasherDefault<DefaultHasher>>);
 
 impl Scene {
     /// Whether a body already counts toward crowds.
@@ -53,8 +52,7 @@ impl Scene {
         for placement in placements {
             let point = placement.pose * (local * center);
             let cell = (point / libm::ldexpf(1.0, level)).round().as_i64vec3().extend(level.into());
-            let hash = xxh3_64(bytemuck::bytes_of(&cell.to_array()));
-            let newcomers = crowd.0.entry(hash).or_default();
+            let newcomers = crowd.0.entry(bytemuck::cast(cell.as_ivec4().to_array())).or_default();
             self.check_count(*newcomers + self.count_around(point, &filter, None), point)?;
             *newcomers += 1;
         }

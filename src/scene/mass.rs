@@ -188,7 +188,8 @@ impl Scene {
         (body.colliders.iter().map(|&key| &self.colliders[key]).filter(has_weight))
             .map(|collider| {
                 let density = material::properties(collider.material.as_ref()).density;
-                collider.shape.unit_mass().times(density).moved(&collider.local)
+                let own = collider.shape.unit_mass().times(density);
+                if collider.local == Isometry::IDENTITY { own } else { own.moved(&collider.local) }
             })
             .fold(Mass::ZERO, Mass::add)
     }

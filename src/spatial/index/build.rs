@@ -7,6 +7,10 @@ use super::node::{Child, Place};
 use super::tree::Tree;
 
 const BINS: usize = 16;
+/// A split is chosen from at least this many of its items.
+const SAMPLES: usize = 64;
+/// So few are split in the middle, which costs a ray hardly more.
+const FEW: usize = 16;
 
 /// Below this depth items are split in equal halves, which bounds the depth of the whole.
 const BALANCED_DEPTH: usize = 24;
@@ -110,43 +114,50 @@ fn longest(bounds: &Bounds) -> usize {
 
 fn halve(items: &mut [Child], centres: &Bounds) -> usize {
     let axis = longest(centres);
-    let along = |item: &Child| item.bounds.centre().as_array()[axis];
-    items.select_nth_unstable_by(items.len() / 2, |a, b| along(a).total_cmp(&along(b)));
+    items.select_nth_unstable_by(items.len() / 2, |a, b| along(a, axis).total_cmp(&along(b, axis)));
     items.len() / 2
 }
 
-/// Makes the cheapest split across the longest side, and returns how many items come first.
+/// Splits across the longest side, and returns how many items come first.
 fn split(items: &mut [Child], centres: &Bounds) -> Option<usize> {
-    let (used, axis) = (items.len().min(BINS), longest(centres));
+    let axis = longest(centres);
     let (low, high) = (centres.min.as_array()[axis], centres.max.as_array()[axis]);
-    let scale = used as f32 * 0.999 / (high - low).max(1e-20);
-    let bin_of = |item: &Child| {
-        ((item.bounds.centre().as_array()[axis] - low) * scale) as u32 as usize % BINS
-    };
+    let share = if items.len() <= FEW { 0.5 } else { cheapest_cut(items, axis, low, high) };
+    let (cut, mut left) = (low + (high - low) * share, 0);
+    for at in 0..items.len() {
+        let comes_first = along(&items[at], axis) < cut;
+        items.swap(left, at);
+        left += usize::from(comes_first);
+    }
+    (1..items.len()).contains(&left).then_some(left)
+}
+
+#[inline(always)]
+fn along(item: &Child, axis: usize) -> f32 {
+    (item.bounds.min.as_array()[axis] + item.bounds.max.as_array()[axis]) * 0.5
+}
+
+/// As a share of the way from the lowest centre to the highest.
+fn cheapest_cut(items: &[Child], axis: usize, low: f32, high: f32) -> f32 {
+    let scale = BINS as f32 * 0.999 / (high - low).max(1e-20);
     let mut bins = [(Bounds::EMPTY, 0u32); BINS];
     let join = |a: (Bounds, u32), b: (Bounds, u32)| (a.0.union(&b.0), a.1 + b.1);
-    for item in items.iter() {
-        let bin = &mut bins[bin_of(item)];
+    for item in items.iter().step_by((items.len() / SAMPLES).saturating_sub(1) | 1) {
+        let bin = &mut bins[((along(item, axis) - low) * scale) as i32 as usize % BINS];
         *bin = join(*bin, (item.bounds, 1));
     }
     // Four items cost a ray no more than one does.
     let cost = |(bounds, count): (Bounds, u32)| bounds.area() * count.div_ceil(4) as f32;
     let (mut after, mut all) = ([0.0; BINS], (Bounds::EMPTY, 0));
-    for bin in (1..used).rev() {
+    for bin in (1..BINS).rev() {
         all = join(all, bins[bin]);
         after[bin] = cost(all);
     }
-    let (mut last, mut least, mut all) = (0, f32::INFINITY, (Bounds::EMPTY, 0));
-    for bin in 0..used - 1 {
-        all = join(all, bins[bin]);
-        let total = cost(all) + after[bin + 1];
-        (last, least) = select_unpredictable(total < least, (bin, total), (last, least));
+    let (mut first, mut least, mut all) = (BINS / 2, f32::INFINITY, (Bounds::EMPTY, 0));
+    for bin in 1..BINS {
+        all = join(all, bins[bin - 1]);
+        let total = cost(all) + after[bin];
+        (first, least) = select_unpredictable(total < least, (bin, total), (first, least));
     }
-    let mut left = 0;
-    for at in 0..items.len() {
-        let comes_first = bin_of(&items[at]) <= last;
-        items.swap(left, at);
-        left += usize::from(comes_first);
-    }
-    (1..items.len()).contains(&left).then_some(left)
+    first as f32 / (BINS as f32 * 0.999)
 }

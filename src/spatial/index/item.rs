@@ -30,6 +30,7 @@ pub struct Item {
 }
 
 impl Item {
+    #[inline]
     pub fn new(shape: &dyn Shape, pose: &Isometry) -> Self {
         let zero = Vector::ZERO;
         let (kind, centre, half, radius) = match shape.as_typed_shape() {

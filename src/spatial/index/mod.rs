@@ -119,21 +119,26 @@ impl Index {
         moving: bool,
     ) {
         let at = id as usize;
-        if at >= self.items.len() {
-            prefetch_past(&self.items);
-            prefetch_past(&self.entries);
-            self.items.resize(at + 1, Item::default());
-            self.entries.resize(at + 1, Entry::VACANT);
-        }
         self.remove(id);
-        self.items[at] = Item::new(&*shape.0, pose);
-        self.entries[at] = Entry { shape: Some(shape.clone()), tags, moving, ..Entry::VACANT };
-        if self.items[at].kind == Kind::Plane {
-            self.planes.push(id);
-        } else {
-            self.entries[at].state = State::Waiting;
-            self.waiting.push(id);
+        let item = Item::new(&*shape.0, pose);
+        let (list, state) = match item.kind {
+            Kind::Plane => (&mut self.planes, State::Outside),
+            _ => (&mut self.waiting, State::Waiting),
+        };
+        list.push(id);
+        let entry = Entry { fence: Bounds::EMPTY, shape: Some(shape.clone()), tags, state, moving };
+        if at < self.items.len() {
+            (self.items[at], self.entries[at]) = (item, entry);
+            return;
         }
+        if at > self.items.len() {
+            self.items.resize(at, Item::default());
+            self.entries.resize(at, Entry::VACANT);
+        }
+        prefetch_past(&self.items);
+        prefetch_past(&self.entries);
+        self.items.push(item);
+        self.entries.push(entry);
     }
 
     /// As `insert`, but cheaper if the id already has this shape.
