@@ -7,8 +7,9 @@ use talus::types::destruction::*;
 use talus::types::*;
 
 use crate::engines::talus::{get, ok};
+use crate::engines::{Engine, TALUS};
 use crate::harness::{Harness, Outcome, Row, Timing};
-use crate::scenes::{self, BLOCKS, Body, Scene, ground};
+use crate::scenes::{self, BLOCKS, Body, Motion, Scene, ground};
 use crate::site::{Site, building, cubes};
 
 pub const ROWS: &[Row] = &[
@@ -17,6 +18,7 @@ pub const ROWS: &[Row] = &[
 ];
 
 pub const CHUNKS: u32 = 2000;
+const PLAN: [u32; 3] = [11, 40, 11];
 const STEPS: usize = 600;
 /// From one building to the next, in metres, where there are several.
 const SPACING: u32 = 40;
@@ -26,8 +28,7 @@ const CLEARING: f32 = 60.0;
 /// Buildings in a row along z, standing at half their limit until two thirds of each ground floor
 /// are blown out. Each call of the result sets that up afresh.
 fn undermine(scene: Scene, buildings: u32) -> impl Fn() -> Result<Site> {
-    let one =
-        |at: u32| building([11, 40, 11], CHUNKS).map(move |[x, y, z]| [x, y, z + at * SPACING]);
+    let one = |at: u32| building(PLAN, CHUNKS).map(move |[x, y, z]| [x, y, z + at * SPACING]);
     let asset = cubes((0..buildings).flat_map(one), &AnchorDef::default());
     let mut probe = Site::new(asset, 1, 1.0e15);
     probe.start_stress(u32::MAX);
@@ -58,7 +59,30 @@ fn check_fallen(site: &Site, buildings: u32) -> Result<()> {
     Ok(())
 }
 
+/// No peer breaks anything, so for its memory it lets the same cubes fall as loose bodies.
+fn drop_loose(engine: Engine) -> Result<()> {
+    let cube = |corner: [u32; 3]| Body {
+        position: corner.map(|low| low as f32 + 0.5),
+        half_extents: [0.5; 3],
+        motion: Motion::Awake,
+        ..ground(0.0)
+    };
+    let is_spared = |Body { position: [x, y, _], .. }: &Body| (x - 3.0).hypot(y - 1.0) > 4.0;
+    let cubes = building(PLAN, CHUNKS).map(cube).filter(is_spared);
+    let scene =
+        Scene { bodies: cubes.chain([ground(500.0)]).collect(), may_sleep: false, threads: 2 };
+    let mut world = (engine.create)(&scene);
+    let standing: f32 = world.heights().iter().sum();
+    (0..STEPS).for_each(|_| world.step());
+    let fallen: f32 = world.heights().iter().sum();
+    ensure!(fallen < standing / 2.0, "{}: the cubes have not fallen", engine.name);
+    Ok(())
+}
+
 fn collapse(harness: &Harness) -> Result<Outcome> {
+    if let Some(peer) = harness.alone.filter(|engine| engine.name != TALUS.name) {
+        return harness.against_yardstick(|| drop_loose(peer).map(|()| 0.0));
+    }
     let scene = Scene { bodies: vec![ground(500.0)], may_sleep: true, threads: 2 };
     let start = undermine(scene, harness.scale);
     harness.against_yardstick(|| {

@@ -18,6 +18,8 @@ pub const ROWS: &[Row] = &[
     Row { name: "chip", target: 8.0, run: chip },
 ];
 
+pub const STANDING_CHUNKS: u32 = 10_000;
+
 const WALL: u32 = 100;
 const GRAVITY: f32 = 9.8;
 
@@ -124,7 +126,7 @@ fn stress_idle(harness: &Harness) -> Result<Outcome> {
 /// makes its pieces and the one that first moves them, and they are cleared away between hits.
 fn chip(harness: &Harness) -> Result<Outcome> {
     const HITS: u32 = 10;
-    let (side, chunks) = (harness.side(26), 10_000 * harness.scale);
+    let (side, chunks) = (harness.side(26), STANDING_CHUNKS * harness.scale);
     let asset = cubes(building([side, 80, side], chunks), &AnchorDef::default());
     let debris = DebrisFilter {
         conditions: DEBRIS_DEEP,

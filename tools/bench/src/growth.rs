@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use crate::collapse::CHUNKS;
+use crate::destruction::STANDING_CHUNKS;
 use crate::engines::{BOX3D, Engine, JOLT, PHYSX, RAPIER, TALUS};
 use crate::harness::{Harness, Row};
 
@@ -82,8 +83,14 @@ pub fn report_memory(harness: &Harness) -> Result<()> {
         "city      {ratio:.2} times rapier's, target {MOST_BESIDE_RAPIER} {}",
         verdict(is_met)
     );
-    let each = cost("collapse", TALUS, 1, harness)?.kb / f64::from(CHUNKS);
-    let is_met = each <= MOST_KB_A_CHUNK;
-    println!("collapse  {each:.1} KB a chunk, target {MOST_KB_A_CHUNK} {}", verdict(is_met));
+    for (row, chunks) in [("chip", STANDING_CHUNKS), ("collapse", CHUNKS)] {
+        let each = cost(row, TALUS, 1, harness)?.kb / f64::from(chunks);
+        let verdict = verdict(each <= MOST_KB_A_CHUNK);
+        println!("{row:<9} Talus   {each:>6.1} KB a chunk, target {MOST_KB_A_CHUNK} {verdict}");
+    }
+    for engine in &ENGINES[1..] {
+        let each = cost("collapse", *engine, 1, harness)?.kb / f64::from(CHUNKS);
+        println!("collapse  {:<7} {each:>6.1} KB a chunk, as loose cubes", engine.name);
+    }
     Ok(())
 }

@@ -26,7 +26,7 @@ cargo xtask bench [NAME...] [--json | --growth | --memory] [--runs N] [--cpu-tim
 
   --json      Print a list of {name, talus_ms, reference, reference_ms, speedup}
   --growth    Run Talus alone, and at ten times the size, and compare time and memory
-  --memory    Report the peak memory of `city` beside the peers', and of `collapse`
+  --memory    Report the peak memory of `city` and `collapse` beside the peers', and of `chip`
   --runs N    Report the median of N runs (default 5)
   --cpu-time  Count CPU time, not wall time: steadier on a busy machine, wrong for two threads
 
