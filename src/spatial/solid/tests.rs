@@ -171,6 +171,12 @@ fn composites_give_what_their_pieces_give() {
         let least = gaps.map(|gap| gap.distance).reduce(f32::min);
         assert!(near(mover.gap(f32::MAX, &whole).map(|gap| gap.distance), least), "{round}");
         assert_eq!(whole.overlaps(&mover), least.unwrap() <= 0.0, "{round}");
+        let gap = least.unwrap().max(0.0);
+        assert!(
+            mover.is_within(gap + 0.01, &whole) && whole.is_within(gap + 0.01, &mover),
+            "{round}"
+        );
+        assert!(gap < 0.01 || !mover.is_within(gap - 0.01, &whole), "{round}");
         if let Some((way, depth)) = Solid::push_out(&[mover], &[whole]) {
             let left = mover.moved(way * depth).gap(f32::MAX, &whole).unwrap().distance;
             assert!(left.abs() < 1e-3 && depth > -least.unwrap() - 1e-3, "{round}: {left}");

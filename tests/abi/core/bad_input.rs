@@ -283,21 +283,24 @@ fn too_small_a_buffer_reports_the_size_needed() {
 fn a_crowd_at_one_point_is_refused() {
     let (sim, def, here) = (Sim::new(), dynamic(cube()), at(3.0, 0.0, 0.0));
     let (poses, mut made) = ([here; 1000], [BodyId::default(); 1000]);
-    refused!(
-        talus_body_create_batch(
-            sim.id,
-            &def,
-            1,
-            def.size,
-            poses.as_ptr(),
-            1000,
-            40,
-            made.as_mut_ptr(),
-            8
-        ),
-        STATUS_LIMIT,
-        "inside each other"
-    );
+    let defs = [def; 1000];
+    for def_count in [1, 1000] {
+        refused!(
+            talus_body_create_batch(
+                sim.id,
+                defs.as_ptr(),
+                def_count,
+                def.size,
+                poses.as_ptr(),
+                1000,
+                40,
+                made.as_mut_ptr(),
+                8
+            ),
+            STATUS_LIMIT,
+            "inside each other"
+        );
+    }
     (0..MAX_CROWD).for_each(|_| made[0] = sim.add(def, here));
     refused!(talus_body_create(sim.id, &def, here, &mut made[0]), STATUS_LIMIT);
     let (far, pooled) =
