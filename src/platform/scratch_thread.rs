@@ -16,6 +16,7 @@ pub fn on_scratch_thread<R: Send>(work: impl FnOnce() -> R + Send) -> io::Result
         null_mut()
     }
 
+    check_thread_keys()?;
     let (mut work, mut outcome) = (Some(work), None);
     let mut job: &mut dyn FnMut() =
         &mut || outcome = work.take().map(|work| catch_unwind(AssertUnwindSafe(work)));
@@ -28,6 +29,20 @@ pub fn on_scratch_thread<R: Send>(work: impl FnOnce() -> R + Send) -> io::Result
         };
     }
     Ok(outcome.expect("the thread has run").unwrap_or_else(|panic| resume_unwind(panic)))
+}
+
+/// Rust's runtime takes a key for its first thread, keeps it through an unload, and aborts the
+/// process if there is none.
+#[cfg(unix)]
+fn check_thread_keys() -> io::Result<()> {
+    let mut key = 0;
+    // SAFETY: the key is this function's own.
+    match unsafe {
+        libc::pthread_key_create(&mut key, None) == 0 && libc::pthread_key_delete(key) == 0
+    } {
+        true => Ok(()),
+        false => Err(io::Error::other("the process has no thread-local key left")),
+    }
 }
 
 /// On Windows a thread-local pins nothing, so the caller can do the work itself.

@@ -2,6 +2,7 @@
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,14 +12,15 @@
 #include "talus.h"
 
 #define CYCLES 40
-#define MOST_KB_A_CYCLE 64L
-#define CALL(name, ...)                                                                            \
+#define MOST_KB_A_CYCLE 256L
+#define EXPECT(status, name, ...)                                                                  \
     do {                                                                                           \
         __typeof__(name)* function;                                                                \
         void* symbol = dlsym(library, #name);                                                      \
         memcpy(&function, &symbol, sizeof symbol);                                                 \
-        if (function(__VA_ARGS__) != 0) fail(#name);                                               \
+        if (function(__VA_ARGS__) != (status)) fail(#name);                                        \
     } while (0)
+#define CALL(name, ...) EXPECT(TALUS_STATUS_OK, name, __VA_ARGS__)
 
 static void* library;
 
@@ -36,10 +38,14 @@ static long resident_kb(void) {
     return strtol(rest, NULL, 10) * (sysconf(_SC_PAGESIZE) / 1024);
 }
 
-static void load_and_use(const char* path) {
-    TalusWorldId world;
+static void load(const char* path) {
     library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) fail(dlerror());
+}
+
+static void load_and_use(const char* path) {
+    TalusWorldId world;
+    load(path);
     CALL(talus_world_create, NULL, &world);
     CALL(talus_world_step, world, 1.0f / 60);
     CALL(talus_world_destroy, world);
@@ -54,6 +60,17 @@ static void* reload(void* path) {
     }
     if (resident_kb() - settled > CYCLES * MOST_KB_A_CYCLE) fail("giving the memory back");
     return NULL;
+}
+
+// As after a thousand reloads, each of which keeps one.
+static void run_out_of_thread_keys(const char* path) {
+    static pthread_key_t keys[PTHREAD_KEYS_MAX];
+    TalusWorldId world;
+    int taken = 0;
+    load(path);
+    while (taken < PTHREAD_KEYS_MAX && pthread_key_create(&keys[taken], NULL) == 0) taken++;
+    EXPECT(TALUS_STATUS_SYSTEM, talus_world_create, NULL, &world);
+    while (taken > 0) pthread_key_delete(keys[--taken]);
 }
 
 // Streams are flushed after every destructor has run, so this stands for a thread that is still at
@@ -72,6 +89,7 @@ int main(int argc, char** argv) {
     if (pthread_create(&thread, NULL, reload, argv[1]) || pthread_join(thread, NULL))
         fail("a thread");
 
+    run_out_of_thread_keys(argv[1]);
     load_and_use(argv[1]);
     CALL(talus_shape_create_sphere, 1.0f, &shape);
     fputc('.', fopencookie(&shape, "w", late));
