@@ -26,7 +26,17 @@ fn checked_size(size: u32, name: &str, what: &str) -> Result<usize> {
 
 /// Lays the host's growable struct over `base`: the defaults, or the current values.
 #[inline]
-pub unsafe fn record<T: Pod>(pointer: *const T, name: &str, mut base: T) -> Result<T> {
+pub unsafe fn record<T: Pod>(pointer: *const T, name: &str, base: T) -> Result<T> {
+    record_over(pointer, name, || base)
+}
+
+/// A struct of today's size needs no base, which spares an array from making one for each element.
+#[inline]
+unsafe fn record_over<T: Pod>(
+    pointer: *const T,
+    name: &str,
+    base: impl FnOnce() -> T,
+) -> Result<T> {
     not_null(pointer, name)?;
     let size = checked_size(pointer.cast::<u32>().read_unaligned(), name, "size")?;
     if size == size_of::<T>() {
@@ -41,6 +51,7 @@ pub unsafe fn record<T: Pod>(pointer: *const T, name: &str, mut base: T) -> Resu
         );
         return Err(Error::new(STATUS_VERSION, cause));
     }
+    let mut base = base();
     bytemuck::bytes_of_mut(&mut base)[4..known.len()].copy_from_slice(&known[4..]);
     Ok(base)
 }
@@ -177,10 +188,7 @@ impl<T: Pod + Default> Array<'_, T> {
                 let cause = format!("size is {size}, but the stride is {}", self.stride);
                 return Err(self.blame(index, Error::invalid(cause)));
             }
-            if size as usize == size_of::<T>() {
-                return Ok(element.read_unaligned());
-            }
-            record(element, "element", T::default()).map_err(|error| self.blame(index, error))
+            record_over(element, "element", T::default).map_err(|error| self.blame(index, error))
         }
     }
 

@@ -19,6 +19,9 @@ pub const ROWS: &[Row] = &[
 
 pub const CHUNKS: u32 = 2000;
 const PLAN: [u32; 3] = [11, 40, 11];
+/// The blast runs along z, through this x and y.
+const BLAST: [f32; 2] = [3.0, 1.0];
+const BLAST_RADIUS: f32 = 4.0;
 const STEPS: usize = 600;
 /// From one building to the next, in metres, where there are several.
 const SPACING: u32 = 40;
@@ -39,13 +42,14 @@ fn undermine(scene: Scene, buildings: u32) -> impl Fn() -> Result<Site> {
         site.start_stress(StressSettings::default().bond_iterations * buildings);
         site.settle();
         ensure!(site.state().broken_bonds == 0, "the building did not stand");
+        let [x, y] = BLAST.map(f64::from);
         for z in (0..buildings).map(|at| f64::from(at * SPACING)) {
             site.damage(Damage {
                 shape: DAMAGE_CAPSULE,
-                position: Position::new(3.0, 1.0, z - 5.0),
-                end: Position::new(3.0, 1.0, z + 16.0),
-                inner_radius: 4.0,
-                outer_radius: 4.0,
+                position: Position::new(x, y, z - 5.0),
+                end: Position::new(x, y, z + 16.0),
+                inner_radius: BLAST_RADIUS,
+                outer_radius: BLAST_RADIUS,
                 ..Damage::default()
             });
         }
@@ -67,7 +71,8 @@ fn drop_loose(engine: Engine) -> Result<()> {
         motion: Motion::Awake,
         ..ground(0.0)
     };
-    let is_spared = |Body { position: [x, y, _], .. }: &Body| (x - 3.0).hypot(y - 1.0) > 4.0;
+    let is_spared =
+        |Body { position: [x, y, _], .. }: &Body| (x - BLAST[0]).hypot(y - BLAST[1]) > BLAST_RADIUS;
     let cubes = building(PLAN, CHUNKS).map(cube).filter(is_spared);
     let scene =
         Scene { bodies: cubes.chain([ground(500.0)]).collect(), may_sleep: false, threads: 2 };
