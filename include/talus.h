@@ -2551,7 +2551,8 @@ static inline TalusRigFrame talus_rig_frame_def(void) {
 /// In metres: how far a bone or collider may be from its character, and how large.
 #define TALUS_MAX_RIG_SIZE 100000.0f
 
-/// Where a bone is in its character's space, which Unreal calls component space. Frozen.
+/// Where a bone is in its character's space, which Unreal calls component space. The position is in
+/// metres, before the character's scale. Frozen.
 typedef struct TalusRigBonePose {
     TalusVec3 position;
     TalusQuat rotation;
@@ -2853,7 +2854,8 @@ static inline TalusGatherStats talus_gather_stats_def(void) {
     return def;
 }
 
-/// A face of a hull, in the hull's frame. Behind it, `dot(normal, point) < distance`. Frozen.
+/// A face of a hull, in the hull's frame. Behind it, `dot(normal, point) < distance`, in metres.
+/// Frozen.
 typedef struct TalusHullPlane {
     TalusVec3 normal;
     float distance;

@@ -2276,8 +2276,8 @@ namespace Talus
         }
     }
 
-    /// <summary>Where a bone is in its character's space, which Unreal calls component space.
-    /// Frozen.</summary>
+    /// <summary>Where a bone is in its character's space, which Unreal calls component space. The
+    /// position is in metres, before the character's scale. Frozen.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct RigBonePose
     {
@@ -2637,7 +2637,7 @@ namespace Talus
     }
 
     /// <summary>A face of a hull, in the hull's frame. Behind it, <c>dot(normal, point) &lt;
-    /// distance</c>. Frozen.</summary>
+    /// distance</c>, in metres. Frozen.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct HullPlane
     {

@@ -168,7 +168,8 @@ impl Default for GatherStats {
     }
 }
 
-/// A face of a hull, in the hull's frame. Behind it, `dot(normal, point) < distance`. Frozen.
+/// A face of a hull, in the hull's frame. Behind it, `dot(normal, point) < distance`, in metres.
+/// Frozen.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct HullPlane {

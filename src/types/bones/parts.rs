@@ -15,7 +15,8 @@ pub const MAX_RIG_SHAPES: u32 = 1024;
 /// In metres: how far a bone or collider may be from its character, and how large.
 pub const MAX_RIG_SIZE: f32 = 1e5;
 
-/// Where a bone is in its character's space, which Unreal calls component space. Frozen.
+/// Where a bone is in its character's space, which Unreal calls component space. The position is in
+/// metres, before the character's scale. Frozen.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct RigBonePose {
