@@ -160,13 +160,22 @@ impl Sim {
         moved[..count as usize].to_vec()
     }
 
+    /// Asks until it fits, since another thread may step the world between two calls.
     pub fn snapshot(&self) -> Vec<u8> {
         let mut length = 0;
         let nowhere = std::ptr::null_mut();
         refused!(talus_world_snapshot(self.id, nowhere, 0, &mut length), STATUS_BUFFER_TOO_SMALL);
-        let mut bytes = vec![0; length as usize];
-        ok!(talus_world_snapshot(self.id, bytes.as_mut_ptr(), length, &mut length));
-        bytes
+        loop {
+            let (room, mut bytes) = (length, vec![0; length as usize]);
+            let status =
+                unsafe { talus_world_snapshot(self.id, bytes.as_mut_ptr(), room, &mut length) };
+            if length <= room {
+                ok!(status);
+                bytes.truncate(length as usize);
+                return bytes;
+            }
+            refused!(status, STATUS_BUFFER_TOO_SMALL);
+        }
     }
 
     pub fn restore(&self, snapshot: &[u8]) {
