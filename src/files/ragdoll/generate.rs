@@ -19,6 +19,9 @@ use crate::types::*;
 const LEAST_SHARE: f32 = 0.09;
 /// No body is lighter than this share of the heaviest, since joints hold like masses best.
 const LEAST_MASS_SHARE: f32 = 0.1;
+/// Each body has this many times its largest moment of inertia, about every axis. A limb with its
+/// true inertia is whipped through its limits by a fall, and then twitches.
+const INERTIA_FACTOR: f32 = 4.0;
 
 const KNEES: [&str; 4] = ["calf", "shin", "lowerleg", "knee"];
 const ELBOWS: [&str; 3] = ["forearm", "lowerarm", "elbow"];
@@ -138,12 +141,17 @@ fn plan(skeleton: &Skeleton, fits: Vec<Option<Fit>>) -> Plan {
         let def = BodyDef {
             mobility: MOBILITY_MOVABLE,
             simulate: 1,
-            angular_damping: 1.0,
+            angular_damping: 2.0,
+            sleep_threshold: 0.02,
             position_iterations: 8,
             ..BodyDef::default()
         };
         let mut body = BodyPlan { node, has_motion: true, def, ..BodyPlan::default() };
-        body.rigid.mass.mass = Some(weigh(&fit).max(least));
+        let (mass, unit) = (weigh(&fit).max(least), fit.shape.unit_mass());
+        let moment = principal_axes(&unit.inertia).0.max_element() * (mass / unit.mass);
+        body.rigid.mass.mass = Some(mass);
+        body.rigid.mass.inertia =
+            Some((Vector::splat(INERTIA_FACTOR * moment), Rotation::IDENTITY));
         let pose =
             Isometry::from_parts(fit.center, Rotation::from_rotation_arc(Vector::Y, fit.axis));
         let offset = skeleton.bones[node].rest.inv_mul(&pose);

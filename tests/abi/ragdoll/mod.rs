@@ -69,32 +69,43 @@ fn a_generated_ragdoll_is_valid_and_rests_without_gravity() {
     assert_eq!(sim.stats().bodies, 0);
 }
 
+/// Drops a ragdoll 2 m, which must lie asleep within 10 s. Returns how many degrees a knee went
+/// past its limits.
+fn drop_leaning(sim: Sim, lean: f32) -> f32 {
+    sim.floor();
+    let start = pose(Vector::Y * 2.0, Rotation::from_rotation_x(lean));
+    let (doll, mut excess) = (Doll::new(&sim, RAGDOLL_SIMULATED, start), 0.0f32);
+    let sleeps = (0..600).any(|_| {
+        sim.steps(1);
+        for calf in CALVES {
+            let [thigh, calf] = [calf - 1, calf]
+                .map(|bone| Rotation::from(sim.state(doll.bodies[bone]).pose.rotation));
+            let shin = thigh.inverse() * calf * -Vector::Y;
+            let angle = (-shin.z).atan2(-shin.y).to_degrees();
+            excess = excess.max(-angle).max(angle - 120.0);
+        }
+        doll.solid().iter().all(|&body| sim.asleep(body))
+    });
+    assert!(sleeps, "leaning {lean}, it is still awake");
+    assert!(doll.solid().iter().all(|&body| sim.position(body).y < 0.9), "leaning {lean}");
+    excess
+}
+
 #[test]
 fn dropped_two_metres_its_knees_keep_their_limits_and_it_sleeps() {
     for (sim, lean) in [(Sim::new(), 0.1), (Sim::new(), -0.4), (left_handed(), 1.3)] {
-        sim.floor();
-        let doll = Doll::new(
-            &sim,
-            RAGDOLL_SIMULATED,
-            pose(Vector::Y * 2.0, Rotation::from_rotation_x(lean)),
-        );
-        let (mut least, mut most) = (0.0f32, 0.0f32);
-        for _ in 0..600 {
-            sim.steps(1);
-            for calf in CALVES {
-                let [thigh, calf] = [calf - 1, calf]
-                    .map(|bone| Rotation::from(sim.state(doll.bodies[bone]).pose.rotation));
-                let shin = thigh.inverse() * calf * -Vector::Y;
-                let angle = (-shin.z).atan2(-shin.y).to_degrees();
-                (least, most) = (least.min(angle), most.max(angle));
-            }
-        }
-        assert!(least > -3.0 && most < 123.0, "leaning {lean}: from {least} to {most}");
-        assert!(
-            doll.solid().iter().all(|&body| sim.asleep(body) && sim.position(body).y < 0.9),
-            "leaning {lean}"
-        );
+        let excess = drop_leaning(sim, lean);
+        assert!(excess < 3.0, "leaning {lean}: {excess}° past a limit");
     }
+}
+
+/// A fall is chaotic, so a few that go well prove little.
+#[test]
+fn however_it_falls_it_sleeps_and_a_knee_seldom_gives() {
+    let mut random = Random::new(1);
+    let falls = (0..60).map(|_| drop_leaning(Sim::new(), random.between(-1.5, 1.5)));
+    let excesses = Vec::from_iter(falls.filter(|&excess| excess > 3.0));
+    assert!(excesses.len() <= 3 && excesses.iter().all(|&it| it < 15.0), "{excesses:?}");
 }
 
 #[test]
