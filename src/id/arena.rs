@@ -44,12 +44,13 @@ fn possible_slot<'de, D: Deserializer<'de>>(source: D) -> std::result::Result<u3
     if (slot as usize) < CAPACITY { Ok(slot) } else { Err(D::Error::custom("an impossible key")) }
 }
 
+/// The tag comes first. That of an `Option` would hide anywhere in the value, and cost each look-up
+/// another line of cache.
 #[derive(Clone, Serialize, Deserialize)]
-#[repr(C)]
-struct Slot<T> {
-    generation: u32,
-    handle: u64,
-    value: Option<T>,
+#[repr(u32)]
+enum Slot<T> {
+    Vacant { generation: u32 },
+    Filled { generation: u32, handle: u64, value: T },
 }
 
 /// An arena as it once was. It shares what has not changed with the one saved before it.
@@ -66,9 +67,22 @@ pub struct Occupant<'a, H, T> {
 }
 
 impl<T> Slot<T> {
-    fn occupant<H: Handle>(&self, slot: usize) -> Option<Occupant<'_, H, T>> {
-        let key = Key { slot: slot as u32, generation: self.generation, kind: PhantomData };
-        Some(Occupant { key, handle: H::from_bits(self.handle), value: self.value.as_ref()? })
+    fn generation(&self) -> u32 {
+        let (Self::Vacant { generation } | Self::Filled { generation, .. }) = self;
+        *generation
+    }
+
+    #[inline]
+    fn occupant<H: Handle>(&self, slot: u32) -> Option<Occupant<'_, H, T>> {
+        let &Self::Filled { generation, handle, ref value } = self else { return None };
+        let key = Key { slot, generation, kind: PhantomData };
+        Some(Occupant { key, handle: H::from_bits(handle), value })
+    }
+
+    #[inline]
+    fn occupant_mut<H>(&mut self, slot: u32) -> Option<(Key<H>, &mut T)> {
+        let &mut Self::Filled { generation, ref mut value, .. } = self else { return None };
+        Some((Key { slot, generation, kind: PhantomData }, value))
     }
 }
 
@@ -139,8 +153,8 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
         self.pager.touch(number as usize);
         let handle = self.serials.issue() << SLOT_BITS | u64::from(number);
         let old = self.slots.get(number as usize);
-        let generation = old.and_then(|old| old.generation.checked_add(1)).unwrap_or(1);
-        let slot = || Slot { generation, handle, value: Some(make(H::from_bits(handle))) };
+        let generation = old.and_then(|old| old.generation().checked_add(1)).unwrap_or(1);
+        let slot = || Slot::Filled { generation, handle, value: make(H::from_bits(handle)) };
         if old.is_some() {
             self.slots[number as usize] = slot();
         } else {
@@ -155,22 +169,28 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
         self.get(key)?;
         self.free.push(key.slot);
         self.pager.touch(key.slot as usize);
-        let slot = &mut self.slots[key.slot as usize];
-        slot.handle = 0;
-        slot.value.take()
+        let vacant = Slot::Vacant { generation: key.generation };
+        match std::mem::replace(&mut self.slots[key.slot as usize], vacant) {
+            Slot::Filled { value, .. } => Some(value),
+            Slot::Vacant { .. } => None,
+        }
+    }
+
+    #[inline]
+    fn occupant(&self, number: u32) -> Option<Occupant<'_, H, T>> {
+        self.slots.get(number as usize)?.occupant(number)
     }
 
     #[inline]
     pub fn get(&self, key: Key<H>) -> Option<&T> {
-        let slot = self.slots.get(key.slot as usize)?;
-        slot.value.as_ref().filter(|_| slot.generation == key.generation)
+        self.occupant(key.slot).filter(|found| found.key == key).map(|found| found.value)
     }
 
     #[inline]
     pub fn get_mut(&mut self, key: Key<H>) -> Option<&mut T> {
         self.pager.touch(key.slot as usize);
-        let slot = self.slots.get_mut(key.slot as usize)?;
-        slot.value.as_mut().filter(|_| slot.generation == key.generation)
+        let (found, value) = self.slots.get_mut(key.slot as usize)?.occupant_mut(key.slot)?;
+        (found == key).then_some(value)
     }
 
     pub fn contains(&self, key: Key<H>) -> bool {
@@ -181,7 +201,7 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
     #[inline(always)]
     pub fn prefetch(&self, key: Key<H>, bytes: Range<usize>) {
         let slot = self.slots.as_ptr().wrapping_add(key.slot as usize).cast::<u8>();
-        let header = std::mem::offset_of!(Slot<T>, value);
+        let header = size_of::<Slot<T>>() - size_of::<T>();
         let start = if bytes.start == 0 { 0 } else { header + bytes.start };
         prefetch(slot.wrapping_add(start), header + bytes.end - start);
     }
@@ -189,16 +209,14 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
     /// What lives in a slot now.
     #[inline]
     pub fn at(&self, number: u32) -> Option<(Key<H>, &T)> {
-        let slot = self.slots.get(number as usize)?;
-        let key = Key { slot: number, generation: slot.generation, kind: PhantomData };
-        Some((key, slot.value.as_ref()?))
+        self.occupant(number).map(|found| (found.key, found.value))
     }
 
     /// The host's name for a key, or null if its object is gone.
     #[inline]
     pub fn handle(&self, key: Key<H>) -> H {
-        let slot = self.slots.get(key.slot as usize).filter(|s| s.generation == key.generation);
-        H::from_bits(slot.map_or(0, |slot| slot.handle))
+        let found = self.occupant(key.slot).filter(|found| found.key == key);
+        found.map_or(H::zeroed(), |found| found.handle)
     }
 
     pub fn handle_or_null(&self, key: Option<Key<H>>) -> H {
@@ -209,10 +227,8 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
     #[inline]
     pub fn key(&self, handle: H) -> Result<Key<H>> {
         let number = (handle.bits() % CAPACITY as u64) as u32;
-        match self.slots.get(number as usize) {
-            Some(slot) if slot.handle == handle.bits() && !handle.is_null() => {
-                Ok(Key { slot: number, generation: slot.generation, kind: PhantomData })
-            }
+        match self.occupant(number) {
+            Some(found) if found.handle == handle && !handle.is_null() => Ok(found.key),
             _ => Err(self.refuse(handle)),
         }
     }
@@ -245,10 +261,7 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Key<H>, &mut T)> {
         self.pager.touch_all();
-        self.slots.iter_mut().zip(0..).filter_map(|(slot, number)| {
-            let key = Key { slot: number, generation: slot.generation, kind: PhantomData };
-            Some((key, slot.value.as_mut()?))
-        })
+        self.slots.iter_mut().zip(0..).filter_map(|(slot, number)| slot.occupant_mut(number))
     }
 
     pub fn keys(&self) -> Vec<Key<H>> {
@@ -265,8 +278,8 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
         self.serials = replaced.serials.clone();
         if !same_world {
             for (slot, number) in self.slots.iter_mut().zip(0..) {
-                if slot.value.is_some() {
-                    slot.handle = self.serials.issue() << SLOT_BITS | number;
+                if let Slot::Filled { handle, .. } = slot {
+                    *handle = self.serials.issue() << SLOT_BITS | number;
                 }
             }
         }
@@ -287,7 +300,7 @@ impl<H: Handle, T: Clone, const PAGE: usize> Arena<H, T, PAGE> {
     ) {
         self.free.clone_from(&saved.free);
         self.pager.rewind(&mut self.slots, &saved.pages, |slot, old, new| {
-            let [old, new] = [old, new].map(|held| held?.occupant(slot));
+            let [old, new] = [old, new].map(|held| held?.occupant(slot as u32));
             replacing(slot as u32, old, new);
         });
     }

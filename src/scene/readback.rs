@@ -106,6 +106,7 @@ impl Scene {
                     self.bodies[self.results[at + LOOK_AHEAD].key].colliders.first()
                 {
                     self.colliders.prefetch(soon, Collider::HOT);
+                    self.index.prefetch(soon.slot);
                 }
             }
             let body = &mut self.bodies[key];

@@ -22,7 +22,7 @@ use self::tree::Tree;
 use self::walk::{Beam, Reach};
 use super::Solid;
 use crate::math::{Aabb, Isometry, Vector};
-use crate::prefetch::prefetch_past;
+use crate::prefetch::{prefetch_all, prefetch_past};
 
 /// Filter bits. Each node holds those of all below it, so a walk skips what it has not selected.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -177,6 +177,16 @@ impl Index {
         let (entry, bounds) = (&self.entries[id as usize], item.bounds());
         if entry.state == State::InTree && !entry.fence.contains(&bounds.padded(0.0)) {
             self.follow(id, &bounds, travel);
+        }
+    }
+
+    /// Asks the cache for what `set_pose` reads.
+    #[inline]
+    pub fn prefetch(&self, id: u32) {
+        let one = id as usize..id as usize + 1;
+        if let (Some(item), Some(entry)) = (self.items.get(one.clone()), self.entries.get(one)) {
+            prefetch_all(item);
+            prefetch_all(entry);
         }
     }
 
