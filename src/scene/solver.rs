@@ -21,6 +21,10 @@ use crate::types::*;
 /// The user data of a twin, which no record stands for.
 pub(super) const TWIN: u128 = u128::MAX;
 
+/// Rapier's unit of length, in metres. All else that follows from it is put back, so this only
+/// halves the margin of the broad phase, to 2 cm: a pair that is near but apart costs every step.
+const LENGTH_UNIT: f32 = 0.5;
+
 #[derive(Serialize, Deserialize)]
 pub struct Solver {
     pub(super) world: PhysicsWorld,
@@ -41,8 +45,14 @@ pub struct Solver {
 impl Default for Solver {
     fn default() -> Self {
         let mut world = PhysicsWorld::new();
-        world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
-        world.integration_parameters.warmstart_joints = true;
+        let settings = &mut world.integration_parameters;
+        settings.length_unit = LENGTH_UNIT;
+        settings.normalized_allowed_linear_error /= LENGTH_UNIT;
+        settings.normalized_max_corrective_velocity /= LENGTH_UNIT;
+        settings.normalized_prediction_distance /= LENGTH_UNIT;
+        settings.normalized_contact_recycle_distance /= LENGTH_UNIT;
+        settings.normalized_max_linear_velocity = f32::MAX;
+        settings.warmstart_joints = true;
         world.narrow_phase.set_query_dispatcher(Dispatcher);
         Self {
             world,
@@ -192,7 +202,8 @@ impl Solver {
         // Rapier compares half the speed of the fastest point with its threshold.
         let speed = (2.0 * def.sleep_threshold).sqrt();
         let activation = solved.activation_mut();
-        activation.normalized_linear_threshold = if speed > 0.0 { speed / 2.0 } else { -1.0 };
+        activation.normalized_linear_threshold =
+            if speed > 0.0 { speed / 2.0 / LENGTH_UNIT } else { -1.0 };
         activation.angular_threshold = if speed > 0.0 { speed * 5.0 } else { -1.0 };
         activation.time_until_sleep = def.wake_counter.max(f32::MIN_POSITIVE);
     }
