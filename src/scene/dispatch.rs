@@ -147,3 +147,25 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use parry3d::shape::Cuboid;
+
+    use super::*;
+
+    /// No call can give a body this speed, but a solver that has blown up can.
+    #[test]
+    fn a_sweep_out_of_an_overlap_ends_at_any_speed() {
+        let (cube, beside) =
+            (Cuboid::new(Vector::splat(0.5)), Isometry::translation(0.9, 0.0, 0.0));
+        let wall = Motion::constant_position(beside);
+        for speed in [1e2, 1e6, 1e12] {
+            let leaving =
+                Motion::new(Isometry::IDENTITY, Vector::ZERO, Vector::NEG_X * speed, Vector::X);
+            let hit =
+                Dispatcher.cast_shapes_nonlinear(&leaving, &cube, &wall, &cube, 0.0, 0.02, false);
+            assert!(matches!(hit, Ok(None)), "at {speed} m/s: {hit:?}");
+        }
+    }
+}

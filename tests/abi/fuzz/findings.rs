@@ -90,6 +90,53 @@ fn a_snapshot_with_a_loop_in_any_tree_or_list_is_refused() {
 }
 
 #[test]
+fn no_forged_snapshot_has_a_new_body_take_the_place_of_a_living_one() {
+    let sim = Sim::new();
+    let bodies = sim.add_many(BodyDef::default(), &[Pose::default(); 6]);
+    ok!(talus_body_destroy(sim.id, bodies[5]));
+    let (sound, mut refusals) = (sim.snapshot(), 0);
+    // One of the fives is the slot that is free.
+    for at in (48..sound.len()).filter(|&at| sound[at] == 5) {
+        let mut forged = sound.clone();
+        forged[at] = 0;
+        mend(&mut forged);
+        if unsafe { talus_world_restore(sim.id, forged.as_ptr(), forged.len() as u64) } != STATUS_OK
+        {
+            refusals += usize::from(last_error().contains("do not fit together"));
+            continue;
+        }
+        // Other fives are parts of handles, which then name nothing.
+        let is_known =
+            |&body: &BodyId| unsafe { talus_body_get_state(sim.id, body, &mut Default::default()) };
+        let before = Vec::from_iter(bodies[..5].iter().map(is_known));
+        sim.add(BodyDef::default(), Pose::default());
+        assert_eq!(Vec::from_iter(bodies[..5].iter().map(is_known)), before);
+    }
+    assert!(refusals > 0);
+}
+
+#[test]
+fn a_forged_full_state_leaves_room_for_every_piece_that_may_yet_break_off() {
+    use crate::destruction::replication::kit::*;
+
+    let (asset, mut refusals) = (beam(), 0);
+    let sound = Machine::floating(asset, REPLICATION_SERVER).full_state(true);
+    for (at, number) in (0..sound.len()).flat_map(|at| (2..8).map(move |number| (at, number))) {
+        let (machine, mut forged) = (Machine::floating(asset, REPLICATION_SERVER), sound.clone());
+        forged[at] = number;
+        reseal(&mut forged);
+        if machine.load(&forged) != STATUS_OK {
+            refusals += usize::from(last_error().contains("more pieces are gone"));
+            continue;
+        }
+        machine.thing.damage(Damage { amount: 1e6, ..blast(place(3.0, 0.0, 0.0), 100.0) });
+        machine.sim.step();
+        ok!(machine.load(&machine.full_state(true)));
+    }
+    assert!(refusals > 0);
+}
+
+#[test]
 fn a_level_that_fails_late_leaves_no_channel_behind_and_uses_up_no_id() {
     let mut too_fast = crate::files::bad_files::sound_file();
     too_fast["nodes"][1]["extensions"][PHYSICS]["motion"]["linearVelocity"] = json!([1e7, 0, 0]);
