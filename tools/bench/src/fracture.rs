@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use std::ptr::null;
 
 use anyhow::{Result, ensure};
-use talus::ffi::destruction::{asset::*, damage::*, destructible::*};
+use talus::ffi::destruction::{asset::*, damage::*, destructible::*, settings::*};
 use talus::ffi::fracture::{shatter::*, solid::*};
 use talus::ffi::world::*;
 use talus::id::AssetId;
@@ -105,18 +105,21 @@ fn shatter(harness: &Harness) -> Result<Outcome> {
     let asset = cuboid(Vector::new(1.0, 1.0, 0.01)).fracture(1);
     let pieces = 50 * harness.scale;
     let settings = ShatterSettings { enabled: 1, pieces, ..ShatterSettings::default() };
+    // So that one step makes all the pieces, at any size.
+    let mut budgets = DestructionSettings::default();
+    budgets.max_splits_per_step *= harness.scale;
     let position = Position::new(0.3, 0.2, 0.0);
     let damage = Damage { position, inner_radius: 3.0, outer_radius: 3.0, ..Damage::default() };
     harness.against_yardstick(|| unsafe {
         let world = get(|out| talus_world_create(&WorldDef::default(), out));
+        ok(talus_world_set_destruction_settings(world, &budgets));
         let def = DestructibleDef { asset, ..DestructibleDef::default() };
         let pane = get(|out| talus_destructible_create(world, &def, null(), out));
         ok(talus_destructible_set_shatter_settings(world, pane, &settings));
         ok(talus_world_step(world, STEP));
         let ((), ms) = harness.time(|| {
             ok(talus_destructible_apply_damage(world, pane, &damage));
-            // A step makes at most 256 pieces.
-            (0..pieces.div_ceil(256)).for_each(|_| ok(talus_world_step(world, STEP)));
+            ok(talus_world_step(world, STEP));
         });
         let state: DestructibleState = get(|out| talus_destructible_get_state(world, pane, out));
         ok(talus_world_destroy(world));

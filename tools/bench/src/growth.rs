@@ -40,10 +40,25 @@ pub fn run_alone(row: &Row, harness: &Harness) -> Result<()> {
     Ok(())
 }
 
+/// The memory is that of one run. Later ones would add what the allocator keeps from the first.
 fn cost(row: &str, engine: Engine, scale: u32, harness: &Harness) -> Result<Cost> {
+    let once = run_child(row, engine, scale, 1, harness)?;
+    if harness.runs == 1 {
+        return Ok(once);
+    }
+    Ok(Cost { kb: once.kb, ..run_child(row, engine, scale, harness.runs, harness)? })
+}
+
+fn run_child(
+    row: &str,
+    engine: Engine,
+    scale: u32,
+    runs: usize,
+    harness: &Harness,
+) -> Result<Cost> {
     let mut child = Command::new(std::env::current_exe()?);
     child.args([row, "--alone", engine.name, &scale.to_string()]);
-    child.args(["--runs", &harness.runs.to_string()]);
+    child.args(["--runs", &runs.to_string()]);
     child.args(harness.counts_cpu_time.then_some("--cpu-time"));
     let output = child.stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "{row} failed at {scale} times its size");
@@ -71,9 +86,11 @@ pub fn report_growth(rows: &[&Row], harness: &Harness) -> Result<()> {
 }
 
 pub fn report_memory(harness: &Harness) -> Result<()> {
+    let peak =
+        |row: &str, engine: Engine| run_child(row, engine, 1, 1, harness).map(|cost| cost.kb);
     let mut city = Vec::new();
     for engine in ENGINES {
-        let kb = cost("city", engine, 1, harness)?.kb;
+        let kb = peak("city", engine)?;
         println!("city      {:<7} {:>6.1} MB", engine.name, kb / 1024.0);
         city.push(kb);
     }
@@ -84,12 +101,12 @@ pub fn report_memory(harness: &Harness) -> Result<()> {
         verdict(is_met)
     );
     for (row, chunks) in [("chip", STANDING_CHUNKS), ("collapse", CHUNKS)] {
-        let each = cost(row, TALUS, 1, harness)?.kb / f64::from(chunks);
+        let each = peak(row, TALUS)? / f64::from(chunks);
         let verdict = verdict(each <= MOST_KB_A_CHUNK);
         println!("{row:<9} Talus   {each:>6.1} KB a chunk, target {MOST_KB_A_CHUNK} {verdict}");
     }
     for engine in &ENGINES[1..] {
-        let each = cost("collapse", *engine, 1, harness)?.kb / f64::from(CHUNKS);
+        let each = peak("collapse", *engine)? / f64::from(CHUNKS);
         println!("collapse  {:<7} {each:>6.1} KB a chunk, as loose cubes", engine.name);
     }
     Ok(())
