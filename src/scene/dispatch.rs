@@ -12,7 +12,10 @@ use parry3d::query::{
 use parry3d::shape::{PolygonalFeatureMap, Shape, ShapeType, TypedShape};
 use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 
+use super::bearing_points::{hide_idle_points, is_settling};
 use super::false_depths::drop_false_depths;
+use super::flat_spots::FlatSpot;
+use super::whole_faces;
 use super::wide_faces::WideFaces;
 use crate::math::{Isometry, Vector};
 use crate::types::MIN_SHAPE_SIZE;
@@ -61,8 +64,8 @@ impl QueryDispatcher for Dispatcher {
     }
 }
 
-impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher {
-    fn contact_manifolds(
+impl Dispatcher {
+    fn route(
         &self,
         pose: &Isometry,
         a: &dyn Shape,
@@ -88,7 +91,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
                     self, &to, &from, field, other, reach, manifolds, workspace, flipped,
                 );
             }
-            (TriMesh, _, (Some(a), Some(b)), _) | (_, TriMesh, (Some(a), Some(b)), _) => {
+            (_, _, (Some(a), Some(b)), _) => {
                 details::contact_manifolds_composite_shape_composite_shape(
                     self, pose, a, b, reach, manifolds, workspace,
                 );
@@ -114,15 +117,67 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
             (Ball | Cuboid, Ball | Cuboid, ..) => {
                 // Rapier must see a manifold lose its points. After that it would only be a weight
                 // on every checkpoint.
-                let was_apart = manifolds.iter().all(|manifold| manifold.points.is_empty());
+                let was_apart = (manifolds.iter())
+                    .all(|it| it.points.is_empty() && it.data.solver_contacts.is_empty());
                 manifolds.reserve_exact(usize::from(manifolds.is_empty()));
                 Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace)?;
                 manifolds.retain(|manifold| !(was_apart && manifold.points.is_empty()));
                 return Ok(());
             }
-            _ => Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace)?,
+            (Voxels, ..) | (_, Voxels, ..) => {
+                Parry.contact_manifolds(pose, a, b, reach, manifolds, workspace)?;
+            }
+            (_, _, (Some(a), _), _) => details::contact_manifolds_composite_shape_shape(
+                self, pose, a, b, reach, manifolds, workspace, false,
+            ),
+            (_, _, (_, Some(b)), _) => details::contact_manifolds_composite_shape_shape(
+                self,
+                &pose.inverse(),
+                b,
+                a,
+                reach,
+                manifolds,
+                workspace,
+                true,
+            ),
+            _ => {
+                manifolds.reserve_exact(usize::from(manifolds.is_empty()));
+                manifolds.resize_with(1, ContactManifold::new);
+                self.contact_manifold_convex_convex(
+                    pose,
+                    a,
+                    b,
+                    None,
+                    None,
+                    reach,
+                    &mut manifolds[0],
+                )?;
+            }
         }
         manifolds.iter_mut().for_each(|manifold| drop_false_depths(pose, [a, b], manifold));
+        Ok(())
+    }
+}
+
+impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher {
+    fn contact_manifolds(
+        &self,
+        pose: &Isometry,
+        a: &dyn Shape,
+        b: &dyn Shape,
+        reach: f32,
+        manifolds: &mut Vec<ContactManifold>,
+        workspace: &mut Option<ContactManifoldsWorkspace>,
+    ) -> Answer<()> {
+        let settles = is_settling(pose, manifolds);
+        let mut find = |manifolds: &mut _| self.route(pose, a, b, reach, manifolds, workspace);
+        match FlatSpot::between([a, b], manifolds) {
+            Some(spot) => spot.spread(pose, [a, b], manifolds, find)?,
+            None => find(manifolds)?,
+        }
+        if settles {
+            hide_idle_points(manifolds);
+        }
         Ok(())
     }
 
@@ -136,15 +191,26 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         reach: f32,
         manifold: &mut ContactManifold,
     ) -> Answer<()> {
+        use TypedShape::{ConvexPolyhedron as Hull, HalfSpace, Triangle};
         let mut clip = |a: &dyn PolygonalFeatureMap, b: &dyn PolygonalFeatureMap| {
             contact_manifold_pfm_pfm(pose, a, 0.0, first, b, 0.0, second, reach, manifold);
-            Ok(())
         };
-        match (a.as_typed_shape(), b.as_typed_shape()) {
-            (TypedShape::Triangle(a), TypedShape::ConvexPolyhedron(b)) => clip(a, &WideFaces(b)),
-            (TypedShape::ConvexPolyhedron(a), TypedShape::Triangle(b)) => clip(&WideFaces(a), b),
-            _ => Parry.contact_manifold_convex_convex(pose, a, b, first, second, reach, manifold),
+        let faces = a.as_polygonal_feature_map().zip(b.as_polygonal_feature_map());
+        match (a.as_typed_shape(), b.as_typed_shape(), faces) {
+            (Triangle(a), Hull(b), _) => clip(a, &WideFaces(b)),
+            (Hull(a), Triangle(b), _) => clip(&WideFaces(a), b),
+            (HalfSpace(a), Hull(b), _) => whole_faces::on_plane(pose, a, b, reach, false, manifold),
+            (Hull(a), HalfSpace(b), _) => {
+                whole_faces::on_plane(&pose.inverse(), b, a, reach, true, manifold);
+            }
+            (Hull(_), _, Some(faces)) | (_, Hull(_), Some(faces)) => {
+                whole_faces::between(pose, [a, b], faces.into(), reach, manifold);
+            }
+            _ => {
+                Parry.contact_manifold_convex_convex(pose, a, b, first, second, reach, manifold)?
+            }
         }
+        Ok(())
     }
 }
 

@@ -45,7 +45,8 @@ pub fn drop_false_depths<M, C: Default + Copy>(
     manifold.points.retain(|point| point.dist > 1.5 * widest - HARMLESS);
 }
 
-fn part(shape: &dyn Shape, index: u32) -> (Isometry, &dyn Shape) {
+/// One part of a compound and its pose, or else the shape itself.
+pub fn part(shape: &dyn Shape, index: u32) -> (Isometry, &dyn Shape) {
     let part = shape.as_compound().and_then(|compound| compound.shapes().get(index as usize));
     part.map_or((Isometry::IDENTITY, shape), |(pose, part)| (*pose, &**part))
 }

@@ -3,14 +3,17 @@
 //! The records here are the truth that hosts and queries read. Rapier is handed a body only while
 //! it is awake, and a static collider only once something awake comes near.
 
+mod bearing_points;
 mod body;
 mod collider;
 mod contacts;
 mod crowd;
 mod dispatch;
+mod face;
 mod false_depths;
 mod feed;
 mod filtering;
+mod flat_spots;
 mod forces;
 mod hooks;
 mod joint;
@@ -30,6 +33,7 @@ mod solver;
 mod tunnelling;
 mod vetting;
 mod weld;
+mod whole_faces;
 mod wide_faces;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -10,6 +10,7 @@ mod manual;
 mod mass;
 mod materials;
 mod random_calls;
+mod resting;
 mod scenarios;
 mod settings;
 mod shapes;

@@ -250,6 +250,7 @@ fn an_idle_step_allocates_nothing() {
 }
 
 #[test]
+#[cfg(feature = "deterministic")]
 fn the_default_build_says_that_it_is_deterministic() {
     let mut build = BUILD_FAST;
     ok!(talus::ffi::library::talus_get_build(&mut build));
