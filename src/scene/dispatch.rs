@@ -1,7 +1,7 @@
 //! Parry's choice of contact algorithm, mended.
 //!
 //! Parry misses a mesh against terrain, and hands the parts of a composite shape to its own
-//! dispatcher rather than to ours. So the pairs with triangles are routed here.
+//! dispatcher rather than to ours. So all but voxels are routed here.
 
 use parry3d::query::details::{self, NormalConstraints, contact_manifold_pfm_pfm};
 use parry3d::query::{

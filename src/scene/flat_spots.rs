@@ -14,10 +14,12 @@ use crate::math::{Isometry, Vector};
 
 /// How far the spot's rim stands off the curve, in metres.
 const SAG: f32 = 0.0025;
-/// A smaller curve is a pivot, on which things should rock. In metres.
-const LEAST_RADIUS: f32 = 1.0;
+/// A smaller static curve is a pivot, on which things should rock. In metres.
+const STATIC_RADIUS: f32 = 1.0;
+/// A smaller curve that moves may be a boulder, which should roll freely.
+const PLANET_RADIUS: f32 = 10.0;
 
-/// A curve that nothing can push, under a much smaller shape. One that can be pushed must roll.
+/// A large curve under a much smaller shape.
 pub struct FlatSpot {
     curve: Capsule,
     /// How far from its middle, along Y, it is curved.
@@ -42,23 +44,23 @@ impl Tangent {
 }
 
 impl FlatSpot {
-    /// Only a pair's manifolds tell which side can be pushed, so its first touch has no spot.
     #[inline]
     pub fn between(shapes: [&dyn Shape; 2], manifolds: &[ContactManifold]) -> Option<Self> {
-        let dominance =
-            manifolds.iter().map(|it| it.data.relative_dominance).find(|&it| it != 0)?;
-        let face = usize::from(dominance > 0);
-        let (curve, curved_within) = match shapes[1 - face].as_typed_shape() {
-            TypedShape::Ball(ball) => (Capsule::new_y(0.0, ball.radius), f32::INFINITY),
-            TypedShape::Capsule(capsule) => (*capsule, f32::INFINITY),
-            TypedShape::Cylinder(it) => (Capsule::new_y(it.half_height, it.radius), it.half_height),
-            _ => return None,
-        };
-        let size = || shapes[face].compute_local_aabb().extents().length();
-        (curve.radius >= LEAST_RADIUS && curve.radius > size()).then_some(Self {
-            curve,
-            curved_within,
-            face,
+        (0..2).find_map(|face| {
+            let (curve, curved_within) = match shapes[1 - face].as_typed_shape() {
+                TypedShape::Ball(ball) => (Capsule::new_y(0.0, ball.radius), f32::INFINITY),
+                TypedShape::Capsule(capsule) => (*capsule, f32::INFINITY),
+                TypedShape::Cylinder(it) => {
+                    (Capsule::new_y(it.half_height, it.radius), it.half_height)
+                }
+                _ => return None,
+            };
+            // A static side dominates. Only the manifolds say so, from a pair's second update on.
+            let is_static = |it: &ContactManifold| it.data.relative_dominance * [-1, 1][face] > 0;
+            let least = if manifolds.iter().any(is_static) { STATIC_RADIUS } else { PLANET_RADIUS };
+            let size = || shapes[face].compute_local_aabb().extents().length();
+            let is_large = curve.radius >= least && curve.radius > size();
+            is_large.then_some(Self { curve, curved_within, face })
         })
     }
 

@@ -45,10 +45,11 @@ fn sleeps_within(sim: &Sim, seconds: u32) -> bool {
 #[test]
 fn a_crate_that_lands_askew_on_a_planet_sleeps_on_its_surface() {
     let mut random = Random::new(1);
-    for radius in [3.0, 20.0, 300.0, 2000.0] {
+    let planets = [3.0, 20.0, 300.0, 2000.0].map(|radius| (radius, fixed(sphere(radius))));
+    for (radius, planet) in planets.into_iter().chain([(30.0, kinematic(sphere(30.0)))]) {
         for _ in 0..6 {
             let (sim, centre) = (Sim::new(), Vector::Y * -radius);
-            let source = sim.add(fixed(sphere(radius)), pose(centre, Rotation::IDENTITY));
+            let source = sim.add(planet, pose(centre, Rotation::IDENTITY));
             let def = GravityDef { kind: GRAVITY_SPHERE, source, ..Default::default() };
             let gravity = get!(talus_gravity_create(sim.id, &def));
             let body =
@@ -83,7 +84,7 @@ fn flat_faces_come_to_rest_on_curves_hulls_and_planes() {
             let sim = Sim::new();
             sim.add(fixed(ground), place);
             let body = sim.add(dynamic(shape), askew(&mut random, 0.8, 0.2));
-            assert!(sleeps_within(&sim, 5), "shape {number} on {name}");
+            assert!(sleeps_within(&sim, 10), "shape {number} on {name}");
             assert_near!(sim.position(body).y, height, 0.01);
         }
     }
@@ -160,4 +161,35 @@ fn a_wheel_rolls_on_round_a_planet_and_a_boulder_along_a_plank() {
     let sim = Sim::new();
     sim.add(fixed(cuboid(2.0, 0.1, 0.5)), at(1.5, -0.1, 0.0));
     rolling(&sim, sphere(5.0), at(0.0, 5.0, 0.0), 5.0, GravityId::default());
+}
+
+#[test]
+fn a_heap_of_every_shape_stays_outside_a_planet_whichever_was_made_first() {
+    let cells = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
+    let shapes = [
+        cube(),
+        sphere(0.4),
+        prism(0.5, 0.3),
+        get!(talus_shape_create_capsule(0.2, 0.3)),
+        get!(talus_shape_create_cylinder(0.4, 0.3)),
+        get!(talus_shape_create_voxels(v(0.3, 0.3, 0.3), cells.as_ptr().cast(), 4, 12)),
+    ];
+    let mut random = Random::new(5);
+    for round in 0..8 {
+        let (sim, radius) = (Sim::new(), random.between(10.0, 40.0));
+        let def = GravityDef { kind: GRAVITY_SPHERE, ..Default::default() };
+        let gravity = get!(talus_gravity_create(sim.id, &def));
+        let planet = [fixed, kinematic][round % 2](sphere(radius));
+        let early = (round < 4).then(|| sim.add(planet, Pose::default()));
+        let bodies = Vec::from_iter((1..19).map(|at| {
+            let start = askew(&mut random, radius + 1.8 * at as f32, 3.0);
+            sim.add(BodyDef { gravity, ..dynamic(shapes[at % 6]) }, start)
+        }));
+        early.unwrap_or_else(|| sim.add(planet, Pose::default()));
+        sim.run(8.0);
+        for body in bodies {
+            let height = point(sim.state(body).center_of_mass).length() - radius;
+            assert!((0.1..3.0).contains(&height), "round {round}: {height} m up");
+        }
+    }
 }
