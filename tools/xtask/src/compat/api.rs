@@ -1,6 +1,9 @@
-//! Whether a new `api.json` keeps every promise of an old one.
+//! What a new `api.json` has lost or changed since an old one.
 
+use anyhow::{Result, ensure};
 use serde_json::Value;
+
+use super::Break;
 
 const LISTS: [&str; 4] = ["aliases", "constants", "structs", "functions"];
 const PROSE: [&str; 2] = ["doc", "chapter"];
@@ -8,27 +11,54 @@ const VERSION: &str = "TALUS_ABI_VERSION";
 /// A kind of event that is added is off until a host asks for it.
 const MAY_RISE: [&str; 2] = [VERSION, "TALUS_EVENT_KIND_COUNT"];
 
-/// One line for each entry of `old` that `new` has lost or changed.
-pub fn breaks(old: &Value, new: &Value) -> Vec<String> {
-    let (mut breaks, mut has_grown) = (Vec::new(), false);
+pub fn breaks(old: &Value, new: &Value) -> Vec<Break> {
+    let mut breaks = Vec::new();
     for list in LISTS {
-        has_grown |= items(&new[list]).len() > items(&old[list]).len();
         for before in items(&old[list]) {
-            let name = before["name"].as_str().unwrap_or_default();
+            let name = name_of(before);
             let Some(after) = find(new, list, name) else {
-                breaks.push(format!("{name} is gone"));
+                breaks.push(Break::gone(name));
                 continue;
             };
-            has_grown |= after["size"].as_u64() > before["size"].as_u64();
+            breaks.extend(field_breaks(before, after));
             let change = first_change(before, &without_growth(before, after));
-            breaks.extend(change.map(|change| format!("{name}{change}")));
+            breaks.extend(change.map(|change| Break::new(name, format!("has changed: {change}"))));
         }
     }
-    let version = |api| find(api, "constants", VERSION).and_then(|it| it["value"].as_u64());
-    if has_grown && version(new) <= version(old) {
-        breaks.push(format!("the interface has grown, so {VERSION} must go up"));
-    }
     breaks
+}
+
+/// A host tells interfaces apart by the version, so the changelog is no substitute for raising it.
+pub fn check_version(old: &Value, new: &Value) -> Result<()> {
+    let is_same = breaks(old, new).is_empty() && !has_grown(old, new);
+    let version = |api| find(api, "constants", VERSION).and_then(|it| it["value"].as_u64());
+    ensure!(version(new) >= version(old), "{VERSION} has gone down");
+    ensure!(
+        is_same || version(new) > version(old),
+        "the interface has changed, so {VERSION} must go up"
+    );
+    Ok(())
+}
+
+fn has_grown(old: &Value, new: &Value) -> bool {
+    LISTS.iter().any(|list| {
+        items(&new[list]).iter().any(|after| {
+            let before = find(old, list, name_of(after));
+            before.is_none_or(|before| after["size"].as_u64() > before["size"].as_u64())
+        })
+    })
+}
+
+/// These break a program's source. A field that has only moved is a break of its struct.
+fn field_breaks(before: &Value, after: &Value) -> Vec<Break> {
+    let compare = |field: &Value| {
+        let name = format!("{}.{}", name_of(before), name_of(field));
+        let Some(now) = find(after, "fields", name_of(field)) else {
+            return Some(Break::gone(&name));
+        };
+        Some(Break::new(&name, first_change(&field["type"], &now["type"])?.trim().to_owned()))
+    };
+    items(&before["fields"]).iter().filter_map(compare).collect()
 }
 
 /// What a release keeps: no prose, and one entry to a line.
@@ -42,6 +72,10 @@ pub fn frozen(api: &Value) -> String {
 
 fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn name_of(entry: &Value) -> &str {
+    entry["name"].as_str().unwrap_or_default()
 }
 
 fn find<'a>(api: &'a Value, list: &str, name: &str) -> Option<&'a Value> {
@@ -110,7 +144,9 @@ mod tests {
         edit(entry(&mut api, name));
         let number = &mut entry(&mut api, VERSION)["value"];
         *number = json!(number.as_u64().unwrap() + version);
-        breaks(&old, &api).join("\n")
+        let breaks = breaks(&old, &api).into_iter().map(|it| format!("{} {}", it.name, it.change));
+        let version = check_version(&old, &api).err().map(|error| error.to_string());
+        breaks.chain(version).collect::<Vec<_>>().join("\n")
     }
 
     fn entry<'a>(api: &'a mut Value, name: &str) -> &'a mut Value {
@@ -133,7 +169,22 @@ mod tests {
     }
 
     #[test]
-    fn every_other_change_is_refused() {
+    fn a_break_needs_a_new_version_too() {
+        let edit = |it: &mut Value| it["value"] = json!(99);
+        assert!(verdict("TALUS_STATUS_BUSY", 0, edit).contains("must go up"));
+        assert!(!verdict("TALUS_STATUS_BUSY", 1, edit).contains("must go up"));
+    }
+
+    #[test]
+    fn a_field_breaks_under_its_own_name_as_well_as_its_struct() {
+        let renamed = verdict("TalusVec3", 1, |it| it["fields"][0]["name"] = json!("u"));
+        assert!(renamed.starts_with("TalusVec3.x is gone\nTalusVec3 has changed"), "{renamed}");
+        let retyped = verdict("TalusVec3", 1, |it| it["fields"][1]["type"] = json!("int32_t"));
+        assert!(retyped.starts_with("TalusVec3.y was \"float\""), "{retyped}");
+    }
+
+    #[test]
+    fn every_other_change_is_a_break() {
         type Edit = fn(&mut Value);
         let changes: [(&str, Edit, &str); 10] = [
             ("talus_world_step", |it| it["name"] = json!("talus_world_tick"), "is gone"),

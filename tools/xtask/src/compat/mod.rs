@@ -1,7 +1,11 @@
 //! Releases frozen in `tests/compat/releases`, and the suite that holds today's library to them.
 
 mod api;
+mod changelog;
 mod clients;
+mod declarations;
+mod upgrades;
+mod wrappers;
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +14,9 @@ use serde_json::Value;
 use xshell::cmd;
 
 use crate::build::Build;
+use crate::package::VERSION;
 
+pub const CHANGELOG: &str = "CHANGELOG.md";
 pub const RELEASES: &str = "tests/compat/releases";
 
 /// Where each part of a release comes from, where it goes, and the endings of its files.
@@ -23,14 +29,32 @@ const FROZEN: [(&str, &str, &[&str]); 6] = [
     ("tests/compat/files", "clients", &["c"]),
 ];
 
+/// A name of a release that no longer means what it did.
+struct Break {
+    /// As the changelog must spell it.
+    name: String,
+    change: String,
+}
+
+impl Break {
+    fn new(name: &str, change: String) -> Self {
+        Self { name: name.to_owned(), change }
+    }
+
+    fn gone(name: &str) -> Self {
+        Self::new(name, "is gone".to_owned())
+    }
+}
+
 /// `cargo xtask freeze`
 pub fn freeze(build: &Build, replaces: bool) -> Result<()> {
-    let release = Path::new(RELEASES).join(env!("CARGO_PKG_VERSION"));
+    let release = Path::new(RELEASES).join(VERSION);
     ensure!(
         replaces || !build.shell.path_exists(&release),
         "{} is frozen already: raise the version, or pass --replace if it was never published",
         release.display()
     );
+    changelog::later_than(&build.shell.read_file(CHANGELOG)?, VERSION)?;
     build.library_and_command()?;
     let draft = draft(build)?;
     build.shell.remove_path(&release)?;
@@ -39,18 +63,24 @@ pub fn freeze(build: &Build, replaces: bool) -> Result<()> {
     Ok(())
 }
 
-/// Until there is a release, it tries a draft of one.
 pub fn run(build: &Build) -> Result<()> {
-    let mut releases = build.shell.read_dir(RELEASES).unwrap_or_default();
-    if releases.is_empty() {
-        releases.push(draft(build)?);
-    }
     let today = read_api(build, Path::new("bindings"))?;
-    for release in releases {
-        let name = release.file_name().unwrap_or_default().display();
-        let breaks = api::breaks(&read_api(build, &release)?, &today);
-        ensure!(breaks.is_empty(), "api.json breaks release {name}:\n{}", breaks.join("\n"));
-        clients::check(build, &release).with_context(|| format!("release {name} is broken"))?;
+    let changelog = build.shell.read_file(CHANGELOG)?;
+    for release in build.shell.read_dir(RELEASES)? {
+        let name = release.file_name().unwrap_or_default().to_string_lossy();
+        let api = read_api(build, &release)?;
+        let mut breaks = api::breaks(&api, &today);
+        breaks.extend(wrappers::breaks(build, &release)?);
+        changelog::check(&changelog, &name, &breaks)?;
+        api::check_version(&api, &today).with_context(|| format!("since release {name}"))?;
+        let clients = upgrades::clients(build, &release, &breaks)?;
+        clients::check(build, &release, &clients).with_context(|| {
+            format!(
+                "a client or file of release {name} fails. If a break in {CHANGELOG} stops a \
+                 client, put an upgraded copy in {}/{name}",
+                upgrades::UPGRADES
+            )
+        })?;
         println!("compat: {name} ... ok");
     }
     Ok(())

@@ -90,7 +90,7 @@ fn compile(build: &Build, platform: &Platform, target: &str) -> Result<PathBuf> 
 }
 
 fn linker_flags(build: &Build, platform: &Platform) -> Result<Vec<String>> {
-    // The ABI only grows, so the name has no version in it.
+    // A later library replaces an earlier one in place, so the name has no version in it.
     let name = platform.shared_library().unwrap_or_default();
     let soname = format!("-Clink-arg=-Wl,-soname,{name}");
     Ok(match platform.system {

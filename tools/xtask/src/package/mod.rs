@@ -12,6 +12,7 @@ use anyhow::{Result, ensure};
 use flate2::Compression;
 
 use crate::build::Build;
+use crate::compat::CHANGELOG;
 use crate::{unity, unreal};
 use platform::{PLATFORMS, Platform};
 
@@ -85,6 +86,7 @@ pub fn assemble(
         let scratch = shell.create_temp_dir()?;
         let staged = shell.create_dir(scratch.path().join(root))?;
         notices.write(build, &staged)?;
+        shell.copy_file(CHANGELOG, &staged)?;
         stage(&staged)?;
         let package = shell.create_dir(dist)?.join(file);
         archive::write(&staged, &package, level)?;

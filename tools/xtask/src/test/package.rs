@@ -7,6 +7,7 @@ use flate2::Compression;
 use xshell::cmd;
 
 use crate::build::Build;
+use crate::compat::CHANGELOG;
 use crate::package::platform::{PLATFORMS, Platform};
 use crate::package::{self, VERSION, compile};
 
@@ -54,7 +55,7 @@ fn lay_out_binaries(build: &Build, host: &Platform, scratch: &Path) -> Result<Pa
     Ok(folder)
 }
 
-/// Each package has its manifest, the notices, and other platforms' binaries.
+/// Each package has its manifest, the notices, the changelog, and other platforms' binaries.
 fn contents(build: &Build, outside: &Path) -> Result<()> {
     let windows_sdk = format!("talus-c-{VERSION}-windows-x64");
     for (root, manifest) in [
@@ -63,7 +64,7 @@ fn contents(build: &Build, outside: &Path) -> Result<()> {
         ("Talus", "Talus.uplugin"),
     ] {
         let root = outside.join(root);
-        for file in NOTICES.iter().chain([&manifest]) {
+        for file in NOTICES.iter().chain([&manifest, &CHANGELOG]) {
             ensure!(root.join(file).is_file(), "{} has no {file}", root.display());
         }
         let library = find(build, &root, "talus.dll")?.context("a package has no talus.dll")?;
