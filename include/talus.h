@@ -67,7 +67,7 @@ typedef uint32_t TalusStatus;
 #define TALUS_STATUS_BACKLOG 7u
 /// Nothing has that name or id.
 #define TALUS_STATUS_NOT_FOUND 8u
-/// The system refused to read or write a file or to start a thread, or cannot run this build.
+/// The system refused to read or write a file or to start a thread.
 #define TALUS_STATUS_SYSTEM 9u
 /// A file or snapshot is truncated, corrupt or not what was asked for.
 #define TALUS_STATUS_BAD_DATA 10u
@@ -81,15 +81,8 @@ typedef uint32_t TalusStatus;
 /// 0 for no, 1 for yes.
 typedef uint32_t TalusBool;
 
-/// Goes up by one with each release that adds to the ABI. Nothing is ever changed or removed.
-#define TALUS_ABI_VERSION 1u
-
-/// Which of the two builds of the library this is. They have the same functions and structs.
-typedef uint32_t TalusBuild;
-/// The default: the same results on every platform.
-#define TALUS_BUILD_DETERMINISTIC 0u
-/// Faster, but its results differ between platforms. On x86-64 it needs AVX2 and FMA.
-#define TALUS_BUILD_FAST 1u
+/// Goes up by one with each release that changes the ABI. CHANGELOG.md names whatever breaks.
+#define TALUS_ABI_VERSION 2u
 
 /// Stands for "none" where a field holds an index, such as a face or a chunk.
 #define TALUS_NO_INDEX 0xffffffffu
@@ -251,12 +244,8 @@ typedef struct TalusGathererId {
 // -------------------------------------------------------------------------------------------------
 
 /// The library's `TALUS_ABI_VERSION`. A program works with any library whose version is at least
-/// that of the header it was built with.
+/// that of the header it was built with, unless it uses a name that CHANGELOG.md lists as broken.
 TALUS_API uint32_t talus_abi_version(void);
-
-/// Tells which build is loaded. On a processor without AVX2 and FMA, the fast build fails this call
-/// and every other with `TALUS_STATUS_SYSTEM`, so call it first.
-TALUS_API TalusStatus talus_get_build(TalusBuild* build);
 
 /// Why this thread's last failed call failed, in UTF-8: the function, the field and the value.
 /// Never null. The text stays until another call fails on this thread.
@@ -3905,7 +3894,7 @@ TALUS_API TalusStatus talus_world_get_changed_destructibles(
     uint32_t* count);
 
 /// Takes a server's next delta. Call it until `length` is 0, and get each to every client in order.
-/// A delta passes between platforms, but only this version and build of the library reads it.
+/// A delta passes between platforms, but only this version of the library reads it.
 TALUS_API TalusStatus talus_destructible_drain_delta(
     TalusWorldId world, TalusDestructibleId destructible, uint8_t* buffer, uint64_t capacity,
     uint64_t* length);

@@ -23,7 +23,7 @@ pub const STATUS_LIMIT: Status = 6;
 pub const STATUS_BACKLOG: Status = 7;
 /// Nothing has that name or id.
 pub const STATUS_NOT_FOUND: Status = 8;
-/// The system refused to read or write a file or to start a thread, or cannot run this build.
+/// The system refused to read or write a file or to start a thread.
 pub const STATUS_SYSTEM: Status = 9;
 /// A file or snapshot is truncated, corrupt or not what was asked for.
 pub const STATUS_BAD_DATA: Status = 10;

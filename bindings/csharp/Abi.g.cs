@@ -18,9 +18,6 @@ namespace Talus.Native
         public static extern uint talus_abi_version();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status talus_get_build(Build* build);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* talus_last_error();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

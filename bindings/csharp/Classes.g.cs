@@ -1439,8 +1439,8 @@ namespace Talus
         }
 
         /// <summary>Takes a server's next delta. Call it until <c>length</c> is 0, and get each to
-        /// every client in order. A delta passes between platforms, but only this version and build
-        /// of the library reads it.</summary>
+        /// every client in order. A delta passes between platforms, but only this version of the
+        /// library reads it.</summary>
         /// <remarks>Gives how many it wrote, and throws if a span is too short.</remarks>
         public int DrainDelta(Span<byte> buffer)
         {
@@ -1454,8 +1454,8 @@ namespace Talus
         }
 
         /// <summary>Takes a server's next delta. Call it until <c>length</c> is 0, and get each to
-        /// every client in order. A delta passes between platforms, but only this version and build
-        /// of the library reads it.</summary>
+        /// every client in order. A delta passes between platforms, but only this version of the
+        /// library reads it.</summary>
         /// <remarks>It replaces the array if that is null or too short, and returns the part in
         /// use.</remarks>
         public Span<byte> DrainDelta(ref byte[] buffer)
@@ -1475,8 +1475,8 @@ namespace Talus
         }
 
         /// <summary>Takes a server's next delta. Call it until <c>length</c> is 0, and get each to
-        /// every client in order. A delta passes between platforms, but only this version and build
-        /// of the library reads it.</summary>
+        /// every client in order. A delta passes between platforms, but only this version of the
+        /// library reads it.</summary>
         public byte[] DrainDelta()
         {
             ulong bufferCount = 0;
@@ -2565,17 +2565,6 @@ namespace Talus
 
     public unsafe static partial class Library
     {
-        /// <summary>Tells which build is loaded. On a processor without AVX2 and FMA, the fast
-        /// build fails this call and every other with <c>Status.System</c>, so call it
-        /// first.</summary>
-        public static Build GetBuild()
-        {
-            Build buildValue = default;
-            var status = Abi.talus_get_build(&buildValue);
-            Calls.Check(status);
-            return buildValue;
-        }
-
         /// <summary>Takes the oldest warning from the log, which all worlds share and which keeps
         /// the newest 1,024. <c>length</c> is 0 when there is none.</summary>
         public static string NextWarning()

@@ -29,8 +29,7 @@ namespace Talus
         Backlog = 7,
         /// <summary>Nothing has that name or id.</summary>
         NotFound = 8,
-        /// <summary>The system refused to read or write a file or to start a thread, or cannot run
-        /// this build.</summary>
+        /// <summary>The system refused to read or write a file or to start a thread.</summary>
         System = 9,
         /// <summary>A file or snapshot is truncated, corrupt or not what was asked for.</summary>
         BadData = 10,
@@ -42,17 +41,6 @@ namespace Talus
         /// <summary>A delta has come before an earlier one. Apply that first, or load a full
         /// state.</summary>
         Gap = 13,
-    }
-
-    /// <summary>Which of the two builds of the library this is. They have the same functions and
-    /// structs.</summary>
-    public enum Build : uint
-    {
-        /// <summary>The default: the same results on every platform.</summary>
-        Deterministic = 0,
-        /// <summary>Faster, but its results differ between platforms. On x86-64 it needs AVX2 and
-        /// FMA.</summary>
-        Fast = 1,
     }
 
     /// <summary>A direction, velocity, force, size or offset.</summary>
@@ -3822,9 +3810,9 @@ namespace Talus
     /// <summary>The library's limits and special values.</summary>
     public static class Constants
     {
-        /// <summary>Goes up by one with each release that adds to the ABI. Nothing is ever changed
-        /// or removed.</summary>
-        public const uint AbiVersion = 1;
+        /// <summary>Goes up by one with each release that changes the ABI. CHANGELOG.md names
+        /// whatever breaks.</summary>
+        public const uint AbiVersion = 2;
 
         /// <summary>Stands for "none" where a field holds an index, such as a face or a
         /// chunk.</summary>

@@ -7,12 +7,6 @@
 #include "lists.hpp"
 
 namespace talus {
-inline Result<TalusBuild> get_build() {
-    TalusBuild build{};
-    const Status status(talus_get_build(&build));
-    return Result<TalusBuild>(status, build);
-}
-
 inline Result<uint32_t> log_next(Span<char> buffer) {
     uint32_t buffer_written = 0;
     const Status status(talus_log_next(buffer.pointer(), buffer.count(), &buffer_written));

@@ -34,10 +34,6 @@ class Gatherer;
 /// The library's `TALUS_ABI_VERSION`, which must be at least the header's.
 inline uint32_t abi_version() { return talus_abi_version(); }
 
-/// Tells which build is loaded. On a processor without AVX2 and FMA, the fast build fails this call
-/// and every other with `TALUS_STATUS_SYSTEM`, so call it first.
-inline Result<TalusBuild> get_build();
-
 /// Takes the oldest warning from the log, which all worlds share and which keeps the newest 1,024.
 /// `length` is 0 when there is none.
 inline Result<uint32_t> log_next(Span<char> buffer);
@@ -747,8 +743,7 @@ class Destructible : public Handle<DestructibleId> {
     Status set_replication(TalusReplication replication) const;
 
     /// Takes a server's next delta. Call it until `length` is 0, and get each to every client in
-    /// order. A delta passes between platforms, but only this version and build of the library
-    /// reads it.
+    /// order. A delta passes between platforms, but only this version of the library reads it.
     Result<uint64_t> drain_delta(Span<uint8_t> buffer) const;
 
     /// The same, in a container that is made to fit.

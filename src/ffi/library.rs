@@ -6,21 +6,13 @@ use super::args::*;
 use super::guard::{self, call};
 use crate::error::Status;
 use crate::log;
-use crate::types::{ABI_VERSION, BUILD_DETERMINISTIC, BUILD_FAST, Build};
+use crate::types::ABI_VERSION;
 
 /// The library's `TALUS_ABI_VERSION`. A program works with any library whose version is at least
-/// that of the header it was built with.
+/// that of the header it was built with, unless it uses a name that CHANGELOG.md lists as broken.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_abi_version() -> u32 {
     ABI_VERSION
-}
-
-/// Tells which build is loaded. On a processor without AVX2 and FMA, the fast build fails this call
-/// and every other with `TALUS_STATUS_SYSTEM`, so call it first.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn talus_get_build(build: *mut Build) -> Status {
-    let loaded = if cfg!(feature = "fast") { BUILD_FAST } else { BUILD_DETERMINISTIC };
-    call(|| out(build, "build")?.put(loaded))
 }
 
 /// Why this thread's last failed call failed, in UTF-8: the function, the field and the value.

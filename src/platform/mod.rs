@@ -20,6 +20,3 @@ pub use locks::{Mutex, RwLock};
 pub use scratch_thread::on_scratch_thread;
 #[cfg(all(feature = "allocator", target_os = "linux"))]
 pub use unloading::HeapInUse;
-
-#[cfg(not(any(feature = "deterministic", feature = "fast")))]
-compile_error!("turn on one of the features `deterministic` and `fast`");

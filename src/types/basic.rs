@@ -10,15 +10,8 @@ use crate::math::{Rotation, Vector, WorldVector};
 /// 0 for no, 1 for yes.
 pub type Bool = u32;
 
-/// Goes up by one with each release that adds to the ABI. Nothing is ever changed or removed.
-pub const ABI_VERSION: u32 = 1;
-
-/// Which of the two builds of the library this is. They have the same functions and structs.
-pub type Build = u32;
-/// The default: the same results on every platform.
-pub const BUILD_DETERMINISTIC: Build = 0;
-/// Faster, but its results differ between platforms. On x86-64 it needs AVX2 and FMA.
-pub const BUILD_FAST: Build = 1;
+/// Goes up by one with each release that changes the ABI. CHANGELOG.md names whatever breaks.
+pub const ABI_VERSION: u32 = 2;
 
 /// Stands for "none" where a field holds an index, such as a face or a chunk.
 pub const NO_INDEX: u32 = 0xffff_ffff;

@@ -3,7 +3,6 @@
 mod basic;
 mod body;
 pub mod bones;
-mod build;
 pub mod character;
 pub mod check;
 mod collision;
@@ -17,16 +16,17 @@ pub mod query;
 pub mod ragdoll;
 pub mod replay;
 mod shape;
+mod version;
 mod world;
 
 pub use basic::*;
 pub use body::*;
-pub use build::build_id;
 pub use collision::*;
 pub use event::*;
 pub use gravity::*;
 pub use joint::*;
 pub use shape::*;
+pub use version::version_id;
 pub use world::*;
 
 /// The value of a growable struct's `size` in this version.

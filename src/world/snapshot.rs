@@ -17,7 +17,7 @@ use crate::id::interning;
 use crate::overlap::Overlaps;
 use crate::ragdoll::Ragdolls;
 use crate::scene::Scene;
-use crate::types::{BodyDef, WorldDef, build_id};
+use crate::types::{BodyDef, WorldDef, version_id};
 
 const MAGIC: [u8; 8] = *b"TALUSNAP";
 
@@ -33,7 +33,7 @@ pub fn next_serial() -> u64 {
 #[repr(C)]
 struct Header {
     magic: [u8; 8],
-    build: u64,
+    version: u64,
     /// Of everything after this field.
     checksum: u64,
     length: u64,
@@ -54,7 +54,7 @@ impl World {
         let mut bytes = bytes.expect("all state can be serialised");
         let (length, process, world) = (bytes.len() as u64, *PROCESS, self.serial);
         let mut header =
-            Header { magic: MAGIC, build: build_id(), checksum: 0, length, process, world };
+            Header { magic: MAGIC, version: version_id(), checksum: 0, length, process, world };
         bytes[..size_of::<Header>()].copy_from_slice(bytes_of(&header));
         header.checksum = xxh3_64(&bytes[CHECKED_FROM..]);
         bytes[..size_of::<Header>()].copy_from_slice(bytes_of(&header));
@@ -152,8 +152,8 @@ fn check_header(bytes: &[u8]) -> Result<Header> {
         || Error::bad_data(format!("the snapshot is truncated at {} bytes", bytes.len()));
     let header: Header =
         bytemuck::pod_read_unaligned(bytes.get(..size_of::<Header>()).ok_or_else(truncated)?);
-    if header.build != build_id() {
-        let cause = "the snapshot is from another version of Talus, or from its other build";
+    if header.version != version_id() {
+        let cause = "the snapshot is from another version of Talus";
         return Err(Error::new(STATUS_VERSION, cause));
     }
     if header.length > bytes.len() as u64 {

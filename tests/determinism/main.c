@@ -2,7 +2,7 @@
 //
 //     scenes play FOLDER THREADS [--odd-floats]   plays each scene, and leaves messages in FOLDER
 //     scenes resume FOLDER THREADS                carries on from those, perhaps another machine's
-//     scenes refuse FOLDER THREADS                expects them to be from the other build
+//     scenes avx2                                 says whether the processor has AVX2
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +24,8 @@ static uint64_t float_mode(void) {
 }
 
 static void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
+
+static int has_avx2(void) { return 0; }
 #else
 #include <xmmintrin.h>
 
@@ -33,6 +35,8 @@ static const uint64_t ODD_FLOATS = 1 << 15 | 1 << 6 | 3 << 13;
 static uint64_t float_mode(void) { return _mm_getcsr() & ~0x3fu; }
 
 static void set_float_mode(uint64_t mode) { _mm_setcsr((unsigned)mode); }
+
+static int has_avx2(void) { return __builtin_cpu_supports("avx2"); }
 #endif
 
 static const char* folder;
@@ -48,10 +52,6 @@ void expect(int holds, const char* what, const char* file, int line) {
 void check(TalusStatus status, const char* file, int line) {
     expect(status == TALUS_STATUS_OK, talus_last_error(), file, line);
     expect(float_mode() == host_mode, "the host's floating-point mode was changed", file, line);
-}
-
-void expect_other_build(TalusStatus status) {
-    EXPECT(status == TALUS_STATUS_VERSION && strstr(talus_last_error(), "build"));
 }
 
 void note(TalusVec3 answer) {
@@ -132,15 +132,11 @@ static void run(const Scene* scene, int resumes) {
     OK(talus_world_destroy(world));
 }
 
-static void refuse_messages(void) {
-    const TalusWorldId world = new_world();
-    receive_message(SCENES[0].name);
-    expect_other_build(talus_world_restore(world, message.bytes, message.length));
-    OK(talus_world_destroy(world));
-    join_late(0);
-}
-
 int main(int argc, char** argv) {
+    if (argc == 2 && strcmp(argv[1], "avx2") == 0) {
+        puts(has_avx2() ? "yes" : "no");
+        return 0;
+    }
     expect(argc == 4 || argc == 5, "usage: scenes ACTION FOLDER THREADS [--odd-floats]", __FILE__,
            __LINE__);
     const int resumes = strcmp(argv[1], "resume") == 0;
@@ -148,13 +144,9 @@ int main(int argc, char** argv) {
     threads = (uint32_t)atoi(argv[3]);
     host_mode = float_mode() | (argc == 5 ? ODD_FLOATS : 0);
     set_float_mode(host_mode);
-    if (strcmp(argv[1], "refuse") == 0) {
-        refuse_messages();
-        return 0;
-    }
     for (const Scene* scene = SCENES; scene->name; scene++) run(scene, resumes);
     if (!resumes) serve();
     follow();
-    join_late(1);
+    join_late();
     return 0;
 }

@@ -1,4 +1,4 @@
-// reload LIBRARY: unloading the fast build gives its memory back, and the process's end does not.
+// reload LIBRARY: unloading gives mimalloc's memory back, and the process's end does not.
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -45,10 +45,7 @@ static void load(const char* path) {
 
 static void load_and_use(const char* path) {
     TalusWorldId world;
-    TalusBuild build;
     load(path);
-    CALL(talus_get_build, &build);
-    if (build != TALUS_BUILD_FAST) fail("naming the build");
     CALL(talus_world_create, NULL, &world);
     CALL(talus_world_step, world, 1.0f / 60);
     CALL(talus_world_destroy, world);

@@ -58,14 +58,9 @@ void follow(void) {
     finish("client", world, wall);
 }
 
-void join_late(int is_same_build) {
+void join_late(void) {
     const TalusWorldId world = new_world();
     const TalusDestructibleId wall = place_copy(world, TALUS_REPLICATION_CLIENT);
-    if (!is_same_build) {
-        receive_message(delta_name(0));
-        expect_other_build(
-            talus_destructible_apply_delta(world, wall, message.bytes, message.length));
-    }
     receive_message("full-state");
     OK(talus_destructible_load_full_state(world, wall, message.bytes, message.length));
     finish("joiner", world, wall);

@@ -26,7 +26,6 @@ uint64_t receive_message(const char* name);
 
 void check(TalusStatus status, const char* file, int line);
 void expect(int holds, const char* what, const char* file, int line);
-void expect_other_build(TalusStatus status);
 
 TalusWorldId new_world(void);
 void run_steps(TalusWorldId world, int count);
@@ -54,7 +53,6 @@ void strike(TalusWorldId world, TalusDestructibleId target, TalusPosition where,
 
 void serve(void);
 void follow(void);
-// The other build refuses deltas, but a full state is storage, and it reads that.
-void join_late(int is_same_build);
+void join_late(void);
 
 #endif

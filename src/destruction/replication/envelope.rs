@@ -9,7 +9,7 @@ use super::format::FullState;
 use crate::destruction::Instance;
 use crate::error::{Error, Result, STATUS_VERSION};
 use crate::fracture::Asset;
-use crate::types::build_id;
+use crate::types::version_id;
 
 const STATE_VERSION: u32 = 1;
 const CHECKSUM_BYTES: usize = 4;
@@ -80,14 +80,14 @@ impl Replica {
     }
 
     pub(super) fn write(&self, kind: Kind, body: &impl Serialize) -> Vec<u8> {
-        kind.wrap(build_id() as u32, &(self.address().to_le_bytes(), body))
+        kind.wrap(version_id() as u32, &(self.address().to_le_bytes(), body))
     }
 
     pub(super) fn read<T: DeserializeOwned>(&self, kind: Kind, bytes: &[u8]) -> Result<T> {
         let name = kind.name;
-        let body = kind.unwrap(bytes, |build| {
-            let cause = || format!("the {name} is from another version or build of Talus");
-            if build == build_id() as u32 {
+        let body = kind.unwrap(bytes, |version| {
+            let cause = || format!("the {name} is from another version of Talus");
+            if version == version_id() as u32 {
                 Ok(())
             } else {
                 Err(Error::new(STATUS_VERSION, cause()))

@@ -38,7 +38,7 @@ pub unsafe extern "C" fn talus_world_get_changed_destructibles(
 }
 
 /// Takes a server's next delta. Call it until `length` is 0, and get each to every client in order.
-/// A delta passes between platforms, but only this version and build of the library reads it.
+/// A delta passes between platforms, but only this version of the library reads it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_destructible_drain_delta(
     world: WorldId,

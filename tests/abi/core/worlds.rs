@@ -248,11 +248,3 @@ fn an_idle_step_allocates_nothing() {
     (0..100).for_each(|_| sim.step());
     assert_eq!(ALLOCATIONS.get(), before);
 }
-
-#[test]
-#[cfg(feature = "deterministic")]
-fn the_default_build_says_that_it_is_deterministic() {
-    let mut build = BUILD_FAST;
-    ok!(talus::ffi::library::talus_get_build(&mut build));
-    assert_eq!(build, BUILD_DETERMINISTIC);
-}

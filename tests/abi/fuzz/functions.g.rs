@@ -1,6 +1,5 @@
 // Written by `cargo xtask generate`. Do not edit.
 functions! {
-    talus_get_build(*mut u8)
     talus_log_next(*mut u8, u32, *mut u8)
     talus_world_def_init(*mut u8, u32)
     talus_world_stats_init(*mut u8, u32)

@@ -7,7 +7,6 @@ mod conda;
 mod cross;
 mod demo;
 mod dotnet;
-mod fast;
 mod lint;
 mod package;
 mod scenes;
@@ -32,8 +31,7 @@ cargo xtask generate [--check]   Write the header, api.json and the C# and C++ w
 cargo xtask package [FOLDER]     Write the packages to dist/, with the binaries of FOLDER too
 cargo xtask binaries PLATFORM... Build only the libraries, in dist/binaries
 cargo xtask golden               Write the golden hashes, after a change to the simulation
-cargo xtask cross [PART...]      Check them on Windows and Arm64, and check the other builds
-cargo xtask fast                 Make the fast build of the shared library
+cargo xtask cross [PART...]      Check them without AVX2, on Windows and on Arm64; build the rest
 cargo xtask freeze [--replace]   Keep this version's interface, clients and files for the tests
 cargo xtask unity                Complete unity/ with the C# wrapper and this machine's library
 cargo xtask bench [NAME...]      Time Talus beside PhysX, Jolt and Box3D; --help lists the rest";
@@ -62,7 +60,6 @@ fn main() -> Result<()> {
         ["binaries", platforms @ ..] => package::binaries(&build, platforms),
         ["golden"] => scenes::rewrite_golden(&build),
         ["cross", parts @ ..] => cross::run(&build, parts),
-        ["fast"] => fast::library(&build).map(|library| println!("wrote {}", library.display())),
         ["freeze"] => compat::freeze(&build, false),
         ["freeze", "--replace"] => compat::freeze(&build, true),
         ["unity"] => unity::complete_checkout(&build),

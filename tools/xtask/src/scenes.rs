@@ -46,8 +46,9 @@ impl<'a> Scenes<'a> {
         self.compare(&what, &hashes, |line| !line.contains(".answers "))
     }
 
-    pub fn check_refusal(&self, other_build: &Scenes) -> Result<()> {
-        Ok(self.command("refuse", other_build, 1)?.ignore_stdout().run()?)
+    /// Asks the program, since it may be on an emulated processor.
+    pub fn has_avx2(&self) -> Result<bool> {
+        Ok(self.program().arg("avx2").read()? == "yes")
     }
 
     fn compare(&self, what: &str, found: &str, is_due: fn(&&str) -> bool) -> Result<()> {
@@ -66,10 +67,13 @@ impl<'a> Scenes<'a> {
     }
 
     fn command(&self, action: &str, source: &Scenes, threads: u32) -> Result<Cmd<'a>> {
-        let command = self.build.shell.cmd(&self.command[0]).args(&self.command[1..]).quiet();
-        // Cargo's search path would put the default build in the place of the fast one.
-        let command = command.env_remove("LD_LIBRARY_PATH");
-        Ok(command.arg(action).arg(source.messages()?).arg(threads.to_string()))
+        Ok(self.program().arg(action).arg(source.messages()?).arg(threads.to_string()))
+    }
+
+    fn program(&self) -> Cmd<'a> {
+        let program = self.build.shell.cmd(&self.command[0]).args(&self.command[1..]).quiet();
+        // Cargo's search path would put its own library in the place of a prebuilt one.
+        program.env_remove("LD_LIBRARY_PATH")
     }
 
     fn messages(&self) -> Result<PathBuf> {

@@ -16,34 +16,29 @@ const PRIVATE: &str = "talus_private_";
 
 /// Writes `raw` to `sealed` with only names that start with `talus_`.
 pub fn static_library(build: &Build, raw: &Path, sealed: &Path) -> Result<()> {
-    hide(build, raw, sealed, |name| !name.starts_with("talus_"))
-}
-
-/// Puts `PRIVATE` before each name that the archive defines and `is_hidden` picks.
-pub fn hide(build: &Build, raw: &Path, out: &Path, is_hidden: fn(&str) -> bool) -> Result<()> {
     let shell = &build.shell;
     let bytes = shell.read_binary_file(raw)?;
     let Symbols { defined, lead, .. } = Symbols::of_archive(&bytes)?;
     let renames = defined.iter().filter_map(|symbol| {
         let name = symbol.strip_prefix(lead).unwrap_or(symbol);
-        is_hidden(name).then(|| format!("{symbol} {lead}{PRIVATE}{name}\n"))
+        (!name.starts_with("talus_")).then(|| format!("{symbol} {lead}{PRIVATE}{name}\n"))
     });
     let scratch = shell.create_temp_dir()?;
     let [list, objects, imports] = ["list", "objects", "imports"].map(|it| scratch.path().join(it));
     shell.write_file(&list, renames.collect::<String>())?;
-    shell.create_dir(out.parent().context("the library has no folder")?)?;
+    shell.create_dir(sealed.parent().context("the library has no folder")?)?;
     let rename = rust_tool(build, "rust-objcopy")?.arg("--redefine-syms").arg(&list);
     // Embedded bitcode keeps the old names, and some linkers would read them.
     let rename = rename.args(["--remove-section=.llvmbc", "--remove-section=__LLVM,__bitcode"]);
     if raw.extension().is_none_or(|ending| ending != "lib") {
-        return Ok(rename.args([raw, out]).run()?);
+        return Ok(rename.args([raw, sealed]).run()?);
     }
     // Objcopy cannot read Windows' import records, so they go round it.
     shell.write_file(&objects, part_of(&bytes, false)?)?;
     shell.write_file(&imports, part_of(&bytes, true)?)?;
     rename.arg(&objects).run()?;
     let librarian = rust_tool(build, "rust-lld")?.args(["-flavor", "link", "/lib"]);
-    Ok(librarian.arg(format!("/out:{}", out.display())).args([objects, imports]).run()?)
+    Ok(librarian.arg(format!("/out:{}", sealed.display())).args([objects, imports]).run()?)
 }
 
 /// An archive, without an index, of either the import records or the rest.

@@ -61,7 +61,7 @@ pub fn is_windows_import(member: &ArchiveMember) -> bool {
 }
 
 /// The names of the functions in `api.json`.
-pub fn functions(build: &Build) -> Result<Vec<String>> {
+fn functions(build: &Build) -> Result<Vec<String>> {
     let api: Value = serde_json::from_str(&build.shell.read_file("bindings/api.json")?)?;
     let list = api["functions"].as_array().context("api.json has no functions")?;
     Ok(list.iter().filter_map(|function| function["name"].as_str()).map(str::to_owned).collect())

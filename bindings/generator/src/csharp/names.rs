@@ -9,12 +9,11 @@ const KEYWORDS: &str = "base byte checked decimal delegate event fixed in interf
                         lock null object out override params readonly ref sealed string";
 
 /// Where the rule would read badly.
-const RENAMED: [(&str, &str); 8] = [
+const RENAMED: [(&str, &str); 7] = [
     ("talus_events_get_filter", "GetEventFilter"),
     ("talus_events_get_impact_cues", "GetImpactCues"),
     ("talus_events_set_filter", "SetEventFilter"),
     ("talus_events_set_impact_cues", "SetImpactCues"),
-    ("talus_get_build", "GetBuild"),
     ("talus_gravity_at", "GravityAt"),
     ("talus_log_next", "NextWarning"),
     ("talus_rig_chain_apply", "ApplyChain"),

@@ -1,17 +1,18 @@
-//! `cargo xtask cross`: the same results on Linux x64, Windows and Arm64, and builds for the rest.
+//! `cargo xtask cross`: the same results on every platform that runs here, and builds for the rest.
 
+mod linux;
 mod windows;
 
 use std::env::consts::{ARCH, OS};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use xshell::{Cmd, cmd};
 
 use crate::build::{Build, skip};
 use crate::conda::Environment;
 use crate::scenes::{SOURCES, Scenes};
-use crate::{fast, seal, symbols};
+use crate::{seal, symbols};
 
 /// The oldest Rust that builds the library, which is so held too.
 const RUST: Environment = Environment {
@@ -28,7 +29,7 @@ const RUST: Environment = Environment {
     with_dependencies: false,
 };
 
-const PARTS: [&str; 6] = ["windows", "arm", "fast", "android", "macos", "ios"];
+const PARTS: [&str; 7] = ["no-avx2", "windows", "arm", "reload", "android", "macos", "ios"];
 
 pub fn run(build: &Build, parts: &[&str]) -> Result<()> {
     if let Some(unknown) = parts.iter().find(|part| !PARTS.contains(part)) {
@@ -51,21 +52,37 @@ pub fn run(build: &Build, parts: &[&str]) -> Result<()> {
     if wants("arm") {
         platforms.extend(arm_scenes(build)?);
     }
-    let has_fast = wants("fast") && build.has(build.shell.cmd("qemu-x86_64"), "the fast build")?;
-    let fast = has_fast.then(|| fast::library_in_profile(build, "cross")).transpose()?;
+    if wants("reload") {
+        check_reloading(build)?;
+    }
     drop(old_rust);
 
     build.library_and_command()?;
-    platforms.insert(0, Scenes::native(build, "linux", &build.library())?);
-    for scenes in &platforms {
+    platforms.insert(0, linux::with_avx2(build)?);
+    check_hashes(&platforms)?;
+    let linux = &platforms[0];
+    if wants("no-avx2")
+        && let Some(old_processor) = linux::without_avx2(linux)?
+    {
+        // It is the same binary as Linux's, so trading messages with the rest would add only time.
+        old_processor.check_play(2, &["--odd-floats"])?;
+        old_processor.check_resume(linux)?;
+        linux.check_resume(&old_processor)?;
+    }
+    Ok(())
+}
+
+/// Each plays the scenes, and then carries on from every other's messages.
+fn check_hashes(platforms: &[Scenes]) -> Result<()> {
+    for scenes in platforms {
         scenes.check_play(2, &["--odd-floats"])?;
     }
-    for reader in &platforms {
+    for reader in platforms {
         for writer in platforms.iter().filter(|writer| writer.name != reader.name) {
             reader.check_resume(writer)?;
         }
     }
-    fast.map_or(Ok(()), |library| check_fast(build, &library, &platforms[0]))
+    Ok(())
 }
 
 /// The platforms that cannot be run here.
@@ -128,32 +145,13 @@ fn arm_scenes(build: &Build) -> Result<Option<Scenes<'_>>> {
     Ok(Some(Scenes { build, name: "arm", command: vec!["qemu-aarch64".into(), program.into()] }))
 }
 
-/// It runs the scenes, the two builds refuse each other's messages, it unloads cleanly, and an old
-/// processor is told.
-fn check_fast(build: &Build, library: &Path, deterministic: &Scenes) -> Result<()> {
-    symbols::check(build, library)?;
-    let scenes = Scenes::native(build, "fast", library)?;
-    ensure!(scenes.play(1, &[])? == scenes.play(2, &[])?, "the fast build does not repeat itself");
-    scenes.check_refusal(deterministic)?;
-    deterministic.check_refusal(&scenes)?;
-
-    // This is the only build in the tests that has mimalloc.
-    let program = library.with_file_name("reload");
+/// The packaged Linux library has mimalloc, which no other library in the tests does.
+fn check_reloading(build: &Build) -> Result<()> {
+    let linux = Target(build, "x86_64-unknown-linux-gnu");
+    linux.cargo("rustc")?.args(["--crate-type=cdylib", "--features=allocator"]).run()?;
+    let (library, program) = (linux.checked("libtalus.so")?, linux.file("reload")?);
     build.c().args(["tests/determinism/reload.c", "-ldl", "-pthread", "-o"]).arg(&program).run()?;
     cmd!(build.shell, "{program} {library}").quiet().run()?;
-
-    let program = library.with_file_name("old_processor");
-    let compile = build.c().arg("tests/determinism/old_processor.c").arg(library);
-    compile.args(["-ldl", "-Wl,-rpath,$ORIGIN", "-o"]).arg(&program).run()?;
-    let functions = fast::gated_functions(build)?;
-    // The first has no AVX at all, and the second has AVX but not AVX2.
-    for processor in ["Nehalem", "SandyBridge,-x2apic,-tsc-deadline"] {
-        cmd!(build.shell, "qemu-x86_64 -cpu {processor} {program}")
-            .args(&functions)
-            .env_remove("LD_LIBRARY_PATH")
-            .quiet()
-            .run()?;
-    }
-    println!("cross: the fast build ... ok");
+    println!("cross: reloading ... ok");
     Ok(())
 }
