@@ -1,6 +1,14 @@
 // The calls that Rust makes on any peer.
 #include "peer.h"
 
+#include <cstdio>
+#include <cstdlib>
+
+void refuse(const char* engine, const char* what) {
+    std::fprintf(stderr, "%s refused %s\n", engine, what);
+    std::abort();
+}
+
 extern "C" {
 
 void peer_destroy(Peer* peer) { delete peer; }
@@ -9,7 +17,13 @@ void peer_step(Peer* peer) { peer->step(); }
 
 void peer_optimise(Peer* peer) { peer->optimise(); }
 
-float peer_height(const Peer* peer, uint32_t body) { return peer->height(body); }
+void peer_pose(const Peer* peer, uint32_t body, Pose* pose) { *pose = peer->pose(body); }
+
+void peer_add_character(Peer* peer, const CharacterSpec* spec) { peer->add_character(*spec); }
+
+void peer_walk(Peer* peer, uint32_t character, const float* velocity, float* feet) {
+    peer->walk(character, velocity, feet);
+}
 
 void peer_cast(const Peer* peer, const Ray* rays, uint32_t count, float length, float radius,
                Hit* hits) {

@@ -19,6 +19,37 @@ PxPhysics& sdk() {
 
 PxVec3 vector(const float* v) { return {v[0], v[1], v[2]}; }
 
+PxTransform transform(const Pose& pose) {
+    const float* q = pose.rotation;
+    return {vector(pose.position), PxQuat(q[0], q[1], q[2], q[3])};
+}
+
+PxConvexMesh* cook_hull(const ShapeSpec& shape) {
+    PxConvexMeshDesc desc;
+    desc.points.data = shape.points;
+    desc.points.count = shape.point_count;
+    desc.points.stride = sizeof *shape.points;
+    desc.flags = PxConvexFlag::eCOMPUTE_CONVEX;
+    PxConvexMesh* hull =
+        PxCreateConvexMesh(sdk().getTolerancesScale(), desc, sdk().getPhysicsInsertionCallback());
+    if (!hull) refuse("PhysX", "a hull");
+    return hull;
+}
+
+PxTriangleMesh* cook_mesh(const ShapeSpec& shape) {
+    PxTriangleMeshDesc desc;
+    desc.points.data = shape.points;
+    desc.points.count = shape.point_count;
+    desc.points.stride = sizeof *shape.points;
+    desc.triangles.data = shape.triangles;
+    desc.triangles.count = shape.triangle_count;
+    desc.triangles.stride = sizeof *shape.triangles;
+    PxTriangleMesh* mesh =
+        PxCreateTriangleMesh(sdk().getTolerancesScale(), desc, sdk().getPhysicsInsertionCallback());
+    if (!mesh) refuse("PhysX", "a mesh");
+    return mesh;
+}
+
 Hit hit(const PxLocationHit& found) {
     return {found.distance, {found.normal.x, found.normal.y, found.normal.z}};
 }
@@ -37,11 +68,14 @@ class PhysX final : public Peer {
             actors.push_back(create(spec.bodies[i], spec.may_sleep));
         }
         scene->addActors(actors.data(), spec.count);
+        for (uint32_t i = 0; i < spec.joint_count; ++i) joints.push_back(join(spec.joints[i]));
     }
 
     ~PhysX() override {
+        for (PxJoint* joint : joints) joint->release();
         scene->release();
         for (PxActor* actor : actors) actor->release();
+        for (PxBase* mesh : meshes) mesh->release();
         for (auto& material : materials) material.second->release();
         dispatcher->release();
     }
@@ -53,8 +87,9 @@ class PhysX final : public Peer {
 
     void optimise() override { scene->forceDynamicTreeRebuild(true, true); }
 
-    float height(uint32_t body) const override {
-        return static_cast<PxRigidActor*>(actors[body])->getGlobalPose().p.y;
+    Pose pose(uint32_t body) const override {
+        const auto [q, p] = actor(body)->getGlobalPose();
+        return {{p.x, p.y, p.z}, {q.x, q.y, q.z, q.w}};
     }
 
     Hit ray(const Ray& ray, float length) const override {
@@ -71,18 +106,58 @@ class PhysX final : public Peer {
     }
 
   private:
+    PxRigidActor* actor(uint32_t body) const { return static_cast<PxRigidActor*>(actors[body]); }
+
+    template <class Mesh> Mesh* keep(Mesh* mesh) {
+        meshes.push_back(mesh);
+        return mesh;
+    }
+
+    PxGeometryHolder geometry(const ShapeSpec& shape) {
+        switch (shape.kind) {
+        case Kind::Box:
+            return PxBoxGeometry(vector(shape.size));
+        case Kind::Sphere:
+            return PxSphereGeometry(shape.size[0]);
+        case Kind::Capsule:
+            return PxCapsuleGeometry(shape.size[0], shape.size[1]);
+        case Kind::Hull:
+            return PxConvexMeshGeometry(keep(cook_hull(shape)));
+        case Kind::Mesh:
+            return PxTriangleMeshGeometry(keep(cook_mesh(shape)));
+        }
+        refuse("PhysX", "a kind of shape");
+    }
+
     PxActor* create(const BodySpec& body, bool may_sleep) {
         PxMaterial*& material = materials[body.restitution];
         if (!material) material = sdk().createMaterial(FRICTION, FRICTION, body.restitution);
-        const PxTransform pose(vector(body.position));
-        PxGeometryHolder shape = PxBoxGeometry(vector(body.half_extents));
-        if (body.radius > 0.0f) shape = PxSphereGeometry(body.radius);
+        const PxTransform pose = transform(body.pose);
+        const PxGeometryHolder shape = geometry(body.shape);
+        // PhysX's capsules lie along X.
+        PxTransform offset(PxIdentity);
+        if (body.shape.kind == Kind::Capsule) offset.q = PxQuat(PxHalfPi, {0.0f, 0.0f, 1.0f});
         if (body.motion == Motion::Static)
-            return PxCreateStatic(sdk(), pose, shape.any(), *material);
-        PxRigidDynamic* actor = PxCreateDynamic(sdk(), pose, shape.any(), *material, DENSITY);
+            return PxCreateStatic(sdk(), pose, shape.any(), *material, offset);
+        PxRigidDynamic* actor =
+            PxCreateDynamic(sdk(), pose, shape.any(), *material, DENSITY, offset);
         if (!may_sleep) actor->setSleepThreshold(0.0f);
         if (body.motion == Motion::Asleep) actor->setWakeCounter(0.0f);
         return actor;
+    }
+
+    PxJoint* join(const JointSpec& joint) {
+        PxRigidActor *a = actor(joint.bodies[0]), *b = actor(joint.bodies[1]);
+        const PxTransform in_a = a->getGlobalPose().transformInv(transform(joint.frame));
+        const PxTransform in_b = b->getGlobalPose().transformInv(transform(joint.frame));
+        if (joint.cone == 0.0f) return PxSphericalJointCreate(sdk(), a, in_a, b, in_b);
+        PxD6Joint* made = PxD6JointCreate(sdk(), a, in_a, b, in_b);
+        for (const auto axis : {PxD6Axis::eTWIST, PxD6Axis::eSWING1, PxD6Axis::eSWING2}) {
+            made->setMotion(axis, PxD6Motion::eLIMITED);
+        }
+        made->setSwingLimit({joint.cone, joint.cone});
+        made->setTwistLimit({-joint.twist, joint.twist});
+        return made;
     }
 
     const PxHitFlags wanted = PxHitFlag::ePOSITION | PxHitFlag::eNORMAL;
@@ -90,6 +165,8 @@ class PhysX final : public Peer {
     PxScene* scene;
     std::map<float, PxMaterial*> materials;
     std::vector<PxActor*> actors;
+    std::vector<PxBase*> meshes;
+    std::vector<PxJoint*> joints;
 };
 
 } // namespace

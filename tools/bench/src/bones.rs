@@ -4,19 +4,18 @@ use std::f32::consts::TAU;
 use std::ptr::null;
 
 use anyhow::{Result, ensure};
-use talus::ffi::bones::{rig::*, update::*};
 use talus::id::{RigId, WorldId};
 use talus::math::{Rotation, Vector};
 use talus::types::bones::*;
 use talus::types::{NO_INDEX, Pose, Position, Vec3};
 
-use crate::engines::talus::{get, ok};
+use crate::engines::library::{get, ours};
 use crate::harness::{Harness, Row};
 use crate::scenes::STEP;
 
 pub const ROWS: &[Row] = &[Row {
     name: "bones",
-    target: 6.5,
+    target: Some(6.5),
     run: |harness| harness.against_yardstick(|| dance(harness)),
 }];
 
@@ -80,7 +79,7 @@ fn create(bones: &[RigBone], shapes: &[RigCollider]) -> RigId {
     let (bones, shapes) = (bones.as_ptr(), shapes.as_ptr());
     // SAFETY: each pointer is to a live slice, with its count and stride.
     get(|rig| unsafe {
-        talus_rig_create(
+        ours().talus_rig_create(
             null(),
             bones,
             count,
@@ -117,8 +116,8 @@ fn dance(harness: &Harness) -> Result<f64> {
             (WorldId::default(), poses.len() as u32, size_of_val(&poses[0]) as u32);
         let (first, size, out) = (frames.as_ptr(), frames[0].size, results.as_mut_ptr());
         // SAFETY: as in `create`.
-        let (status, ms) = harness.time(|| unsafe {
-            talus_rig_update(
+        let ((), ms) = harness.time(|| unsafe {
+            ours().talus_rig_update(
                 world,
                 first,
                 rigs as u32,
@@ -131,11 +130,10 @@ fn dance(harness: &Harness) -> Result<f64> {
                 STEP,
             )
         });
-        ok(status);
         // The first update only places the bones.
         total += if number > 0 { ms } else { 0.0 };
     }
-    frames.iter().for_each(|frame| ok(talus_rig_destroy(frame.rig)));
+    frames.iter().for_each(|frame| unsafe { ours().talus_rig_destroy(frame.rig) });
     check(&results)?;
     Ok(total / FRAMES as f64)
 }

@@ -1,20 +1,20 @@
 //! A building that falls by stress, and rolling its fall back.
 
 use anyhow::{Result, ensure};
-use talus::ffi::checkpoint::*;
-use talus::ffi::snapshot::talus_world_get_hash;
+use talus::math::Vector;
 use talus::types::destruction::*;
 use talus::types::*;
 
-use crate::engines::talus::{get, ok};
-use crate::engines::{Engine, TALUS};
+use crate::engines::Engine;
+use crate::engines::library::{get, ours};
 use crate::harness::{Harness, Outcome, Row, Timing};
-use crate::scenes::{self, BLOCKS, Body, Motion, Scene, ground};
+use crate::scenes::city::{BLOCKS, city};
+use crate::scenes::{Body, Motion, Scene, Shape, ground};
 use crate::site::{Site, building, cubes};
 
 pub const ROWS: &[Row] = &[
-    Row { name: "collapse", target: 0.33, run: collapse },
-    Row { name: "rollback", target: 1.0, run: rollback },
+    Row { name: "collapse", target: Some(0.75), run: collapse },
+    Row { name: "rollback", target: Some(2.0), run: rollback },
 ];
 
 pub const CHUNKS: u32 = 2000;
@@ -65,17 +65,11 @@ fn check_fallen(site: &Site, buildings: u32) -> Result<()> {
 
 /// No peer breaks anything, so for its memory it lets the same cubes fall as loose bodies.
 fn drop_loose(engine: Engine) -> Result<()> {
-    let cube = |corner: [u32; 3]| Body {
-        position: corner.map(|low| low as f32 + 0.5),
-        half_extents: [0.5; 3],
-        motion: Motion::Awake,
-        ..ground(0.0)
-    };
-    let is_spared =
-        |Body { position: [x, y, _], .. }: &Body| (x - BLAST[0]).hypot(y - BLAST[1]) > BLAST_RADIUS;
-    let cubes = building(PLAN, CHUNKS).map(cube).filter(is_spared);
-    let scene =
-        Scene { bodies: cubes.chain([ground(500.0)]).collect(), may_sleep: false, threads: 2 };
+    let middle = |corner: [u32; 3]| Vector::from(corner.map(|low| low as f32 + 0.5));
+    let is_spared = |at: &Vector| (at.x - BLAST[0]).hypot(at.y - BLAST[1]) > BLAST_RADIUS;
+    let cube = |at| Body::new(Shape::Box(Vector::splat(0.5)), at, Motion::Awake);
+    let cubes = building(PLAN, CHUNKS).map(middle).filter(is_spared).map(cube);
+    let scene = Scene { threads: 2, ..Scene::new(cubes.chain([ground(500.0)]).collect()) };
     let mut world = (engine.create)(&scene);
     let standing: f32 = world.heights().iter().sum();
     (0..STEPS).for_each(|_| world.step());
@@ -85,10 +79,10 @@ fn drop_loose(engine: Engine) -> Result<()> {
 }
 
 fn collapse(harness: &Harness) -> Result<Outcome> {
-    if let Some(peer) = harness.alone.filter(|engine| engine.name != TALUS.name) {
+    if let Some(peer) = harness.alone.filter(Engine::is_peer) {
         return harness.against_yardstick(|| drop_loose(peer).map(|()| 0.0));
     }
-    let scene = Scene { bodies: vec![ground(500.0)], may_sleep: true, threads: 2 };
+    let scene = Scene { may_sleep: true, threads: 2, ..Scene::new(vec![ground(500.0)]) };
     let start = undermine(scene, harness.scale);
     harness.against_yardstick(|| {
         let mut site = start()?;
@@ -101,14 +95,14 @@ fn collapse(harness: &Harness) -> Result<Outcome> {
 fn cleared_city(harness: &Harness) -> Scene {
     let length = ((harness.scale - 1) * SPACING) as f32;
     let (middle, half) = ([0.0, -1.0, length / 2.0], [CLEARING, 1.0, CLEARING + length / 2.0]);
-    let mut city = scenes::city(harness.side(BLOCKS));
+    let mut city = city(harness.side(BLOCKS));
     city.bodies.retain(|body| {
         let is_outside =
-            |axis: usize| (body.position[axis] - middle[axis]).abs() > half[axis] + 3.0;
-        body.position[1] < 0.0 || is_outside(0) || is_outside(2)
+            |axis: usize| (body.pose.translation[axis] - middle[axis]).abs() > half[axis] + 3.0;
+        body.pose.translation.y < 0.0 || is_outside(0) || is_outside(2)
     });
-    city.bodies.iter_mut().for_each(|body| body.position[1] -= 0.5);
-    city.bodies.push(Body { position: middle, half_extents: half, ..ground(0.0) });
+    city.bodies.iter_mut().for_each(|body| body.pose.translation.y -= 0.5);
+    city.bodies.push(Body::new(Shape::Box(half.into()), middle.into(), Motion::Static));
     Scene { threads: 2, ..city }
 }
 
@@ -119,28 +113,28 @@ fn rollback(harness: &Harness) -> Result<Outcome> {
     let times = harness.medians(|| {
         let mut site = start()?;
         let world = site.world;
-        let save = || get(|out| unsafe { talus_checkpoint_create(world, out) });
-        let hash = || get(|out| unsafe { talus_world_get_hash(world, out) });
+        let save = || get(|out| unsafe { ours().talus_checkpoint_create(world, out) });
+        let hash = || get(|out| unsafe { ours().talus_world_get_hash(world, out) });
         (0..STEPS / 2 - 1).for_each(|_| site.step());
         check_fallen(&site, harness.scale)?;
         // The first checkpoint of a world copies all of it.
-        ok(talus_checkpoint_destroy(world, save()));
-        let (mut ours, mut step) = (0.0, 0.0);
+        unsafe { ours().talus_checkpoint_destroy(world, save()) };
+        let (mut rollback, mut step) = (0.0, 0.0);
         for _ in 0..ROUNDS {
             site.step();
             let (checkpoint, saving) = harness.time(save);
             step += harness.time(|| site.step()).1;
             let first: u64 = hash();
             let ((), restoring) = harness.time(|| {
-                ok(talus_checkpoint_restore(world, checkpoint));
+                unsafe { ours().talus_checkpoint_restore(world, checkpoint) };
                 site.drain();
             });
-            ours += saving + restoring;
+            rollback += saving + restoring;
             site.step();
             ensure!(hash() == first, "the step went another way the second time");
-            ok(talus_checkpoint_destroy(world, checkpoint));
+            unsafe { ours().talus_checkpoint_destroy(world, checkpoint) };
         }
-        Ok([ours, step].map(|total| total / f64::from(ROUNDS)).to_vec())
+        Ok([rollback, step].map(|total| total / f64::from(ROUNDS)).to_vec())
     })?;
     Ok(Outcome::against(times[0], Timing { name: "own step", ms: times[1] }))
 }

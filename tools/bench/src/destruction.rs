@@ -2,20 +2,19 @@
 
 use anyhow::{Context, Result, ensure};
 use blast_stress_solver as blast;
-use talus::ffi::destruction::settings::talus_destructible_set_debris_filters;
 use talus::id::AssetId;
 use talus::types::destruction::*;
 use talus::types::*;
 
-use crate::engines::talus::ok;
+use crate::engines::library::ours;
 use crate::harness::{Harness, Outcome, Row, Timing};
 use crate::scenes::DENSITY;
 use crate::site::{Site, building, cubes, grid};
 
 pub const ROWS: &[Row] = &[
-    Row { name: "stress", target: 6.0, run: stress },
-    Row { name: "stress-idle", target: 500.0, run: stress_idle },
-    Row { name: "chip", target: 8.0, run: chip },
+    Row { name: "stress", target: Some(10.0), run: stress },
+    Row { name: "stress-idle", target: Some(5000.0), run: stress_idle },
+    Row { name: "chip", target: Some(15.0), run: chip },
 ];
 
 pub const STANDING_CHUNKS: u32 = 10_000;
@@ -95,18 +94,18 @@ fn stress(harness: &Harness) -> Result<Outcome> {
     let tolerance = harness.alone.is_none().then(blast_tolerance).transpose()?;
     let times = harness.medians(|| {
         let mut site = Site::new(asset, 1, 1e15);
-        let ((), ours) = harness.time(|| {
+        let ((), talus) = harness.time(|| {
             site.start_stress(u32::MAX);
             site.step();
         });
         ensure!(site.state().solving == 0, "Talus has not converged");
         let carried = site.bonds().iter().rev().take(anchors).map(|bond| bond.force.y).sum();
         check_weight("Talus", side, carried)?;
-        let Some(tolerance) = tolerance else { return Ok(vec![ours, ours]) };
+        let Some(tolerance) = tolerance else { return Ok(vec![talus, talus]) };
         let (forces, theirs) = harness.time(|| blast_forces(tolerance));
         let carried: f32 = forces?.iter().rev().take(anchors).map(|force| force.y).sum();
         check_weight("Blast", side, carried.abs())?;
-        Ok(vec![ours, theirs])
+        Ok(vec![talus, theirs])
     })?;
     Ok(Outcome::against(times[0], Timing { name: "Blast", ms: times[1] }))
 }
@@ -136,9 +135,15 @@ fn chip(harness: &Harness) -> Result<Outcome> {
     };
     harness.against_yardstick(|| {
         let (mut site, mut total) = (Site::new(asset, 1, 1e15), 0.0);
-        ok(unsafe {
-            talus_destructible_set_debris_filters(site.world, site.id, &debris, 1, debris.size)
-        });
+        unsafe {
+            ours().talus_destructible_set_debris_filters(
+                site.world,
+                site.id,
+                &debris,
+                1,
+                debris.size,
+            )
+        };
         for hit in 0..HITS {
             let position =
                 Position::new(7.5 + f64::from(hit % 2) * 10.0, 2.5 + f64::from(hit / 2) * 5.0, 0.0);

@@ -1,18 +1,27 @@
 //! Clocks, medians and results: what every row shares.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::engines::{BOX3D, Engine};
-use crate::scenes;
+use crate::engines::library;
+use crate::engines::{BASELINE, BOX3D, Engine, PEERS, TALUS, World};
+use crate::scenes::Scene;
+use crate::scenes::stacks::{PILE_SIDE, pile};
+
+/// How many steps a mean step is taken over.
+pub const STEPS: usize = 300;
+
+/// Short enough that a slow spell of the machine falls on every engine, and long enough that each
+/// works from a warm cache.
+const STEPS_A_TURN: usize = 20;
 
 /// One line of the table.
 pub struct Row {
     pub name: &'static str,
     /// The least speedup that we aim for.
-    pub target: f64,
+    pub target: Option<f64>,
     /// Fails if the engines did not do the same work.
     pub run: fn(&Harness) -> Result<Outcome>,
 }
@@ -26,30 +35,38 @@ pub struct Timing {
 pub struct Outcome {
     pub talus_ms: f64,
     pub reference: Timing,
-    /// The peers that ran but are not the reference.
+    /// The engines that ran but are not the reference.
     pub others: Vec<Timing>,
+    /// Lines to print under the row.
+    pub remarks: Vec<String>,
 }
 
 impl Outcome {
     pub fn against(talus_ms: f64, reference: Timing) -> Self {
-        Self { talus_ms, reference, others: Vec::new() }
+        Self { talus_ms, reference, others: Vec::new(), remarks: Vec::new() }
     }
 
-    /// Talus comes first in `timings`, and the reference second. One that ran alone is its own.
-    pub fn against_next(timings: &[Timing]) -> Self {
-        let (reference, others) = timings[1..].split_first().unwrap_or((&timings[0], &[]));
-        Self { talus_ms: timings[0].ms, reference: *reference, others: others.to_vec() }
-    }
-
-    /// Talus comes first in `timings`.
-    pub fn against_fastest(mut timings: Vec<Timing>) -> Self {
-        timings[1..].sort_by(|a, b| a.ms.total_cmp(&b.ms));
-        Self::against_next(&timings)
+    /// Talus comes first, and the baseline is never the reference. One that ran alone is its own.
+    pub fn against_fastest(engines: &[Engine], times: &[f64]) -> Result<Self> {
+        let timing = |index: usize| Timing { name: engines[index].name, ms: times[index] };
+        let peers = (1..engines.len()).filter(|index| engines[*index].is_peer());
+        let fastest = peers.min_by(|a, b| times[*a].total_cmp(&times[*b]));
+        let reference = fastest.or((engines.len() == 1).then_some(0)).context("no peer ran")?;
+        let others = (1..engines.len()).filter(|index| *index != reference).map(timing).collect();
+        Ok(Self { others, ..Self::against(times[0], timing(reference)) })
     }
 
     pub fn speedup(&self) -> f64 {
         self.reference.ms / self.talus_ms
     }
+}
+
+pub fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
+
+pub fn create_all(engines: &[Engine], scene: &Scene) -> Vec<Box<dyn World>> {
+    engines.iter().map(|engine| (engine.create)(scene)).collect()
 }
 
 pub struct Harness {
@@ -59,18 +76,39 @@ pub struct Harness {
     pub scale: u32,
     /// The only engine to run, so that the process's memory is that engine's.
     pub alone: Option<Engine>,
+    pub peers: Vec<Engine>,
+    /// The flags that make another process load the same libraries.
+    pub library_flags: Vec<String>,
+    /// The resident memory that is no engine's.
+    pub idle_kb: Cell<f64>,
     started: Instant,
     yardstick: OnceCell<f64>,
 }
 
 impl Harness {
     pub fn new() -> Self {
-        let (started, yardstick) = (Instant::now(), OnceCell::new());
-        Self { runs: 5, counts_cpu_time: false, scale: 1, alone: None, started, yardstick }
+        Self {
+            runs: 5,
+            counts_cpu_time: false,
+            scale: 1,
+            alone: None,
+            peers: PEERS.to_vec(),
+            library_flags: Vec::new(),
+            idle_kb: Cell::new(0.0),
+            started: Instant::now(),
+            yardstick: OnceCell::new(),
+        }
     }
 
-    pub fn engines(&self, usual: &[Engine]) -> Vec<Engine> {
-        self.alone.map_or(usual.to_vec(), |engine| vec![engine])
+    /// Talus, the chosen peers, and the baseline if there is one.
+    pub fn engines(&self) -> Vec<Engine> {
+        self.engines_with(&self.peers)
+    }
+
+    pub fn engines_with(&self, peers: &[Engine]) -> Vec<Engine> {
+        let baseline = library::BASELINE.get().map(|_| &BASELINE);
+        let all = [&TALUS].into_iter().chain(peers).chain(baseline).copied();
+        self.alone.map_or(all.collect(), |engine| vec![engine])
     }
 
     /// The side of a square with `scale` times the area of one of this side.
@@ -93,6 +131,18 @@ impl Harness {
         let start = self.now_ms();
         let result = work();
         (result, self.now_ms() - start)
+    }
+
+    /// Each contestant's mean step. They take turns, and who goes first rotates.
+    pub fn step_in_turns<T>(&self, contestants: &mut [T], step: impl Fn(&mut T)) -> Vec<f64> {
+        let mut means = vec![0.0; contestants.len()];
+        for turn in 0..STEPS / STEPS_A_TURN {
+            for index in (0..means.len()).cycle().skip(turn).take(means.len()) {
+                let work = || (0..STEPS_A_TURN).for_each(|_| step(&mut contestants[index]));
+                means[index] += self.time(work).1 / STEPS as f64;
+            }
+        }
+        means
     }
 
     /// Repeats a run that times each contestant once, and gives the median of each.
@@ -118,12 +168,9 @@ impl Harness {
         if let Some(ms) = self.yardstick.get() {
             return Ok(*ms);
         }
-        let scene = scenes::pile(scenes::PILE_SIDE, 0.0, 1);
-        let steps = crate::rigid::STEPS;
-        let medians = self.medians(|| {
-            let mut world = (BOX3D.create)(&scene);
-            Ok(vec![self.time(|| (0..steps).for_each(|_| world.step())).1 / steps as f64])
-        })?;
+        let scene = pile(PILE_SIDE);
+        let run = || self.step_in_turns(&mut create_all(&[BOX3D], &scene), |world| world.step());
+        let medians = self.medians(|| Ok(run()))?;
         Ok(*self.yardstick.get_or_init(|| medians[0]))
     }
 }

@@ -1,34 +1,52 @@
 //! Times Talus, through its C ABI, beside other engines. `docs/performance.md` gives the method.
 
+mod alone;
 mod bones;
+mod characters;
+mod city;
 mod collapse;
 mod destruction;
 mod engines;
 mod fracture;
 mod growth;
 mod harness;
+mod memory;
+mod quality;
 mod queries;
 mod rigid;
 mod scenes;
 mod site;
+mod table;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::{Value, json};
 
-use harness::{Harness, Outcome, Row};
+use engines::library::{self, Library};
+use engines::{BASELINE, Engine, PEERS, TALUS};
+use harness::{Harness, Row};
 
 /// One list for each file of rows.
-const FAMILIES: &[&[Row]] =
-    &[rigid::ROWS, queries::ROWS, destruction::ROWS, collapse::ROWS, fracture::ROWS, bones::ROWS];
+const FAMILIES: &[&[Row]] = &[
+    rigid::ROWS,
+    characters::ROWS,
+    city::ROWS,
+    queries::ROWS,
+    destruction::ROWS,
+    collapse::ROWS,
+    fracture::ROWS,
+    bones::ROWS,
+];
 
 const HELP: &str = "\
-cargo xtask bench [NAME...] [--json | --growth | --memory] [--runs N] [--cpu-time]
+cargo xtask bench [NAME...] [--json | --growth | --memory] [OPTION...]
 
-  --json      Print a list of {name, talus_ms, reference, reference_ms, speedup}
-  --growth    Run Talus alone, and at ten times the size, and compare time and memory
-  --memory    Report the peak memory of `city` and `collapse` beside the peers', and of `chip`
-  --runs N    Report the median of N runs (default 5)
-  --cpu-time  Count CPU time, not wall time: steadier on a busy machine, wrong for two threads
+  --json           Print a list of {name, talus_ms, reference, reference_ms, speedup}
+  --growth         Run Talus alone, and at ten times the size, and compare time and memory
+  --memory         Report each engine's peak memory in the stepped rows, `chip` and `collapse`
+  --runs N         Report the median of N runs (default 5)
+  --cpu-time       Count CPU time, not wall time: steadier on a busy machine, wrong for two threads
+  --peers LIST     Some of physx,jolt,box3d (default: all). A row with one reference keeps it
+  --library PATH   Run this shared library in place of the linked Talus
+  --baseline PATH  Run this one too, wherever the peers run. It is never the reference
 
 With no name, all of these run:";
 
@@ -47,8 +65,26 @@ fn main() -> Result<()> {
             // How `--growth` and `--memory` start their processes.
             "--alone" => {
                 let (name, scale) = arguments.next().zip(arguments.next()).context("no engine")?;
-                harness.alone = growth::ENGINES.into_iter().find(|engine| engine.name == name);
+                harness.alone = Some(find(&name, &[&[TALUS, BASELINE], &PEERS[..]].concat())?);
                 (harness.scale, mode) = (scale.parse()?, argument);
+            }
+            "--peers" => {
+                let list = arguments.next().context("--peers needs a list, such as box3d,jolt")?;
+                harness.peers =
+                    list.split(',').map(|name| find(name, &PEERS)).collect::<Result<_>>()?;
+            }
+            "--library" | "--baseline" => {
+                let path = arguments.next().with_context(|| format!("{argument} needs a path"))?;
+                let slot = if argument == "--library" {
+                    &library::REPLACEMENT
+                } else {
+                    &library::BASELINE
+                };
+                ensure!(
+                    slot.set(Library::load(path.as_ref())?).is_ok(),
+                    "{argument} is given twice"
+                );
+                harness.library_flags.extend([argument, path]);
             }
             "--runs" => {
                 let count = arguments.next().and_then(|text| text.parse().ok());
@@ -66,54 +102,18 @@ fn main() -> Result<()> {
         }
     }
     if rows.is_empty() {
-        rows.extend(all());
+        rows.extend(all().filter(|row| mode != "--memory" || memory::covers(row)));
     }
     match mode.as_str() {
-        "--alone" => growth::run_alone(rows[0], &harness),
-        "--growth" => growth::report_growth(&rows, &harness),
-        "--memory" => growth::report_memory(&harness),
-        _ => report(&rows, &harness, mode == "--json"),
+        "--alone" => alone::run(rows[0], &harness),
+        "--growth" => growth::report(&rows, &harness),
+        "--memory" => memory::report(&rows, &harness),
+        _ => table::report(&rows, &harness, mode == "--json"),
     }
 }
 
-/// With `--json` the table still shows progress, on standard error.
-fn report(rows: &[&Row], harness: &Harness, as_json: bool) -> Result<()> {
-    let show = |line: String| if as_json { eprintln!("{line}") } else { println!("{line}") };
-    show("name             Talus ms  reference          ms  speedup  target         others".into());
-    let mut results = Vec::new();
-    for row in rows {
-        match (row.run)(harness) {
-            Ok(outcome) => {
-                show(table_line(row, &outcome));
-                results.push(json!({
-                    "name": row.name,
-                    "talus_ms": outcome.talus_ms,
-                    "reference": outcome.reference.name,
-                    "reference_ms": outcome.reference.ms,
-                    "speedup": outcome.speedup(),
-                }));
-            }
-            Err(error) => show(format!("{:<14} did not do the same work: {error:#}", row.name)),
-        }
-    }
-    let failures = rows.len() - results.len();
-    if as_json {
-        println!("{:#}", Value::from(results));
-    }
-    ensure!(failures == 0, "{failures} of {} rows failed their checks", rows.len());
-    Ok(())
-}
-
-fn table_line(Row { name, target, .. }: &Row, outcome: &Outcome) -> String {
-    let Outcome { talus_ms, reference, others } = outcome;
-    let speedup = outcome.speedup();
-    let verdict = if speedup >= *target { "met" } else { "MISSED" };
-    let others: Vec<_> =
-        others.iter().map(|peer| format!("{} {:.3}", peer.name, peer.ms)).collect();
-    format!(
-        "{name:<14} {talus_ms:>10.4}  {:<10} {:>10.4} {speedup:>8.3} {target:>7} {verdict:<7} {}",
-        reference.name,
-        reference.ms,
-        others.join(", ")
-    )
+fn find(name: &str, engines: &[Engine]) -> Result<Engine> {
+    let names = || engines.iter().map(|engine| engine.name.to_lowercase()).collect::<Vec<_>>();
+    let found = engines.iter().find(|engine| engine.name.eq_ignore_ascii_case(name));
+    found.copied().with_context(|| format!("`{name}` is not one of: {}", names().join(" ")))
 }

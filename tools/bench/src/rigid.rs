@@ -1,138 +1,150 @@
-//! Stepping and loading rigid bodies.
+//! Scenes in which every body stays awake, timed and then judged.
 
 use anyhow::{Result, ensure};
+use talus::math::Isometry;
 
-use crate::engines::{BOX3D, Engine, FAST, FIELD, JOLT, PHYSX, RAPIER, TALUS, World};
-use crate::harness::{Harness, Outcome, Row, Timing};
-use crate::scenes::{self, BLOCKS, Motion, PILE_SIDE, Scene};
+use crate::alone;
+use crate::engines::Engine;
+use crate::harness::{Harness, Outcome, Row, create_all, verdict};
+use crate::quality::{Figure, Rest};
+use crate::scenes::stacks::{self, PILE_SIDE};
+use crate::scenes::{Scene, cells, hills, jointed};
 
 pub const ROWS: &[Row] = &[
-    Row { name: "pile", target: 0.85, run: |harness| pile(harness, TALUS, 0.0, 1) },
-    Row { name: "pile-2t", target: 0.85, run: |harness| pile(harness, TALUS, 0.0, 2) },
-    Row { name: "rubble", target: 0.85, run: |harness| pile(harness, TALUS, 0.3, 1) },
-    Row { name: "rubble-2t", target: 0.85, run: |harness| pile(harness, TALUS, 0.3, 2) },
-    Row { name: "pile-fast", target: 1.15, run: |harness| pile(harness, FAST, 0.0, 1) },
-    Row { name: "rubble-fast", target: 1.0, run: |harness| pile(harness, FAST, 0.3, 1) },
-    Row { name: "city", target: 0.8, run: city },
-    Row { name: "load", target: 1.0, run: load },
-    Row { name: "overhead", target: 0.95, run: overhead },
+    Row { name: "pile", target: Some(2.0), run: |h| layers(h, stacks::pile, 1) },
+    Row { name: "pile-2t", target: Some(1.7), run: |h| layers(h, stacks::pile, 2) },
+    Row { name: "rubble", target: Some(2.5), run: |h| layers(h, stacks::rubble, 1) },
+    Row { name: "rubble-2t", target: Some(2.0), run: |h| layers(h, stacks::rubble, 2) },
+    Row { name: "pyramid", target: Some(2.2), run: pyramid },
+    Row { name: "terrain", target: Some(1.6), run: terrain },
+    Row { name: "heap", target: Some(1.4), run: heap },
+    Row { name: "tower", target: Some(1.2), run: tower },
+    Row { name: "joints", target: Some(1.0), run: net },
+    Row { name: "ragdolls", target: Some(1.0), run: ragdolls },
 ];
 
-pub const STEPS: usize = 300;
-
-/// Short enough that a slow spell of the machine falls on every engine, and long enough that each
-/// works from a warm cache.
-const STEPS_A_TURN: usize = 20;
-
-pub fn named(engines: &[Engine], times: Vec<f64>) -> Vec<Timing> {
-    engines.iter().zip(times).map(|(engine, ms)| Timing { name: engine.name, ms }).collect()
+/// The most that Talus may show of a figure.
+#[derive(Clone, Copy)]
+enum Limit {
+    None,
+    Millimetres(f32),
+    BestPeer,
 }
 
-pub fn create_all(engines: &[Engine], scene: &Scene) -> Vec<Box<dyn World>> {
-    engines.iter().map(|engine| (engine.create)(scene)).collect()
-}
-
-/// Each world's mean step. They take turns, and who goes first rotates.
-fn step_in_turns(
-    harness: &Harness,
-    worlds: &mut [Box<dyn World>],
-    steps_a_turn: usize,
-    step: impl Fn(&mut dyn World),
-) -> Vec<f64> {
-    let mut means = vec![0.0; worlds.len()];
-    for turn in 0..STEPS / steps_a_turn {
-        for index in (0..means.len()).cycle().skip(turn).take(means.len()) {
-            let work = || (0..steps_a_turn).for_each(|_| step(&mut *worlds[index]));
-            means[index] += harness.time(work).1 / STEPS as f64;
-        }
-    }
-    means
-}
-
-fn heights_of(world: &dyn World, scene: &Scene, motion: Motion) -> Vec<f32> {
-    let all = world.heights().into_iter().zip(&scene.bodies);
-    all.filter(|(_, body)| body.motion == motion).map(|(height, _)| height).collect()
-}
+const ANY_OVERLAP: (Figure, Limit) = (Figure::Overlap, Limit::None);
+const CELL_OVERLAP: (Figure, Limit) = (Figure::Overlap, Limit::Millimetres(15.0));
+const JOINT_GAP: (Figure, Limit) = (Figure::JointGap, Limit::BestPeer);
 
 /// Ten layers of unit boxes stand 5 m high on average. Some fall off the edge of the rubble.
-fn check_piles(engines: &[Engine], worlds: &[Box<dyn World>], scene: &Scene) -> Result<()> {
-    for (Engine { name, .. }, world) in engines.iter().zip(worlds) {
-        let heights = heights_of(&**world, scene, Motion::Awake);
-        let mean = heights.iter().sum::<f32>() / heights.len() as f32;
-        let lowest = heights.into_iter().fold(f32::MAX, f32::min);
-        ensure!((4.75..5.05).contains(&mean), "{name}: the boxes' mean height is {mean} m, not 5");
-        ensure!(lowest > 0.4, "{name}: a box has sunk to {lowest} m");
-    }
-    Ok(())
+fn layers(harness: &Harness, scene: fn(u32) -> Scene, threads: u32) -> Result<Outcome> {
+    let scene = Scene { threads, ..scene(harness.side(PILE_SIDE)) };
+    race(harness, &scene, Rest::on_level_ground(4.75..5.05), &[ANY_OVERLAP])
 }
 
-fn pile(harness: &Harness, ours: Engine, shift: f32, threads: u32) -> Result<Outcome> {
-    let engines =
-        [ours, PHYSX, JOLT, BOX3D][..if harness.alone.is_some() { 1 } else { 4 }].to_vec();
-    let scene = scenes::pile(harness.side(PILE_SIDE), shift, threads);
+/// Its centre of mass starts 20.17 m up.
+fn pyramid(harness: &Harness) -> Result<Outcome> {
+    let figures = [ANY_OVERLAP, (Figure::Drift, Limit::None)];
+    race(harness, &stacks::pyramids(harness.scale), Rest::on_level_ground(19.0..20.3), &figures)
+}
+
+fn terrain(harness: &Harness) -> Result<Outcome> {
+    let scene = hills::terrain(harness.side(hills::CELLS), 1000 * harness.scale);
+    let figures = [ANY_OVERLAP, (Figure::MeshDepth, Limit::Millimetres(5.0))];
+    race(harness, &scene, Rest { floor: hills::height, mean_height: 0.15..0.5 }, &figures)
+}
+
+/// The cells would fill the bin to 2.16 m, and loose ones take 40% to 77% of the room.
+fn heap(harness: &Harness) -> Result<Outcome> {
+    race(harness, &cells::heap(harness.side(10)), Rest::on_level_ground(1.4..2.7), &[CELL_OVERLAP])
+}
+
+/// Its centre of mass starts 9 m up.
+fn tower(harness: &Harness) -> Result<Outcome> {
+    race(harness, &cells::tower(harness.side(6)), Rest::on_level_ground(0.25..3.0), &[CELL_OVERLAP])
+}
+
+/// The balls start 34 m up on average, and sag as far as the joints give.
+fn net(harness: &Harness) -> Result<Outcome> {
+    let scene = jointed::net(50 * harness.scale as usize);
+    race(harness, &scene, Rest::on_level_ground(31.0..34.1), &[JOINT_GAP])
+}
+
+fn ragdolls(harness: &Harness) -> Result<Outcome> {
+    let scene = jointed::ragdolls(harness.side(4), 100 * harness.scale);
+    race(harness, &scene, Rest::on_level_ground(0.1..0.6), &[ANY_OVERLAP, JOINT_GAP])
+}
+
+/// An engine that has run a scene.
+struct Finisher {
+    engine: Engine,
+    ms: f64,
+    mean_height: f32,
+    lost: usize,
+    millimetres: Vec<f32>,
+    work: Result<()>,
+}
+
+/// A peer that fails the scene, say by letting a stack fall, is shown but is not the reference.
+fn race(
+    harness: &Harness,
+    scene: &Scene,
+    rest: Rest,
+    figures: &[(Figure, Limit)],
+) -> Result<Outcome> {
+    let (engines, mut poses) = (harness.engines(), Vec::new());
+    alone::count_memory_from_here(harness)?;
     let times = harness.medians(|| {
-        let mut worlds = create_all(&engines, &scene);
-        let times = step_in_turns(harness, &mut worlds, STEPS_A_TURN, |world| world.step());
-        check_piles(&engines, &worlds, &scene).map(|()| times)
-    })?;
-    Ok(Outcome::against_fastest(named(&engines, times)))
-}
-
-fn overhead(harness: &Harness) -> Result<Outcome> {
-    let engines = harness.engines(&[TALUS, RAPIER]);
-    let scene = scenes::pile(harness.side(PILE_SIDE), 0.0, 1);
-    let boxes = scene.bodies.len() - 1;
-    let times = harness.medians(|| {
-        let mut worlds = create_all(&engines, &scene);
-        let times = step_in_turns(harness, &mut worlds, 1, |world| {
-            world.step();
-            assert!(world.read_poses() >= Some(boxes), "some poses were not read out");
-        });
-        check_piles(&engines, &worlds, &scene).map(|()| times)
-    })?;
-    Ok(Outcome::against_next(&named(&engines, times)))
-}
-
-/// The crates lie where they were put, and in one more step the spheres move.
-fn check_city(name: &str, world: &mut dyn World, scene: &Scene) -> Result<()> {
-    let crates = heights_of(world, scene, Motion::Asleep);
-    let moved = crates.iter().filter(|height| (*height - 0.5).abs() > 0.01).count();
-    ensure!(moved == 0, "{name}: {moved} crates have moved");
-    let before = heights_of(world, scene, Motion::Awake);
-    world.step();
-    let after = heights_of(world, scene, Motion::Awake);
-    let bouncing = before.iter().zip(after).filter(|(a, b)| *a != b && *b > 0.0).count();
-    ensure!(bouncing * 100 >= before.len() * 95, "{name}: only {bouncing} spheres are bouncing");
-    Ok(())
-}
-
-fn city(harness: &Harness) -> Result<Outcome> {
-    let (engines, scene) = (harness.engines(&FIELD), scenes::city(harness.side(BLOCKS)));
-    let times = harness.medians(|| {
-        let mut worlds = create_all(&engines, &scene);
-        for world in &mut worlds {
-            world.optimise();
-            (0..150).for_each(|_| world.step());
-        }
-        let times = step_in_turns(harness, &mut worlds, STEPS_A_TURN, |world| world.step());
-        for (engine, world) in engines.iter().zip(&mut worlds) {
-            check_city(engine.name, &mut **world, &scene)?;
-        }
+        let mut worlds = create_all(&engines, scene);
+        let times = harness.step_in_turns(&mut worlds, |world| world.step());
+        poses = worlds.iter().map(|world| world.poses()).collect();
         Ok(times)
     })?;
-    Ok(Outcome::against_fastest(named(&engines, times)))
+    // Judging would add to the memory that a lone engine is charged with.
+    if let Some(engine) = harness.alone {
+        if !engine.is_peer() {
+            rest.check(scene, &poses[0])?;
+        }
+        return Outcome::against_fastest(&engines, &times);
+    }
+    let judge = |((&engine, ms), poses): ((&Engine, f64), &Vec<Isometry>)| {
+        let (mean_height, lost) = rest.measure(scene, poses);
+        let millimetres =
+            figures.iter().map(|(figure, _)| figure.millimetres(scene, poses)).collect();
+        Finisher { engine, ms, mean_height, lost, millimetres, work: rest.check(scene, poses) }
+    };
+    let mut finishers: Vec<_> = engines.iter().zip(times).zip(&poses).map(judge).collect();
+    let mut remarks: Vec<_> = finishers.iter().map(|one| describe(one, figures)).collect();
+    ensure!(finishers[0].work.is_ok(), "Talus failed the scene\n{}", remarks.join("\n"));
+    finishers.retain(|one| one.work.is_ok());
+    let has_peer = finishers.iter().any(|one| one.engine.is_peer());
+    ensure!(has_peer, "every peer failed the scene\n{}", remarks.join("\n"));
+    remarks[0].extend(verdicts(&finishers, figures));
+    let (engines, times): (Vec<_>, Vec<_>) =
+        finishers.iter().map(|one| (one.engine, one.ms)).unzip();
+    Ok(Outcome { remarks, ..Outcome::against_fastest(&engines, &times)? })
 }
 
-fn load(harness: &Harness) -> Result<Outcome> {
-    let (engines, scene) = (harness.engines(&FIELD), scenes::city(harness.side(BLOCKS)));
-    let load_one = |engine: &Engine| {
-        let (mut world, ms) = harness.time(|| {
-            let mut world = (engine.create)(&scene);
-            world.step();
-            world
-        });
-        check_city(engine.name, &mut *world, &scene).map(|()| ms)
-    };
-    let times = harness.medians(|| engines.iter().map(load_one).collect())?;
-    Ok(Outcome::against_next(&named(&engines, times)))
+fn describe(finisher: &Finisher, figures: &[(Figure, Limit)]) -> String {
+    let Finisher { engine, ms, mean_height, lost, millimetres, work } = finisher;
+    let mut line = format!("  {:<12} {ms:>10.4}  mean height {mean_height:.3} m", engine.name);
+    for ((figure, _), millimetres) in figures.iter().zip(millimetres) {
+        line += &format!("  {} {millimetres:>6.1} mm", figure.name());
+    }
+    line.extend((*lost > 0).then(|| format!("  {lost} fell through")));
+    line.extend(work.as_ref().err().map(|error| format!("  FAILED: {error}")));
+    line
+}
+
+/// Whether Talus, which comes first, keeps each limit.
+fn verdicts(finishers: &[Finisher], figures: &[(Figure, Limit)]) -> impl Iterator<Item = String> {
+    figures.iter().enumerate().filter_map(|(index, (figure, limit))| {
+        let peers = finishers.iter().filter(|one| one.engine.is_peer());
+        let most = match *limit {
+            Limit::None => return None,
+            Limit::Millimetres(most) => most,
+            Limit::BestPeer => peers.map(|peer| peer.millimetres[index]).fold(f32::MAX, f32::min),
+        };
+        let verdict = verdict(finishers[0].millimetres[index] <= most);
+        Some(format!("  ({} at most {most:.1}: {verdict})", figure.name()))
+    })
 }

@@ -4,19 +4,17 @@
 
 use std::ptr::null;
 
-use talus::ffi::destruction::{asset::*, damage::*, destructible::*, settings::*};
-use talus::ffi::shape::*;
-use talus::ffi::world::*;
 use talus::id::{AssetId, DestructibleId, WorldId};
 use talus::types::destruction::*;
 use talus::types::*;
 
-use crate::engines::talus::{Talus, get, linked, ok};
+use crate::engines::library::{get, ours};
+use crate::engines::talus::Talus;
 use crate::scenes::{DENSITY, STEP, Scene, ground};
 
 /// An asset of cubes of 1 m, whose lowest corners are given, under one root.
 pub fn cubes(corners: impl Iterator<Item = [u32; 3]>, anchor: &AnchorDef) -> AssetId {
-    let shape = get(|out| unsafe { talus_shape_create_box(Vec3::new(0.5, 0.5, 0.5), out) });
+    let shape = get(|out| unsafe { ours().talus_shape_create_box(Vec3::new(0.5, 0.5, 0.5), out) });
     let hull = |(corner, chunk): ([u32; 3], u32)| {
         let [x, y, z] = corner.map(|low| low as f32 + 0.5);
         HullDef { chunk, shape, offset: Vec3::new(x, y, z), ..HullDef::default() }
@@ -26,7 +24,7 @@ pub fn cubes(corners: impl Iterator<Item = [u32; 3]>, anchor: &AnchorDef) -> Ass
     chunks[0].parent = NO_INDEX;
     let loose = get(|out| unsafe {
         let (count, stride) = (hulls.len() as u32, size::<HullDef>());
-        talus_asset_create(
+        ours().talus_asset_create(
             null(),
             chunks.as_ptr(),
             count + 1,
@@ -40,9 +38,9 @@ pub fn cubes(corners: impl Iterator<Item = [u32; 3]>, anchor: &AnchorDef) -> Ass
             out,
         )
     });
-    let asset = get(|out| unsafe { talus_asset_create_anchored(loose, anchor, out) });
-    ok(talus_asset_release(loose));
-    ok(talus_shape_release(shape));
+    let asset = get(|out| unsafe { ours().talus_asset_create_anchored(loose, anchor, out) });
+    unsafe { ours().talus_asset_release(loose) };
+    unsafe { ours().talus_shape_release(shape) };
     asset
 }
 
@@ -70,19 +68,19 @@ pub struct Site {
 impl Site {
     pub fn new(asset: AssetId, threads: u32, strength: f32) -> Self {
         Self::within(
-            &Scene { bodies: vec![ground(500.0)], may_sleep: true, threads },
+            &Scene { may_sleep: true, threads, ..Scene::new(vec![ground(500.0)]) },
             asset,
             strength,
         )
     }
 
     pub fn within(scene: &Scene, asset: AssetId, strength: f32) -> Self {
-        let owner = Talus::new(scene, linked());
+        let owner = Talus::new(scene, ours());
         let (world, def) = (owner.world, DestructibleDef { asset, ..DestructibleDef::default() });
-        let id = get(|out| unsafe { talus_destructible_create(world, &def, null(), out) });
+        let id = get(|out| unsafe { ours().talus_destructible_create(world, &def, null(), out) });
         let substance =
             Substance { density: DENSITY, tensile_strength: strength, ..Substance::default() };
-        ok(unsafe { talus_destructible_set_substance(world, id, 0, &substance) });
+        unsafe { ours().talus_destructible_set_substance(world, id, 0, &substance) };
         let mut site = Self { world, id, feed: vec![ChunkState::default(); 1024], _owner: owner };
         site.step();
         site
@@ -90,12 +88,12 @@ impl Site {
 
     pub fn start_stress(&self, bond_iterations: u32) {
         let stress = StressSettings { enabled: 1, bond_iterations, ..StressSettings::default() };
-        ok(unsafe { talus_destructible_set_stress_settings(self.world, self.id, &stress) });
+        unsafe { ours().talus_destructible_set_stress_settings(self.world, self.id, &stress) };
     }
 
     /// With the chunk feed drained, as a host would.
     pub fn step(&mut self) {
-        ok(talus_world_step(self.world, STEP));
+        unsafe { ours().talus_world_step(self.world, STEP) };
         self.drain();
     }
 
@@ -103,7 +101,7 @@ impl Site {
         let (feed, room) = (self.feed.as_mut_ptr(), self.feed.len() as u32);
         while room
             == get(|out| unsafe {
-                talus_world_drain_chunks(self.world, feed, room, size::<ChunkState>(), out)
+                ours().talus_world_drain_chunks(self.world, feed, room, size::<ChunkState>(), out)
             })
         {}
     }
@@ -115,18 +113,25 @@ impl Site {
     }
 
     pub fn damage(&self, damage: Damage) {
-        ok(unsafe { talus_destructible_apply_damage(self.world, self.id, &damage) });
+        unsafe { ours().talus_destructible_apply_damage(self.world, self.id, &damage) };
     }
 
     pub fn state(&self) -> DestructibleState {
-        get(|out| unsafe { talus_destructible_get_state(self.world, self.id, out) })
+        get(|out| unsafe { ours().talus_destructible_get_state(self.world, self.id, out) })
     }
 
     pub fn bonds(&self) -> Vec<BondState> {
         let mut bonds = vec![BondState::default(); self.state().bonds as usize];
         let (start, room) = (bonds.as_mut_ptr(), bonds.len() as u32);
         get(|out| unsafe {
-            talus_destructible_get_bonds(self.world, self.id, start, room, size::<BondState>(), out)
+            ours().talus_destructible_get_bonds(
+                self.world,
+                self.id,
+                start,
+                room,
+                size::<BondState>(),
+                out,
+            )
         });
         bonds
     }

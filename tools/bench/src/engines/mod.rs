@@ -1,18 +1,19 @@
 //! Each engine behind the same few calls.
 
-mod library;
+pub mod library;
 mod peer;
-mod rapier;
+mod spec;
 pub mod talus;
+mod talus_casts;
 
-use crate::scenes::{Casts, Hit, Scene};
+use ::talus::math::{Isometry, Vector};
+
+use crate::scenes::{Casts, Character, Hit, Scene};
 
 pub use self::peer::{BOX3D, JOLT, PHYSX};
-pub use self::rapier::RAPIER;
-pub use self::talus::{FAST, TALUS};
+pub use self::talus::{BASELINE, TALUS};
 
-/// Talus, then the peers.
-pub const FIELD: [Engine; 4] = [TALUS, PHYSX, JOLT, BOX3D];
+pub const PEERS: [Engine; 3] = [PHYSX, JOLT, BOX3D];
 
 #[derive(Clone, Copy)]
 pub struct Engine {
@@ -20,7 +21,26 @@ pub struct Engine {
     pub create: fn(&Scene) -> Box<dyn World>,
 }
 
-/// Runs a prepared batch of casts. Only `run` is timed.
+impl Engine {
+    pub fn is_peer(&self) -> bool {
+        PEERS.contains(self)
+    }
+}
+
+impl PartialEq for Engine {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// How Talus is asked for casts. The peers have only one call a cast.
+#[derive(Clone, Copy)]
+pub enum Calls {
+    OneEach,
+    Batched,
+}
+
+/// Runs prepared casts. Only `run` is timed.
 pub trait Caster {
     fn run(&mut self);
     fn hits(&self) -> Vec<Hit>;
@@ -29,19 +49,21 @@ pub trait Caster {
 pub trait World {
     fn step(&mut self);
 
-    /// The height of each body of the scene, in its order.
-    fn heights(&self) -> Vec<f32>;
+    /// Of each body of the scene, in its order.
+    fn poses(&self) -> Vec<Isometry>;
 
     /// Lets an engine rebuild its trees after loading. It is never timed.
     fn optimise(&mut self) {}
 
-    /// Copies out the pose of each body that moved, and counts them. `None` if it takes no part in
-    /// the rows that need this.
-    fn read_poses(&mut self) -> Option<usize> {
-        None
-    }
+    fn caster<'a>(&'a self, casts: &'a Casts, calls: Calls) -> Box<dyn Caster + 'a>;
 
-    fn caster<'a>(&'a self, _casts: &'a Casts) -> Option<Box<dyn Caster + 'a>> {
-        None
+    /// Of the peers, only Jolt takes characters.
+    fn add_character(&mut self, character: &Character);
+
+    /// Moves a character for one step, and returns where its feet are.
+    fn walk(&mut self, character: usize, velocity: Vector) -> Vector;
+
+    fn heights(&self) -> Vec<f32> {
+        self.poses().iter().map(|pose| pose.translation.y).collect()
     }
 }

@@ -5,20 +5,16 @@ use std::ffi::c_void;
 // Named so that their libraries are linked.
 use {boxddd_sys as _, joltc_sys as _, physx_sys as _};
 
-use super::{Caster, Engine, World};
-use crate::scenes::{Body, Casts, Hit, Ray, Scene};
+use talus::math::{Isometry, Vector};
+
+use super::library::get;
+use super::spec::{BodySpec, JointSpec, Pose, SceneSpec};
+use super::{Calls, Caster, Engine, World};
+use crate::scenes::{Casts, Character, Hit, Ray, Scene};
 
 pub const PHYSX: Engine = Engine { name: "PhysX", create: |scene| create(physx_create, scene) };
 pub const JOLT: Engine = Engine { name: "Jolt", create: |scene| create(jolt_create, scene) };
 pub const BOX3D: Engine = Engine { name: "Box3D", create: |scene| create(box3d_create, scene) };
-
-#[repr(C)]
-struct SceneSpec {
-    bodies: *const Body,
-    count: u32,
-    threads: u32,
-    may_sleep: u32,
-}
 
 type Handle = *mut c_void;
 
@@ -29,7 +25,9 @@ unsafe extern "C" {
     fn peer_destroy(peer: Handle);
     fn peer_step(peer: Handle);
     fn peer_optimise(peer: Handle);
-    fn peer_height(peer: Handle, body: u32) -> f32;
+    fn peer_pose(peer: Handle, body: u32, pose: *mut Pose);
+    fn peer_add_character(peer: Handle, character: &Character);
+    fn peer_walk(peer: Handle, character: u32, velocity: &Vector, feet: *mut Vector);
     fn peer_cast(
         peer: Handle,
         rays: *const Ray,
@@ -47,9 +45,13 @@ struct Peer {
 }
 
 fn create(make: unsafe extern "C" fn(&SceneSpec) -> Handle, scene: &Scene) -> Box<dyn World> {
+    let bodies: Vec<_> = scene.bodies.iter().map(BodySpec::from).collect();
+    let joints: Vec<_> = scene.joints.iter().map(JointSpec::from).collect();
     let spec = SceneSpec {
-        bodies: scene.bodies.as_ptr(),
-        count: scene.bodies.len() as u32,
+        bodies: bodies.as_ptr(),
+        joints: joints.as_ptr(),
+        count: bodies.len() as u32,
+        joint_count: joints.len() as u32,
         threads: scene.threads,
         may_sleep: scene.may_sleep.into(),
     };
@@ -67,16 +69,25 @@ impl World for Peer {
         unsafe { peer_step(self.handle) }
     }
 
-    fn heights(&self) -> Vec<f32> {
-        (0..self.bodies).map(|body| unsafe { peer_height(self.handle, body) }).collect()
+    fn poses(&self) -> Vec<Isometry> {
+        let pose = |body| get(|out| unsafe { peer_pose(self.handle, body, out) });
+        (0..self.bodies).map(|body| pose(body).into()).collect()
     }
 
     fn optimise(&mut self) {
         unsafe { peer_optimise(self.handle) }
     }
 
-    fn caster<'a>(&'a self, casts: &'a Casts) -> Option<Box<dyn Caster + 'a>> {
-        Some(Box::new(Batch { peer: self, casts, hits: vec![Hit::default(); casts.rays.len()] }))
+    fn caster<'a>(&'a self, casts: &'a Casts, _: Calls) -> Box<dyn Caster + 'a> {
+        Box::new(Batch { peer: self, casts, hits: vec![Hit::default(); casts.rays.len()] })
+    }
+
+    fn add_character(&mut self, character: &Character) {
+        unsafe { peer_add_character(self.handle, character) }
+    }
+
+    fn walk(&mut self, character: usize, velocity: Vector) -> Vector {
+        get(|out| unsafe { peer_walk(self.handle, character as u32, &velocity, out) })
     }
 }
 

@@ -3,208 +3,181 @@
 //! Every pointer passed here is to a live local, with the count and stride of its array.
 
 use std::collections::BTreeMap;
-use std::ffi::CStr;
 use std::ptr::null;
 
-use talus::error::{STATUS_OK, Status};
-use talus::ffi::library::talus_last_error;
-use talus::ffi::query::batch::*;
-use talus::ffi::world::talus_world_drain_moved;
-use talus::id::{BodyId, MaterialId, ShapeId, WorldId};
-use talus::types::query::{Hit, Probe, QueryFilter, Ray};
+use talus::id::{BodyId, CharacterId, MaterialId, ShapeId, WorldId};
+use talus::math::{Isometry, Vector, WorldVector};
+use talus::types::character::{CharacterDef, CharacterInput};
 use talus::types::*;
 
-pub use super::library::linked;
-use super::library::{Library, fast};
-use super::{Caster, Engine, World};
-use crate::scenes::{self, Body, Casts, DENSITY, FRICTION, Motion, STEP, Scene};
+use super::library::{self, Library, get, ours};
+use super::{Calls, Caster, Engine, World, talus_casts};
+use crate::scenes::{
+    Body, Casts, Character, DENSITY, FRICTION, Joint, Limits, Motion, STEP, Scene, Shape,
+};
 
 pub const TALUS: Engine =
-    Engine { name: "Talus", create: |scene| Box::new(Talus::new(scene, linked())) };
-/// It takes part only in the rows that step and read heights.
-pub const FAST: Engine =
-    Engine { name: "Talus", create: |scene| Box::new(Talus::new(scene, fast())) };
-
-/// A failed call is a fault in the benchmark, so it stops here.
-#[track_caller]
-pub fn ok(status: Status) {
-    assert!(status == STATUS_OK, "{:?}", unsafe { CStr::from_ptr(talus_last_error()) });
-}
-
-/// Makes a call whose last parameter is its result.
-#[track_caller]
-pub fn get<T: Default>(call: impl FnOnce(*mut T) -> Status) -> T {
-    let mut result = T::default();
-    ok(call(&mut result));
-    result
-}
+    Engine { name: "Talus", create: |scene| Box::new(Talus::new(scene, ours())) };
+pub const BASELINE: Engine = Engine {
+    name: "baseline",
+    create: |scene| Box::new(Talus::new(scene, library::BASELINE.get().expect("no --baseline"))),
+};
 
 pub struct Talus {
     pub world: WorldId,
     library: &'static Library,
     bodies: Vec<BodyId>,
-    moved: Vec<MovedBody>,
+    characters: Vec<CharacterId>,
 }
 
-fn position([x, y, z]: [f32; 3]) -> Position {
-    Position::new(x.into(), y.into(), z.into())
+fn to_pose(pose: Isometry) -> Pose {
+    Pose { position: pose.translation.as_dvec3().into(), rotation: pose.rotation.into() }
 }
 
-fn vector([x, y, z]: [f32; 3]) -> Vec3 {
-    Vec3::new(x, y, z)
+fn from_pose(pose: Pose) -> Isometry {
+    Isometry::from_parts(WorldVector::from(pose.position).as_vec3(), pose.rotation.into())
 }
 
 /// As the peers do, each body gets a shape of its own.
-fn shape(library: &Library, body: &Body) -> ShapeId {
-    match body.radius {
-        0.0 => {
-            get(|out| unsafe { (library.talus_shape_create_box)(vector(body.half_extents), out) })
+fn shape(library: &Library, shape: &Shape) -> ShapeId {
+    get(|out| unsafe {
+        match shape {
+            Shape::Box(half) => library.talus_shape_create_box((*half).into(), out),
+            Shape::Sphere(radius) => library.talus_shape_create_sphere(*radius, out),
+            Shape::Capsule { radius, half_height } => {
+                library.talus_shape_create_capsule(*radius, *half_height, out)
+            }
+            Shape::Hull(points) => {
+                let (first, count) = (points.as_ptr().cast(), points.len() as u32);
+                library.talus_shape_create_hull(first, count, size::<Vector>(), out)
+            }
+            Shape::Mesh { vertices, triangles } => library.talus_shape_create_mesh(
+                vertices.as_ptr().cast(),
+                vertices.len() as u32,
+                size::<Vector>(),
+                triangles.as_ptr().cast(),
+                triangles.len() as u32,
+                size::<[u32; 3]>(),
+                out,
+            ),
         }
-        radius => get(|out| unsafe { (library.talus_shape_create_sphere)(radius, out) }),
-    }
+    })
 }
 
 fn material(library: &Library, restitution: f32) -> MaterialId {
     let def =
         MaterialDef { friction: FRICTION, restitution, density: DENSITY, ..Default::default() };
-    get(|out| unsafe { (library.talus_material_create)(&def, out) })
+    get(|out| unsafe { library.talus_material_create(&def, out) })
+}
+
+fn create_bodies(library: &Library, world: WorldId, scene: &Scene) -> Vec<BodyId> {
+    let (mut materials, usual) = (BTreeMap::new(), BodyDef::default());
+    let def = |body: &Body| BodyDef {
+        simulate: (body.motion != Motion::Static).into(),
+        start_awake: (body.motion != Motion::Asleep).into(),
+        shape: shape(library, &body.shape),
+        material: *(materials.entry(body.restitution.to_bits()))
+            .or_insert_with(|| material(library, body.restitution)),
+        mass_mode: MASS_MODE_DENSITY,
+        sleep_threshold: if scene.may_sleep { usual.sleep_threshold } else { 0.0 },
+        ..usual
+    };
+    let defs: Vec<BodyDef> = scene.bodies.iter().map(def).collect();
+    let poses: Vec<Pose> = scene.bodies.iter().map(|body| to_pose(body.pose)).collect();
+    let (mut bodies, count) = (vec![BodyId::default(); defs.len()], defs.len() as u32);
+    unsafe {
+        library.talus_body_create_batch(
+            world,
+            defs.as_ptr(),
+            count,
+            size::<BodyDef>(),
+            poses.as_ptr(),
+            count,
+            size::<Pose>(),
+            bodies.as_mut_ptr(),
+            size::<BodyId>(),
+        );
+        defs.iter().for_each(|def| library.talus_shape_release(def.shape));
+        materials.into_values().for_each(|material| library.talus_material_release(material));
+    }
+    bodies
 }
 
 impl Talus {
     pub fn new(scene: &Scene, library: &'static Library) -> Self {
         let def = WorldDef { threads: scene.threads, ..WorldDef::default() };
-        let world = get(|out| unsafe { (library.talus_world_create)(&def, out) });
-        let (mut materials, usual) = (BTreeMap::new(), BodyDef::default());
-        let def = |body: &Body| BodyDef {
-            simulate: (body.motion != Motion::Static).into(),
-            start_awake: (body.motion != Motion::Asleep).into(),
-            shape: shape(library, body),
-            material: *(materials.entry(body.restitution.to_bits()))
-                .or_insert_with(|| material(library, body.restitution)),
-            mass_mode: MASS_MODE_DENSITY,
-            sleep_threshold: if scene.may_sleep { usual.sleep_threshold } else { 0.0 },
-            ..usual
+        let world = get(|out| unsafe { library.talus_world_create(&def, out) });
+        let bodies = create_bodies(library, world, scene);
+        let talus = Self { world, library, bodies, characters: Vec::new() };
+        scene.joints.iter().for_each(|joint| talus.join(scene, joint));
+        talus
+    }
+
+    fn join(&self, scene: &Scene, joint: &Joint) {
+        let [body, other_body] = joint.bodies.map(|body| self.bodies[body]);
+        let [frame, other_frame] = scene.local_frames(joint).map(to_pose);
+        let def = JointDef {
+            kind: JOINT_BALL,
+            body,
+            other_body,
+            frame,
+            other_frame,
+            ..JointDef::default()
         };
-        let defs: Vec<BodyDef> = scene.bodies.iter().map(def).collect();
-        let pose = |body: &Body| Pose { position: position(body.position), ..Pose::default() };
-        let poses: Vec<Pose> = scene.bodies.iter().map(pose).collect();
-        let (mut bodies, count) = (vec![BodyId::default(); defs.len()], defs.len() as u32);
-        ok(unsafe {
-            (library.talus_body_create_batch)(
-                world,
-                defs.as_ptr(),
-                count,
-                size::<BodyDef>(),
-                poses.as_ptr(),
-                count,
-                size::<Pose>(),
-                bodies.as_mut_ptr(),
-                size::<BodyId>(),
-            )
-        });
-        defs.iter().for_each(|def| ok((library.talus_shape_release)(def.shape)));
-        materials.into_values().for_each(|material| ok((library.talus_material_release)(material)));
-        Self { world, library, bodies, moved: Vec::new() }
+        let id = get(|out| unsafe { self.library.talus_joint_create(self.world, &def, out) });
+        let limit = |axis, lower, upper| {
+            let def = JointAxisDef { freedom: FREEDOM_LIMITED, lower, upper, ..Default::default() };
+            unsafe { self.library.talus_joint_set_axis(self.world, id, axis, &def) }
+        };
+        if let Some(Limits { cone, twist }) = joint.limits {
+            limit(JOINT_AXIS_SWING, 0.0, cone);
+            limit(JOINT_AXIS_TURN_X, -twist, twist);
+        }
     }
 }
 
 impl Drop for Talus {
     fn drop(&mut self) {
-        ok((self.library.talus_world_destroy)(self.world));
+        unsafe { self.library.talus_world_destroy(self.world) }
     }
 }
 
 impl World for Talus {
     fn step(&mut self) {
-        ok((self.library.talus_world_step)(self.world, STEP));
+        unsafe { self.library.talus_world_step(self.world, STEP) }
     }
 
-    fn heights(&self) -> Vec<f32> {
-        let state = |body: &BodyId| {
-            get(|out| unsafe { (self.library.talus_body_get_state)(self.world, *body, out) })
+    fn poses(&self) -> Vec<Isometry> {
+        let state =
+            |body| get(|out| unsafe { self.library.talus_body_get_state(self.world, body, out) });
+        self.bodies.iter().map(|body| from_pose(state(*body).pose)).collect()
+    }
+
+    fn caster<'a>(&'a self, casts: &'a Casts, calls: Calls) -> Box<dyn Caster + 'a> {
+        talus_casts::caster(self.library, self.world, casts, calls)
+    }
+
+    fn add_character(&mut self, character: &Character) {
+        let &Character { feet, radius, height, max_slope, step_height } = character;
+        let def = CharacterDef {
+            radius,
+            height,
+            max_slope,
+            step_height,
+            snap_distance: step_height,
+            ..CharacterDef::default()
         };
-        self.bodies.iter().map(|body| state(body).pose.position.y as f32).collect()
+        let pose = to_pose(Isometry::from_translation(feet));
+        self.characters.push(get(|out| unsafe {
+            self.library.talus_character_create(self.world, &def, null(), pose, out)
+        }));
     }
 
-    fn read_poses(&mut self) -> Option<usize> {
-        self.moved.resize(self.bodies.len(), MovedBody::default());
-        let (moved, room) = (self.moved.as_mut_ptr(), self.moved.len() as u32);
-        let stride = size::<MovedBody>();
-        Some(get(|out| unsafe { talus_world_drain_moved(self.world, moved, room, stride, out) })
-            as usize)
-    }
-
-    fn caster<'a>(&'a self, casts: &'a Casts) -> Option<Box<dyn Caster + 'a>> {
-        let Casts { rays, length, radius } = casts;
-        let ray = |ray: &scenes::Ray| Ray {
-            origin: position(ray.origin),
-            direction: vector(ray.direction),
-            distance: *length,
-            ..Ray::default()
-        };
-        let probe = |Ray { origin, direction, distance, .. }| {
-            let pose = Pose { position: origin, ..Pose::default() };
-            Probe { pose, direction, distance, radius: *radius, ..Probe::default() }
-        };
-        let (world, hits) = (self.world, vec![Hit::default(); rays.len()]);
-        let rays = rays.iter().map(ray);
-        Some(if *radius == 0.0 {
-            Box::new(Batch { world, hits, casts: rays.collect(), call: talus_query_ray_batch })
-        } else {
-            let casts = rays.map(probe).collect();
-            Box::new(Batch { world, hits, casts, call: talus_query_sweep_batch })
-        })
-    }
-}
-
-type BatchCall<T> = unsafe extern "C" fn(
-    WorldId,
-    *const T,
-    u32,
-    u32,
-    *const QueryFilter,
-    *const query::Ignore,
-    u32,
-    u32,
-    *mut Hit,
-    u32,
-    u32,
-) -> Status;
-
-struct Batch<T> {
-    world: WorldId,
-    casts: Vec<T>,
-    hits: Vec<Hit>,
-    call: BatchCall<T>,
-}
-
-impl<T> Caster for Batch<T> {
-    /// By the Visibility channel, so that the filter is at work.
-    fn run(&mut self) {
-        let (casts, count) = (self.casts.as_ptr(), self.casts.len() as u32);
-        let (filter, hits) = (&QueryFilter::default(), self.hits.as_mut_ptr());
-        ok(unsafe {
-            (self.call)(
-                self.world,
-                casts,
-                count,
-                size::<T>(),
-                filter,
-                null(),
-                0,
-                0,
-                hits,
-                1,
-                size::<Hit>(),
-            )
-        });
-    }
-
-    fn hits(&self) -> Vec<scenes::Hit> {
-        let plain = |hit: &Hit| scenes::Hit {
-            distance: if hit.found == 1 { hit.distance } else { -1.0 },
-            normal: [hit.normal.x, hit.normal.y, hit.normal.z],
-        };
-        self.hits.iter().map(plain).collect()
+    fn walk(&mut self, character: usize, velocity: Vector) -> Vector {
+        let input = CharacterInput { dt: STEP, velocity: velocity.into(), ..Default::default() };
+        let id = self.characters[character];
+        let state =
+            get(|out| unsafe { self.library.talus_character_move(self.world, id, &input, out) });
+        from_pose(state.pose).translation
     }
 }
