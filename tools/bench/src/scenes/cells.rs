@@ -1,6 +1,6 @@
 //! Voronoi cells, the shapes that broken things are made of.
 
-use talus::math::{Random, Rotation, Vector};
+use talus::math::{Aabb, Random, Rotation, Vector};
 
 use super::{Body, Motion, Scene, Shape, any_rotation, bin, ground, lattice};
 
@@ -49,8 +49,14 @@ fn corners(sides: &[HalfSpace]) -> Vec<Vector> {
     corners
 }
 
-/// Cells that fill a square block standing on the origin, each as a body around its site.
-fn block(side: u32, layers: u32, random: &mut Random) -> Vec<Body> {
+struct Cell {
+    middle: Vector,
+    /// From the middle.
+    corners: Vec<Vector>,
+}
+
+/// Cells that fill a square block standing on the origin.
+fn block(side: u32, layers: u32, random: &mut Random) -> Vec<Cell> {
     let site = |index: u32| {
         let jitter = Vector::from([(); 3].map(|()| random.between(-JITTER, JITTER)));
         (lattice(index, side) + Vector::Y * 0.5 + jitter) * SIZE
@@ -68,7 +74,10 @@ fn block(side: u32, layers: u32, random: &mut Random) -> Vec<Body> {
         let walls = Vector::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(wall);
         let near = sites.iter().map(|other| *other - site).filter(is_near);
         let sides: Vec<_> = walls.chain(near.map(bisector)).collect();
-        Body::new(Shape::Hull(corners(&sides)), site, Motion::Awake)
+        let corners = corners(&sides);
+        let middle = Aabb::from_points(corners.iter().copied()).center();
+        let corners = corners.iter().map(|corner| *corner - middle).collect();
+        Cell { middle: site + middle, corners }
     };
     sites.iter().map(cell).collect()
 }
@@ -81,7 +90,12 @@ pub fn heap(side: u32) -> Scene {
     let columns = (side as f32 / PITCH) as u32;
     for (cell, index) in block(side, 10, &mut random).into_iter().zip(0..) {
         let position = lattice(index, columns) * PITCH + Vector::Y;
-        bodies.push(Body::new(cell.shape, position, cell.motion).turned(any_rotation(&mut random)));
+        // Some turns of a long cell would reach into its neighbours.
+        let fits = |turn: &Rotation| {
+            cell.corners.iter().all(|corner| (*turn * *corner).abs().max_element() < PITCH / 2.0)
+        };
+        let turn = (0..100).map(|_| any_rotation(&mut random)).find(fits).unwrap_or_default();
+        bodies.push(Body::new(Shape::Hull(cell.corners), position, Motion::Awake).turned(turn));
     }
     Scene::new(bodies)
 }
@@ -93,8 +107,8 @@ pub fn tower(side: u32) -> Scene {
     let lift = Vector::Y * (0.5 + angle.sin() * side as f32 * SIZE / 2.0);
     let mut bodies = vec![ground(100.0)];
     for cell in block(side, 28, &mut Random::new(8)) {
-        let position = lean * cell.pose.translation + lift;
-        bodies.push(Body::new(cell.shape, position, cell.motion).turned(lean));
+        let position = lean * cell.middle + lift;
+        bodies.push(Body::new(Shape::Hull(cell.corners), position, Motion::Awake).turned(lean));
     }
     Scene::new(bodies)
 }
