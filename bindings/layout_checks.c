@@ -84,7 +84,7 @@ AT(TalusRigId, bits, 0);
 SIZE(TalusGathererId, 8);
 AT(TalusGathererId, bits, 0);
 
-SIZE(TalusWorldDef, 96);
+SIZE(TalusWorldDef, 104);
 AT(TalusWorldDef, size, 0);
 AT(TalusWorldDef, threads, 4);
 AT(TalusWorldDef, handedness, 8);
@@ -97,6 +97,8 @@ AT(TalusWorldDef, mutual_events, 40);
 AT(TalusWorldDef, bounds_action, 44);
 AT(TalusWorldDef, bounds_min, 48);
 AT(TalusWorldDef, bounds_max, 72);
+AT(TalusWorldDef, firm_stacks, 96);
+AT(TalusWorldDef, reserved, 100);
 
 SIZE(TalusWorldStats, 104);
 AT(TalusWorldStats, size, 0);
@@ -125,7 +127,7 @@ AT(TalusMovedBody, body, 8);
 AT(TalusMovedBody, user_data, 16);
 AT(TalusMovedBody, pose, 24);
 
-SIZE(TalusMaterialDef, 40);
+SIZE(TalusMaterialDef, 44);
 AT(TalusMaterialDef, size, 0);
 AT(TalusMaterialDef, friction, 4);
 AT(TalusMaterialDef, restitution, 8);
@@ -136,6 +138,7 @@ AT(TalusMaterialDef, friction_priority, 24);
 AT(TalusMaterialDef, restitution_priority, 28);
 AT(TalusMaterialDef, density, 32);
 AT(TalusMaterialDef, surface_type, 36);
+AT(TalusMaterialDef, rolling_resistance, 40);
 
 SIZE(TalusTriangle, 12);
 AT(TalusTriangle, a, 0);

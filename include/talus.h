@@ -312,6 +312,11 @@ typedef struct TalusWorldDef {
     TalusPosition bounds_min;
     /// The highest corner. Default: 100 km.
     TalusPosition bounds_max;
+    /// Gives a body that is squeezed between others extra mass, so that stacks stand firm under any
+    /// load. Its weight stays the same. With 0, momentum is exact even then. Default: 1.
+    TalusBool firm_stacks;
+    /// Zero.
+    uint32_t reserved;
 } TalusWorldDef;
 
 /// Fills in the size and the defaults.
@@ -340,9 +345,9 @@ typedef struct TalusWorldStats {
     uint32_t awake_bodies;
     /// Colliders that are ready for queries or contacts.
     uint32_t colliders;
-    /// Bodies that the solver holds: those that are awake, or have been.
+    /// Bodies that are in the solver: those that have been awake since the last step or longer.
     uint32_t solver_bodies;
-    /// Their colliders, and the static ones near them.
+    /// Their solid colliders, which are in the broad phase.
     uint32_t solver_colliders;
     /// Events waiting in the gameplay queue.
     uint32_t gameplay_events;
@@ -350,11 +355,11 @@ typedef struct TalusWorldStats {
     uint32_t cosmetic_events;
     /// From 0 to 1: how far into the last step the feed of moved bodies is.
     float interpolation;
-    /// ms spent on kinematic targets, waking, gravity and forces.
+    /// ms spent on kinematic targets and edited joints.
     float prepare_ms;
-    /// ms spent on collision detection and the solver.
+    /// ms spent on gravity, waking, collision detection and the solver.
     float solve_ms;
-    /// ms spent on poses, contacts, speed limits and bounds.
+    /// ms spent on poses, sleep, hits and broken joints.
     float contacts_ms;
     /// ms spent on damage, stress and splits.
     float destruction_ms;
@@ -492,6 +497,9 @@ typedef struct TalusMaterialDef {
     float density;
     /// The host's own number for the kind of surface, returned in hits. Default: 0.
     uint32_t surface_type;
+    /// The force that slows what rolls, as a share of its load: about 0.015 for a tyre on a road,
+    /// and 0.3 in sand. The greater of two materials' counts. Default: 0.
+    float rolling_resistance;
 } TalusMaterialDef;
 
 /// Fills in the size and the defaults.

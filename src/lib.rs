@@ -7,15 +7,19 @@
 
 pub mod error;
 pub mod id;
+pub mod lendable;
 pub mod log;
 pub mod math;
 pub mod platform;
 pub mod prefetch;
+pub mod recycle;
 
 pub mod types;
 
 pub mod bones;
 pub mod collision;
+pub mod contact;
+pub mod dynamics;
 pub mod events;
 pub mod fracture;
 pub mod gravity;

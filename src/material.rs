@@ -12,21 +12,29 @@ pub fn properties(material: Option<&Material>) -> MaterialDef {
     material.map_or_else(MaterialDef::default, |material| **material)
 }
 
-/// Whether the solver's own way of combining materials falls short for this one.
-pub fn needs_own_combining(material: &MaterialDef) -> bool {
-    material.static_friction > material.friction
-        || material.friction_priority > 0
-        || material.restitution_priority > 0
+/// How two materials act on each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    pub friction: f32,
+    /// No less than `friction`.
+    pub static_friction: f32,
+    pub restitution: f32,
+    pub rolling_resistance: f32,
 }
 
-/// The friction and restitution between two materials.
-pub fn combined(pair: &[MaterialDef; 2], sliding: bool) -> (f32, f32) {
-    let grip =
-        |m: &MaterialDef| if sliding { m.friction } else { m.friction.max(m.static_friction) };
-    (
-        combine(pair.map(|m| (m.friction_priority, m.friction_combine, grip(&m)))),
-        combine(pair.map(|m| (m.restitution_priority, m.restitution_combine, m.restitution))),
-    )
+impl Surface {
+    pub fn between([a, b]: &[MaterialDef; 2]) -> Self {
+        let grip = |of: fn(&MaterialDef) -> f32| {
+            combine([a, b].map(|m| (m.friction_priority, m.friction_combine, of(m))))
+        };
+        let bounce = [a, b].map(|m| (m.restitution_priority, m.restitution_combine, m.restitution));
+        Self {
+            friction: grip(|m| m.friction),
+            static_friction: grip(|m| m.friction.max(m.static_friction)),
+            restitution: combine(bounce),
+            rolling_resistance: a.rolling_resistance.max(b.rolling_resistance),
+        }
+    }
 }
 
 fn combine([(rank_a, mode_a, a), (rank_b, mode_b, b)]: [(u32, Combine, f32); 2]) -> f32 {

@@ -508,6 +508,12 @@ namespace Talus
         public Position BoundsMin;
         /// <summary>The highest corner. Default: 100 km.</summary>
         public Position BoundsMax;
+        /// <summary>Gives a body that is squeezed between others extra mass, so that stacks stand
+        /// firm under any load. Its weight stays the same. With 0, momentum is exact even then.
+        /// Default: 1.</summary>
+        public Bool FirmStacks;
+        /// <summary>Zero.</summary>
+        private uint Reserved;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
         public static WorldDef Defaults()
@@ -539,9 +545,10 @@ namespace Talus
         public uint AwakeBodies;
         /// <summary>Colliders that are ready for queries or contacts.</summary>
         public uint Colliders;
-        /// <summary>Bodies that the solver holds: those that are awake, or have been.</summary>
+        /// <summary>Bodies that are in the solver: those that have been awake since the last step
+        /// or longer.</summary>
         public uint SolverBodies;
-        /// <summary>Their colliders, and the static ones near them.</summary>
+        /// <summary>Their solid colliders, which are in the broad phase.</summary>
         public uint SolverColliders;
         /// <summary>Events waiting in the gameplay queue.</summary>
         public uint GameplayEvents;
@@ -549,11 +556,11 @@ namespace Talus
         public uint CosmeticEvents;
         /// <summary>From 0 to 1: how far into the last step the feed of moved bodies is.</summary>
         public float Interpolation;
-        /// <summary>ms spent on kinematic targets, waking, gravity and forces.</summary>
+        /// <summary>ms spent on kinematic targets and edited joints.</summary>
         public float PrepareMs;
-        /// <summary>ms spent on collision detection and the solver.</summary>
+        /// <summary>ms spent on gravity, waking, collision detection and the solver.</summary>
         public float SolveMs;
-        /// <summary>ms spent on poses, contacts, speed limits and bounds.</summary>
+        /// <summary>ms spent on poses, sleep, hits and broken joints.</summary>
         public float ContactsMs;
         /// <summary>ms spent on damage, stress and splits.</summary>
         public float DestructionMs;
@@ -627,6 +634,9 @@ namespace Talus
         /// <summary>The host's own number for the kind of surface, returned in hits. Default:
         /// 0.</summary>
         public uint SurfaceType;
+        /// <summary>The force that slows what rolls, as a share of its load: about 0.015 for a tyre
+        /// on a road, and 0.3 in sand. The greater of two materials' counts. Default: 0.</summary>
+        public float RollingResistance;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
         public static MaterialDef Defaults()

@@ -19,7 +19,7 @@ const LEAST_KNOCK: f32 = 0.25;
 fn felt_mass(scene: &Scene, root: BodyKey, point: Vector, direction: Vector) -> f32 {
     let body = &scene.bodies[root];
     let lever = (point - body.center_of_mass()).cross(direction);
-    1.0 / (1.0 / body.mass.mass + lever.dot(body.mass.spin_from(body.pose.rotation, lever)))
+    1.0 / (1.0 / body.mass.mass + lever.dot(body.spin_from(lever)))
 }
 
 impl Character {

@@ -1,6 +1,4 @@
 //! Character controllers: a capsule on a kinematic body, moved by sweeps.
-//!
-//! Rapier's controller sees only what the solver holds, so this one is built on our own queries.
 
 mod floor;
 mod forces;
@@ -68,7 +66,7 @@ fn capsule(def: &CharacterDef, crouched: bool) -> Result<ColliderSpec> {
 
 /// Why a body with these settings cannot be moved as a character.
 fn unfitness(spec: &BodySpec) -> Option<&'static str> {
-    match spec.def {
+    match *spec.def {
         _ if spec.motion() != MOTION_KINEMATIC => Some("is not kinematic"),
         BodyDef { enabled: 0, .. } => Some("is disabled"),
         BodyDef { auto_weld: 1, .. } if spec.parent.is_some() => Some("is welded"),

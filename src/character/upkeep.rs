@@ -70,7 +70,7 @@ impl Characters {
             character.feet = pose.translation;
             if character.arrive(scene, pose, floor, momentum).is_ok() && pose != before {
                 // The step moved it, so it is interpolated and swept for overlaps like any other.
-                scene.bodies[character.body].previous = before;
+                scene.bodies[character.body].come_from(before);
                 scene.stepped.push(character.body);
             }
         }

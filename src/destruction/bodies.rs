@@ -72,6 +72,14 @@ impl Instance {
             [settings.impact.enabled, settings.stress.enabled, settings.impact.contact_cap];
         !is_final && (switches != [0, 0, CONTACT_CAP_OFF] || !settings.strain_limits.is_empty())
     }
+
+    /// Tells the scene what a piece needs of its body's contacts.
+    fn attend(&self, scene: &mut Scene, number: u32, body: BodyKey) {
+        scene.watch_contacts(body, self.needs_contacts(number));
+        let is_anchored = self.structure.piece(number).is_anchored();
+        scene
+            .cap_contacts(body, is_anchored && self.settings.impact.contact_cap != CONTACT_CAP_OFF);
+    }
 }
 
 impl Destruction {
@@ -115,7 +123,7 @@ impl Destruction {
         }
         scene.bodies[body].piece_of = handle;
         scene.moved.insert(body);
-        scene.watch_contacts(body, instance.needs_contacts(key.number));
+        instance.attend(scene, key.number, body);
 
         let group = |chunk: &u32| instance.asset.chunk(*chunk).group;
         let mut chunks: SmallVec<[u32; 8]> = piece.chunks[..].into();
@@ -188,7 +196,7 @@ impl Destruction {
         let instance = &self.instances[key.instance];
         let &PieceBody { body, origin, is_loose, .. } = instance.piece(key.number);
         weigh(scene, instance, key.number, body, origin);
-        scene.watch_contacts(body, instance.needs_contacts(key.number));
+        instance.attend(scene, key.number, body);
         let old = &scene.bodies[body].spec;
         let mut spec = old.clone();
         instance.adapt(scene, key.number, is_loose, &mut spec);

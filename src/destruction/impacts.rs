@@ -1,11 +1,9 @@
 //! Collisions as damage, and the cap on what an anchored piece gives back.
 
-use super::bodies::set_velocity;
 use super::splitting::Kick;
 use super::{Destruction, PieceKey};
 use crate::fracture::{Blow, Command};
-use crate::math::Vector;
-use crate::scene::{Contact, Scene, Velocity};
+use crate::scene::{Contact, Scene};
 use crate::types::destruction::*;
 
 /// Bodies that close more slowly than this, in m/s, are resting on each other.
@@ -52,28 +50,48 @@ impl Destruction {
         }
     }
 
-    pub(super) fn take_impacts(&mut self, scene: &mut Scene, dt: f32) {
-        let (contacts, mut commands) = (std::mem::take(&mut scene.contacts), Vec::new());
-        self.each_touch(&contacts, |this, key, contacts| {
-            let has_broken = this.take_impact(scene, key, contacts, &mut commands);
-            let impact = &this.instances[key.instance].settings.impact;
-            if impact.contact_cap == CONTACT_CAP_ALWAYS
-                || (impact.contact_cap == CONTACT_CAP_WHEN_BROKEN && has_broken)
-            {
-                cap_impulse(scene, contacts, impact.max_contact_impulse, dt);
+    pub(super) fn take_impacts(&mut self, scene: &Scene) {
+        let mut commands = Vec::new();
+        self.each_touch(&scene.contacts, |this, key, contacts| {
+            let mut blows = Vec::new();
+            for contact in this.hits(key, contacts) {
+                commands.clear();
+                let blow = this.blow_of(scene, key, contact, &mut blows, &mut commands);
+                if let Some((blow, kick)) = blow
+                    && !this.divert(key, &blow, Some(kick))
+                {
+                    this.instances[key.instance].target(key.number).damage(&blow, &mut commands);
+                }
+                this.apply(key.instance, &commands, blow.map(|(_, kick)| kick));
             }
         });
-        scene.contacts = contacts;
     }
 
-    /// Returns whether anything broke.
-    fn take_impact(
-        &mut self,
-        scene: &Scene,
-        key: PieceKey,
-        contacts: &mut [Contact],
-        commands: &mut Vec<Command>,
-    ) -> bool {
+    /// The most impulse that an anchored piece gives back, for contacts that are about to be solved.
+    pub fn contact_cap(&self, scene: &Scene, contacts: &mut [Contact]) -> Option<f32> {
+        let key = self
+            .piece_of(contacts[0].bodies[0])
+            .filter(|_| !self.is_on_client(contacts[0].bodies[1]))?;
+        let instance = &self.instances[key.instance];
+        let (mut blows, mut commands) = (Vec::new(), Vec::new());
+        let breaks = |contact: &Contact| {
+            commands.clear();
+            if let Some((blow, _)) = self.blow_of(scene, key, contact, &mut blows, &mut commands) {
+                if self.shattered_by(key, &blow).is_some() {
+                    return true;
+                }
+                instance.target(key.number).damage(&blow, &mut commands);
+            }
+            commands.iter().any(|&command| instance.structure.would_break(&instance.asset, command))
+        };
+        let impact = &instance.settings.impact;
+        let applies =
+            impact.contact_cap == CONTACT_CAP_ALWAYS || self.hits(key, contacts).iter().any(breaks);
+        applies.then_some(impact.max_contact_impulse)
+    }
+
+    /// Those of a piece's contacts with one body that can do damage, the fastest first.
+    fn hits<'a>(&self, key: PieceKey, contacts: &'a mut [Contact]) -> &'a [Contact] {
         let instance = &self.instances[key.instance];
         let is_own = self
             .piece_of(contacts[0].bodies[1])
@@ -82,53 +100,52 @@ impl Destruction {
             || instance.is_client()
             || (is_own && instance.settings.impact.self_collision == 0)
         {
-            return false;
+            return &[];
         }
         contacts.sort_by(|a, b| closing_speed(b).total_cmp(&closing_speed(a)));
         let total: f32 = contacts.iter().map(|contact| contact.impulse).sum();
         // A kinematic body cannot rest its weight, so it does damage however slowly it pushes.
         let least_speed = if total > 0.0 { RESTING_SPEED } else { 1e-3 };
-        let (mut has_broken, mut blows) = (false, Vec::<Blow>::new());
-        for contact in contacts.iter().take_while(|contact| closing_speed(contact) > least_speed) {
-            let instance = &self.instances[key.instance];
-            let (target, chunk) = (instance.target(key.number), struck_chunk(scene, contact));
-            let (speed, impact) = (closing_speed(contact), &instance.settings.impact);
-            let mass = Some(reduced_mass(scene, contact)).filter(|mass| mass.is_finite());
-            let mass =
-                mass.unwrap_or_else(|| target.asset.moments(chunk, target.settings).mass as f32);
-            commands.clear();
-            if !instance.settings.strain_limits.is_empty() {
-                target.strike(chunk, mass * speed, commands);
-            }
-            let frame = instance.piece(key.number).frame(scene);
-            let centre = frame.inverse_transform_point(contact.point);
-            let health = instance.settings.substance(target.asset.chunk(chunk).substance).health;
-            let strength = if impact.velocity_based != 0 { speed } else { mass * speed };
-            let severity = (strength / (impact.hardness * health)).min(impact.max_damage_threshold);
-            // A body that lands on several colliders at once still hits only once in each place.
-            let is_repeat = blows.iter().any(|blow| blow.centre.distance(centre) < blow.radii[1]);
-            let mut kick = None;
-            if impact.enabled != 0 && severity >= impact.min_damage_threshold && !is_repeat {
-                let inner = severity * impact.max_damage_radius;
-                let blow = Blow {
-                    shape: if impact.shear != 0 { DAMAGE_SHEAR } else { DAMAGE_RADIAL },
-                    centre,
-                    end: centre,
-                    direction: frame.rotation.inverse() * -contact.normal,
-                    amount: severity * health,
-                    radii: [inner, inner * impact.falloff_radius_factor],
-                };
-                kick = Some(kick_of(impact, &blow, speed, mass));
-                if self.divert(key, &blow, kick) {
-                    has_broken = true;
-                } else {
-                    self.instances[key.instance].target(key.number).damage(&blow, commands);
-                }
-                blows.push(blow);
-            }
-            has_broken |= self.apply(key.instance, commands, kick);
+        &contacts[..contacts.partition_point(|contact| closing_speed(contact) > least_speed)]
+    }
+
+    /// Adds what a hit does by its strain to `commands`, and any blow that it deals to `earlier`.
+    fn blow_of(
+        &self,
+        scene: &Scene,
+        key: PieceKey,
+        contact: &Contact,
+        earlier: &mut Vec<Blow>,
+        commands: &mut Vec<Command>,
+    ) -> Option<(Blow, Kick)> {
+        let instance = &self.instances[key.instance];
+        let (target, chunk) = (instance.target(key.number), struck_chunk(scene, contact));
+        let (speed, impact) = (closing_speed(contact), &instance.settings.impact);
+        let mass = Some(reduced_mass(scene, contact)).filter(|mass| mass.is_finite());
+        let mass = mass.unwrap_or_else(|| target.asset.moments(chunk, target.settings).mass as f32);
+        if !instance.settings.strain_limits.is_empty() {
+            target.strike(chunk, mass * speed, commands);
         }
-        has_broken
+        let frame = instance.piece(key.number).frame(scene);
+        let centre = frame.inverse_transform_point(contact.point);
+        let health = instance.settings.substance(target.asset.chunk(chunk).substance).health;
+        let strength = if impact.velocity_based != 0 { speed } else { mass * speed };
+        let severity = (strength / (impact.hardness * health)).min(impact.max_damage_threshold);
+        // A body that lands on several colliders at once still hits only once in each place.
+        let is_repeat = earlier.iter().any(|blow| blow.centre.distance(centre) < blow.radii[1]);
+        (impact.enabled != 0 && severity >= impact.min_damage_threshold && !is_repeat).then(|| {
+            let inner = severity * impact.max_damage_radius;
+            let blow = Blow {
+                shape: if impact.shear != 0 { DAMAGE_SHEAR } else { DAMAGE_RADIAL },
+                centre,
+                end: centre,
+                direction: frame.rotation.inverse() * -contact.normal,
+                amount: severity * health,
+                radii: [inner, inner * impact.falloff_radius_factor],
+            };
+            earlier.push(blow);
+            (blow, kick_of(impact, &blow, speed, mass))
+        })
     }
 }
 
@@ -139,22 +156,4 @@ fn kick_of(impact: &ImpactSettings, blow: &Blow, speed: f32, mass: f32) -> Kick 
     }
     // A chip given all of a heavy body's impulse would leave faster than any bullet.
     Kick { speed: kick.speed.max(speed), impulse: kick.speed * mass, ..kick }
-}
-
-/// Takes back what the solver gave a body beyond the cap, and the travel that this cost it.
-fn cap_impulse(scene: &mut Scene, contacts: &[Contact], cap: f32, dt: f32) {
-    let total: f32 = contacts.iter().map(|contact| contact.impulse).sum();
-    let [piece, other] = contacts[0].bodies.map(|body| scene.root(body));
-    let body = &scene.bodies[other];
-    if total <= cap || !scene.bodies[piece].is_static() || !body.is_dynamic() {
-        return;
-    }
-    let before = contacts[0].velocities[1];
-    let unhindered: Vector = before.linear + scene.gravity_on(other, body.center_of_mass()) * dt;
-    let linear = unhindered.lerp(body.velocity.linear, cap / total);
-    let angular = before.angular.lerp(body.velocity.angular, cap / total);
-    let mut pose = body.pose;
-    pose.translation += body.previous * body.mass.center + linear * dt - body.center_of_mass();
-    scene.correct_pose(other, pose);
-    set_velocity(scene, other, Velocity { linear, angular });
 }

@@ -229,8 +229,7 @@ fn template(scene: &Scene, body: BodyDef, user_data: u64) -> Result<BodySpec> {
     }
     let mut spec = scene.resolve(body, None)?;
     spec.preset = spec.preset.or(scene.collision.find_preset("Destructible").ok());
-    let (material, preset, gravity) = Default::default();
-    spec.def = BodyDef { user_data, material, preset, gravity, ..spec.def };
+    spec.user_data = user_data;
     Ok(spec)
 }
 

@@ -72,7 +72,7 @@ impl Destruction {
         let moving: Vec<PieceKey> =
             scene.awake().iter().filter_map(|&body| self.piece_of(body)).collect();
         self.gather_loads(scene, &moving, dt);
-        self.take_impacts(scene, dt);
+        self.take_impacts(scene);
         self.shatter_struck(scene);
         self.solve_stress(scene);
         self.report_trails(scene, events, &moving, dt);

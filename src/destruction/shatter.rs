@@ -37,9 +37,20 @@ impl Instance {
 impl Destruction {
     /// Takes over a blow that is hard enough to shatter the chunk nearest to it.
     pub(super) fn divert(&mut self, key: PieceKey, blow: &Blow, kick: Option<Kick>) -> bool {
+        let leaf = self.shattered_by(key, blow);
+        self.shattering.extend(leaf.map(|leaf| Strike {
+            instance: key.instance,
+            leaf,
+            blow: *blow,
+            kick,
+        }));
+        leaf.is_some()
+    }
+
+    pub(super) fn shattered_by(&self, key: PieceKey, blow: &Blow) -> Option<u32> {
         let instance = &self.instances[key.instance];
         if instance.settings.shatter.enabled == 0 {
-            return false;
+            return None;
         }
         let target = instance.target(key.number);
         let is_hard = |&leaf: &u32| {
@@ -47,11 +58,7 @@ impl Destruction {
             let damage = substance.fraction(blow.amount) * target.lone_weight(blow, leaf);
             instance.can_shatter(leaf) && damage >= target.settings.shatter.min_damage
         };
-        let Some(leaf) = target.nearest_chunk(blow.centre, blow.radii[1]).filter(is_hard) else {
-            return false;
-        };
-        self.shattering.push_back(Strike { instance: key.instance, leaf, blow: *blow, kick });
-        true
+        target.nearest_chunk(blow.centre, blow.radii[1]).filter(is_hard)
     }
 
     pub(super) fn shatter_struck(&mut self, scene: &mut Scene) {

@@ -1,7 +1,7 @@
 //! Bodies: creating, reading, changing and destroying them.
 
 use super::args::*;
-use super::guard::{call, read, write};
+use super::guard::{call, read, write_scene};
 use crate::error::Error;
 use crate::error::Status;
 use crate::id::{BodyId, BodyKey, WorldId};
@@ -27,8 +27,8 @@ pub unsafe extern "C" fn talus_body_create(
     pose: Pose,
     body: *mut BodyId,
 ) -> Status {
-    write(world, |w| {
-        let (scene, body) = (&mut w.scene, out(body, "body")?);
+    write_scene(world, |scene| {
+        let body = out(body, "body")?;
         let spec = scene.resolve(record(def, "def", BodyDef::default())?, None)?;
         let keys = scene.create_bodies(vec![spec], &[scene.place(pose, "pose")?])?;
         body.put(scene.bodies.handle(keys[0]))
@@ -49,8 +49,8 @@ pub unsafe extern "C" fn talus_body_create_batch(
     bodies: *mut BodyId,
     body_stride: u32,
 ) -> Status {
-    write(world, |w| {
-        let (scene, mut bodies) = (&mut w.scene, array(bodies, count, body_stride, "bodies")?);
+    write_scene(world, |scene| {
+        let mut bodies = array(bodies, count, body_stride, "bodies")?;
         let specs =
             records(defs, def_count, def_stride, "defs")?.map(|def| scene.resolve(def, None))?;
         let placements =
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn talus_body_create_batch(
 /// Destroys a body and its colliders. What rested on it wakes, and its children lose their parent.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_body_destroy(world: WorldId, body: BodyId) -> Status {
-    write(world, |w| w.scene.own_body(body).map(|key| w.scene.destroy_body(key)))
+    write_scene(world, |scene| scene.own_body(body).map(|key| scene.destroy_body(key)))
 }
 
 /// Destroys all the bodies, or on failure none. One that is listed twice is destroyed once.
@@ -76,10 +76,10 @@ pub unsafe extern "C" fn talus_body_destroy_batch(
     count: u32,
     stride: u32,
 ) -> Status {
-    write(world, |w| {
-        for key in array(bodies, count, stride, "bodies")?.map(|body| w.scene.own_body(body))? {
-            if w.scene.bodies.contains(key) {
-                w.scene.destroy_body(key);
+    write_scene(world, |scene| {
+        for key in array(bodies, count, stride, "bodies")?.map(|body| scene.own_body(body))? {
+            if scene.bodies.contains(key) {
+                scene.destroy_body(key);
             }
         }
         Ok(())
@@ -104,10 +104,10 @@ pub unsafe extern "C" fn talus_body_set_def(
     body: BodyId,
     def: *const BodyDef,
 ) -> Status {
-    write(world, |w| {
-        let key = w.scene.own_body(body)?;
-        let spec = w.scene.resolve(record(def, "def", w.scene.def(key))?, Some(key))?;
-        w.scene.set_spec(key, spec)
+    write_scene(world, |scene| {
+        let key = scene.own_body(body)?;
+        let spec = scene.resolve(record(def, "def", scene.def(key))?, Some(key))?;
+        scene.set_spec(key, spec)
     })
 }
 
@@ -118,7 +118,7 @@ pub extern "C" fn talus_body_set_mobility(
     body: BodyId,
     mobility: Mobility,
 ) -> Status {
-    write(world, |w| w.scene.set_mobility(w.scene.own_body(body)?, mobility))
+    write_scene(world, |scene| scene.set_mobility(scene.own_body(body)?, mobility))
 }
 
 /// Reads a body's pose, velocity and mass.

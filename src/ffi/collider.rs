@@ -1,7 +1,7 @@
 //! Colliders: several shapes on one body.
 
 use super::args::*;
-use super::guard::{call, read, write};
+use super::guard::{call, read, write_scene};
 use crate::error::Status;
 use crate::id::{BodyId, ColliderId, MaterialId, WorldId};
 use crate::material::MATERIALS;
@@ -21,8 +21,8 @@ pub unsafe extern "C" fn talus_collider_create(
     def: *const ColliderDef,
     collider: *mut ColliderId,
 ) -> Status {
-    write(world, |w| {
-        let (scene, collider) = (&mut w.scene, out(collider, "collider")?);
+    write_scene(world, |scene| {
+        let collider = out(collider, "collider")?;
         let spec = scene.resolve_collider(&record(def, "def", ColliderDef::default())?)?;
         let key = scene.add_collider(scene.own_body(body)?, spec)?;
         collider.put(scene.colliders.handle(key))
@@ -32,10 +32,10 @@ pub unsafe extern "C" fn talus_collider_create(
 /// Takes a shape off its body. The shape indices of later colliders go down by one.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_collider_destroy(world: WorldId, collider: ColliderId) -> Status {
-    write(world, |w| {
-        let key = w.scene.colliders.key(collider)?;
-        w.scene.check_not_a_piece(w.scene.colliders[key].body)?;
-        w.scene.remove_collider(key);
+    write_scene(world, |scene| {
+        let key = scene.colliders.key(collider)?;
+        scene.check_not_a_piece(scene.colliders[key].body)?;
+        scene.remove_collider(key);
         Ok(())
     })
 }
@@ -47,10 +47,10 @@ pub extern "C" fn talus_collider_set_material(
     collider: ColliderId,
     material: MaterialId,
 ) -> Status {
-    write(world, |w| {
-        let key = w.scene.colliders.key(collider)?;
-        w.scene.check_not_a_piece(w.scene.colliders[key].body)?;
-        w.scene.apply_material(key, MATERIALS.optional(material)?);
+    write_scene(world, |scene| {
+        let key = scene.colliders.key(collider)?;
+        scene.check_not_a_piece(scene.colliders[key].body)?;
+        scene.apply_material(key, MATERIALS.optional(material)?);
         Ok(())
     })
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use super::args::*;
-use super::guard::{call, read, write};
+use super::guard::{call, read, write_scene};
 use crate::collision::Filter;
 use crate::error::Result;
 use crate::error::Status;
@@ -37,17 +37,17 @@ pub unsafe extern "C" fn talus_channel_set(
     name: *const c_char,
     def: *const ChannelDef,
 ) -> Status {
-    write(world, |w| {
-        let current = w.scene.collision.channel(channel).map(|entry| entry.def).unwrap_or_default();
+    write_scene(world, |scene| {
+        let current = scene.collision.channel(channel).map(|entry| entry.def).unwrap_or_default();
         let (name, def) = (text(name, "name")?, record(def, "def", current)?);
-        w.scene.edit_collision(|settings| settings.set_channel(channel, name, def))
+        scene.edit_collision(|settings| settings.set_channel(channel, name, def))
     })
 }
 
 /// Removes a channel that is no preset's or body's object type.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_channel_remove(world: WorldId, channel: Channel) -> Status {
-    write(world, |w| w.scene.edit_collision(|settings| settings.remove_channel(channel)))
+    write_scene(world, |scene| scene.edit_collision(|settings| settings.remove_channel(channel)))
 }
 
 /// Finds a channel by name, in any case.
@@ -92,20 +92,20 @@ pub unsafe extern "C" fn talus_preset_create(
     collision: *const Collision,
     preset: *mut PresetId,
 ) -> Status {
-    write(world, |w| {
+    write_scene(world, |scene| {
         let (name, preset) = (text(name, "name")?, out(preset, "preset")?);
         let filter = filter(collision, Collision::default())?;
-        let key = w.scene.edit_collision(|settings| settings.add_preset(name, filter))?;
-        preset.put(w.scene.collision.presets.handle(key))
+        let key = scene.edit_collision(|settings| settings.add_preset(name, filter))?;
+        preset.put(scene.collision.presets.handle(key))
     })
 }
 
 /// Deletes a preset. Its users become Custom, and keep its last values.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_preset_destroy(world: WorldId, preset: PresetId) -> Status {
-    write(world, |w| {
-        let key = w.scene.collision.named_preset(preset)?;
-        w.scene.edit_collision(|settings| Ok(settings.presets.remove(key))).map(drop)
+    write_scene(world, |scene| {
+        let key = scene.collision.named_preset(preset)?;
+        scene.edit_collision(|settings| Ok(settings.presets.remove(key))).map(drop)
     })
 }
 
@@ -162,10 +162,10 @@ pub unsafe extern "C" fn talus_preset_set_collision(
     preset: PresetId,
     collision: *const Collision,
 ) -> Status {
-    write(world, |w| {
-        let key = w.scene.collision.named_preset(preset)?;
-        let filter = filter(collision, w.scene.collision.presets[key].filter.into())?;
-        w.scene.edit_collision(|settings| settings.set_preset(key, filter))
+    write_scene(world, |scene| {
+        let key = scene.collision.named_preset(preset)?;
+        let filter = filter(collision, scene.collision.presets[key].filter.into())?;
+        scene.edit_collision(|settings| settings.set_preset(key, filter))
     })
 }
 
@@ -206,9 +206,9 @@ pub unsafe extern "C" fn talus_body_set_collision(
     body: BodyId,
     collision: *const Collision,
 ) -> Status {
-    write(world, |w| {
-        let key = w.scene.own_body(body)?;
-        w.scene.set_filter(key, filter(collision, w.scene.bodies[key].filter.into())?)
+    write_scene(world, |scene| {
+        let key = scene.own_body(body)?;
+        scene.set_filter(key, filter(collision, scene.bodies[key].filter.into())?)
     })
 }
 
@@ -220,10 +220,10 @@ pub extern "C" fn talus_body_set_ignored(
     other: BodyId,
     ignored: Bool,
 ) -> Status {
-    write(world, |w| {
+    write_scene(world, |scene| {
         check::flag("ignored", ignored)?;
-        let other = w.scene.bodies.key(other).map_err(|error| error.at("other"))?;
-        w.scene.set_ignored(w.scene.bodies.key(body)?, other, ignored == 1)
+        let other = scene.bodies.key(other).map_err(|error| error.at("other"))?;
+        scene.set_ignored(scene.bodies.key(body)?, other, ignored == 1)
     })
 }
 

@@ -1,7 +1,7 @@
 //! Gravity fields.
 
 use super::args::*;
-use super::guard::{call, query, read, write};
+use super::guard::{call, query, read, write_scene};
 use crate::error::Status;
 use crate::id::{BodyId, GravityId, WorldId};
 use crate::types::{GravityDef, Position, Vec3, check_gravity};
@@ -19,17 +19,19 @@ pub unsafe extern "C" fn talus_gravity_create(
     def: *const GravityDef,
     gravity: *mut GravityId,
 ) -> Status {
-    write(world, |w| {
+    write_scene(world, |scene| {
         let gravity = out(gravity, "gravity")?;
-        let key = w.scene.create_field(record(def, "def", GravityDef::default())?)?;
-        gravity.put(w.scene.gravity.fields.handle(key))
+        let key = scene.create_field(record(def, "def", GravityDef::default())?)?;
+        gravity.put(scene.gravity.fields.handle(key))
     })
 }
 
 /// Destroys a field. Its bodies wake, and go back to volumes or the world's gravity.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_gravity_destroy(world: WorldId, gravity: GravityId) -> Status {
-    write(world, |w| w.scene.gravity.fields.key(gravity).map(|key| w.scene.destroy_field(key)))
+    write_scene(world, |scene| {
+        scene.gravity.fields.key(gravity).map(|key| scene.destroy_field(key))
+    })
 }
 
 /// Reads a field's settings.
@@ -51,9 +53,9 @@ pub unsafe extern "C" fn talus_gravity_set_def(
     gravity: GravityId,
     def: *const GravityDef,
 ) -> Status {
-    write(world, |w| {
-        let key = w.scene.gravity.fields.key(gravity)?;
-        w.scene.set_field(key, record(def, "def", w.scene.field_def(key))?)
+    write_scene(world, |scene| {
+        let key = scene.gravity.fields.key(gravity)?;
+        scene.set_field(key, record(def, "def", scene.field_def(key))?)
     })
 }
 
@@ -87,14 +89,14 @@ pub unsafe extern "C" fn talus_gravity_supply(
     accelerations: *const Vec3,
     acceleration_stride: u32,
 ) -> Status {
-    write(world, |w| {
+    write_scene(world, |scene| {
         let keys =
-            array(bodies, count, body_stride, "bodies")?.map(|body| w.scene.bodies.key(body))?;
+            array(bodies, count, body_stride, "bodies")?.map(|body| scene.bodies.key(body))?;
         let given = if accelerations.is_null() { 0 } else { count };
         let values = array(accelerations, given, acceleration_stride, "accelerations")?
             .map(|value| check_gravity("value", value).map(|()| value.into()))?;
         for (at, key) in keys.into_iter().enumerate() {
-            w.scene.set_host_gravity(key, values.get(at).copied());
+            scene.set_host_gravity(key, values.get(at).copied());
         }
         Ok(())
     })

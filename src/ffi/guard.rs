@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::error::*;
 use crate::id::{Arena, WorldId};
 use crate::platform::{RwLock, StandardFloats};
+use crate::scene::Scene;
 use crate::world::World;
 
 const ERROR_BYTES: usize = 1024;
@@ -50,6 +51,13 @@ pub fn read<F: FnOnce(&World) -> Result>(world: WorldId, work: F) -> Status {
 pub fn write<F: FnOnce(&mut World) -> Result>(world: WorldId, work: F) -> Status {
     guarded(type_name::<F>(), || {
         exclusive(world, |world| check_idle(world).and_then(|()| work(world)))
+    })
+}
+
+#[inline]
+pub fn write_scene<F: FnOnce(&mut Scene) -> Result>(world: WorldId, work: F) -> Status {
+    guarded(type_name::<F>(), || {
+        exclusive(world, |world| check_idle(world).and_then(|()| work(&mut world.scene)))
     })
 }
 

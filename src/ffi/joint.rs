@@ -1,7 +1,7 @@
 //! Joints.
 
 use super::args::*;
-use super::guard::{call, read, write};
+use super::guard::{call, read, write_scene};
 use crate::error::Status;
 use crate::id::{BodyId, JointId, WorldId};
 use crate::types::{JointAxis, JointAxisDef, JointDef, JointDrive, JointState};
@@ -39,18 +39,18 @@ pub unsafe extern "C" fn talus_joint_create(
     def: *const JointDef,
     joint: *mut JointId,
 ) -> Status {
-    write(world, |w| {
+    write_scene(world, |scene| {
         let joint = out(joint, "joint")?;
-        let spec = w.scene.resolve_joint(record(def, "def", JointDef::default())?)?;
-        let key = w.scene.create_joint(spec)?;
-        joint.put(w.scene.joints.handle(key))
+        let spec = scene.resolve_joint(record(def, "def", JointDef::default())?)?;
+        let key = scene.create_joint(spec)?;
+        joint.put(scene.joints.handle(key))
     })
 }
 
 /// Destroys a joint, and wakes its ends.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_joint_destroy(world: WorldId, joint: JointId) -> Status {
-    write(world, |w| w.scene.joints.key(joint).map(|key| w.scene.destroy_joint(key)))
+    write_scene(world, |scene| scene.joints.key(joint).map(|key| scene.destroy_joint(key)))
 }
 
 /// Reads a joint's settings. After a split, its ends and frames are those of the pieces that it now
@@ -71,9 +71,9 @@ pub unsafe extern "C" fn talus_joint_set_def(
     joint: JointId,
     def: *const JointDef,
 ) -> Status {
-    write(world, |w| {
-        let key = w.scene.joints.key(joint)?;
-        w.scene.set_joint_def(key, record(def, "def", w.scene.joint_def(key))?)
+    write_scene(world, |scene| {
+        let key = scene.joints.key(joint)?;
+        scene.set_joint_def(key, record(def, "def", scene.joint_def(key))?)
     })
 }
 
@@ -98,9 +98,9 @@ pub unsafe extern "C" fn talus_joint_set_axis(
     axis: JointAxis,
     def: *const JointAxisDef,
 ) -> Status {
-    write(world, |w| {
-        let key = w.scene.joints.key(joint)?;
-        w.scene.set_joint_axis(key, axis, record(def, "def", w.scene.joint_axis(key, axis)?)?)
+    write_scene(world, |scene| {
+        let key = scene.joints.key(joint)?;
+        scene.set_joint_axis(key, axis, record(def, "def", scene.joint_axis(key, axis)?)?)
     })
 }
 
@@ -123,9 +123,9 @@ pub unsafe extern "C" fn talus_joint_set_drive(
     joint: JointId,
     drive: *const JointDrive,
 ) -> Status {
-    write(world, |w| {
-        let key = w.scene.joints.key(joint)?;
-        w.scene.set_joint_drive(key, record(drive, "drive", w.scene.joints[key].spec.drive)?)
+    write_scene(world, |scene| {
+        let key = scene.joints.key(joint)?;
+        scene.set_joint_drive(key, record(drive, "drive", scene.joints[key].spec.drive)?)
     })
 }
 
@@ -144,7 +144,7 @@ pub unsafe extern "C" fn talus_joint_get_state(
 /// Makes a broken joint hold again.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_joint_repair(world: WorldId, joint: JointId) -> Status {
-    write(world, |w| w.scene.joints.key(joint).map(|key| w.scene.set_broken(key, false)))
+    write_scene(world, |scene| scene.joints.key(joint).map(|key| scene.set_broken(key, false)))
 }
 
 /// Lists the joints on a body, oldest first.

@@ -1,7 +1,7 @@
 //! Moving and pushing bodies.
 
 use super::args::*;
-use super::guard::{call, write};
+use super::guard::{call, write_scene};
 use crate::error::Status;
 use crate::id::{BodyId, WorldId};
 use crate::scene::Velocity;
@@ -11,11 +11,12 @@ use crate::types::{Pose, Position, RadialPush, Vec3};
 /// moves within its weld.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_body_teleport(world: WorldId, body: BodyId, pose: Pose) -> Status {
-    write(world, |w| w.scene.teleport(w.scene.own_body(body)?, w.scene.place(pose, "pose")?))
+    write_scene(world, |scene| scene.teleport(scene.own_body(body)?, scene.place(pose, "pose")?))
 }
 
-/// Gives kinematic bodies the poses to reach in the next step or advance. They push what is in
-/// their way, and then stop. `bodies` and `targets` both have `count` entries.
+/// Gives kinematic bodies the poses to reach in the next step, or by the end of the time given to the
+/// next advance. They push what is in their way, and then stop. `bodies` and `targets`
+/// both have `count` entries.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_body_set_targets(
     world: WorldId,
@@ -25,8 +26,7 @@ pub unsafe extern "C" fn talus_body_set_targets(
     targets: *const Pose,
     target_stride: u32,
 ) -> Status {
-    write(world, |w| {
-        let scene = &mut w.scene;
+    write_scene(world, |scene| {
         let keys =
             array(bodies, count, body_stride, "bodies")?.map(|body| scene.kinematic_body(body))?;
         let targets = array(targets, count, target_stride, "targets")?
@@ -45,18 +45,18 @@ pub extern "C" fn talus_body_set_velocity(
     linear: Vec3,
     angular: Vec3,
 ) -> Status {
-    write(world, |w| {
+    write_scene(world, |scene| {
         let velocity =
             Velocity { linear: linear.checked("linear")?, angular: angular.checked("angular")? };
-        w.scene.set_velocity(w.scene.bodies.key(body)?, velocity)
+        scene.set_velocity(scene.bodies.key(body)?, velocity)
     })
 }
 
 /// Applies an impulse (N·s) at the centre of mass, at once, and wakes the body.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_body_apply_impulse(world: WorldId, body: BodyId, impulse: Vec3) -> Status {
-    write(world, |w| {
-        w.scene.apply_impulse(w.scene.bodies.key(body)?, impulse.checked("impulse")?, None)
+    write_scene(world, |scene| {
+        scene.apply_impulse(scene.bodies.key(body)?, impulse.checked("impulse")?, None)
     })
 }
 
@@ -68,9 +68,9 @@ pub extern "C" fn talus_body_apply_impulse_at(
     impulse: Vec3,
     point: Position,
 ) -> Status {
-    write(world, |w| {
-        let point = w.scene.local_point(point, "point")?;
-        w.scene.apply_impulse(w.scene.bodies.key(body)?, impulse.checked("impulse")?, Some(point))
+    write_scene(world, |scene| {
+        let point = scene.local_point(point, "point")?;
+        scene.apply_impulse(scene.bodies.key(body)?, impulse.checked("impulse")?, Some(point))
     })
 }
 
@@ -81,15 +81,17 @@ pub extern "C" fn talus_body_apply_angular_impulse(
     body: BodyId,
     impulse: Vec3,
 ) -> Status {
-    write(world, |w| {
-        w.scene.apply_angular_impulse(w.scene.bodies.key(body)?, impulse.checked("impulse")?)
+    write_scene(world, |scene| {
+        scene.apply_angular_impulse(scene.bodies.key(body)?, impulse.checked("impulse")?)
     })
 }
 
 /// Applies a force (N) at the centre of mass for the next step, and wakes the body.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_body_apply_force(world: WorldId, body: BodyId, force: Vec3) -> Status {
-    write(world, |w| w.scene.apply_force(w.scene.bodies.key(body)?, force.checked("force")?, None))
+    write_scene(world, |scene| {
+        scene.apply_force(scene.bodies.key(body)?, force.checked("force")?, None)
+    })
 }
 
 /// Applies a force (N) at a point in the world for the next step.
@@ -100,16 +102,18 @@ pub extern "C" fn talus_body_apply_force_at(
     force: Vec3,
     point: Position,
 ) -> Status {
-    write(world, |w| {
-        let point = w.scene.local_point(point, "point")?;
-        w.scene.apply_force(w.scene.bodies.key(body)?, force.checked("force")?, Some(point))
+    write_scene(world, |scene| {
+        let point = scene.local_point(point, "point")?;
+        scene.apply_force(scene.bodies.key(body)?, force.checked("force")?, Some(point))
     })
 }
 
 /// Applies a torque (N·m) about world axes for the next step.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_body_apply_torque(world: WorldId, body: BodyId, torque: Vec3) -> Status {
-    write(world, |w| w.scene.apply_torque(w.scene.bodies.key(body)?, torque.checked("torque")?))
+    write_scene(world, |scene| {
+        scene.apply_torque(scene.bodies.key(body)?, torque.checked("torque")?)
+    })
 }
 
 /// Fills in the size and the defaults.
@@ -125,8 +129,8 @@ pub unsafe extern "C" fn talus_world_apply_radial_push(
     push: *const RadialPush,
     count: *mut u32,
 ) -> Status {
-    write(world, |w| {
-        out(count, "count")?.put(w.scene.push_radially(&record(
+    write_scene(world, |scene| {
+        out(count, "count")?.put(scene.push_radially(&record(
             push,
             "push",
             RadialPush::default(),
@@ -137,11 +141,11 @@ pub unsafe extern "C" fn talus_world_apply_radial_push(
 /// Wakes a body, and so all that it touches.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_body_wake(world: WorldId, body: BodyId) -> Status {
-    write(world, |w| w.scene.bodies.key(body).map(|key| w.scene.wake(key)))
+    write_scene(world, |scene| scene.bodies.key(body).map(|key| scene.wake(key)))
 }
 
 /// Stops a dynamic body. It stays put until something moving touches it or a call wakes it.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_body_sleep(world: WorldId, body: BodyId) -> Status {
-    write(world, |w| w.scene.put_to_sleep(w.scene.bodies.key(body)?))
+    write_scene(world, |scene| scene.put_to_sleep(scene.bodies.key(body)?))
 }

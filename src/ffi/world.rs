@@ -105,7 +105,7 @@ pub unsafe extern "C" fn talus_world_get_stats(world: WorldId, stats: *mut World
     read(world, |w| record_out(stats, "stats")?.put(w.stats()))
 }
 
-/// Moves the point around which the solver works in floats. No coordinate changes. Keep it within
+/// Moves the point around which queries work in floats. No coordinate changes. Keep it within
 /// about 2 km of the action.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_world_recenter(world: WorldId, origin: Position) -> Status {

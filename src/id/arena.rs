@@ -10,6 +10,7 @@ use super::Handle;
 use super::pages::{Pager, Pages};
 use super::serials::Serials;
 use crate::error::{Error, Result, STATUS_FOREIGN_HANDLE, STATUS_STALE_HANDLE};
+use crate::platform::reserve_to_fill;
 use crate::prefetch::{prefetch, prefetch_past};
 
 /// A handle is a slot number in its low bits and a serial number above them.
@@ -139,7 +140,7 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
     }
 
     pub fn reserve(&mut self, count: usize) {
-        self.slots.reserve(count.saturating_sub(self.free.len()));
+        reserve_to_fill(&mut self.slots, count.saturating_sub(self.free.len()));
     }
 
     pub fn insert(&mut self, value: T) -> Key<H> {

@@ -46,6 +46,17 @@ impl<T> Shared<T> {
         prefetch(start, COUNTS + size_of::<Inner<T>>());
     }
 
+    /// Copies the object first, if another uses it too.
+    pub fn make_mut(&mut self) -> &mut T
+    where
+        T: Clone,
+    {
+        if Arc::get_mut(&mut self.0).is_none() {
+            *self = Self::new(T::clone(self));
+        }
+        &mut Arc::get_mut(&mut self.0).expect("it has one user").value
+    }
+
     pub fn has_one_user(&self) -> bool {
         Arc::strong_count(&self.0) == 1
     }

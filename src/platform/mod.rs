@@ -5,18 +5,14 @@
 //! `std::thread::{spawn, current, park}`.
 #![allow(unsafe_code)]
 
-mod allocator;
 mod float_mode;
+mod huge_pages;
 mod locks;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod maths;
 mod scratch_thread;
-#[cfg(all(feature = "allocator", target_os = "linux"))]
-mod unloading;
 
-pub use allocator::Allocator;
 pub use float_mode::StandardFloats;
+pub use huge_pages::reserve_to_fill;
 pub use locks::{Mutex, RwLock};
 pub use scratch_thread::on_scratch_thread;
-#[cfg(all(feature = "allocator", target_os = "linux"))]
-pub use unloading::HeapInUse;

@@ -90,7 +90,7 @@ impl Ignored {
     }
 
     fn reason(&self, scene: &Scene, body: BodyKey) -> Option<Skip> {
-        let owner = || scene.bodies[body].spec.def.owner;
+        let owner = || scene.bodies[body].spec.owner;
         if self.bodies.binary_search(&body).is_ok() {
             Some(Skip::Body)
         } else if !self.families.is_empty()

@@ -76,8 +76,10 @@ impl ProbeShape {
                 let solids: SmallVec<[Solid; 2]> = (scene.colliders_of(*key))
                     .filter(|(_, collider)| collider.spec.role != COLLIDER_ROLE_COMPLEX)
                     .map(|(_, collider)| {
-                        let weld =
-                            scene.bodies[collider.body].weld.filter(|_| collider.body != *key);
+                        let weld = scene.bodies[collider.body]
+                            .weld
+                            .as_ref()
+                            .filter(|_| collider.body != *key);
                         let local =
                             weld.map_or(collider.local, |weld| weld.offset * collider.local);
                         Solid::new(&*collider.shape.geometry.0, &(pose * local))

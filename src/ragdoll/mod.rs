@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::id::{Arena, BodyKey, JointKey, RagdollId, Shared};
 use crate::math::Isometry;
 use crate::scene::{BodySpec, Scene};
+use crate::types::MOBILITY_MOVABLE;
 use crate::types::ragdoll::*;
-use crate::types::{BodyDef, MOBILITY_MOVABLE};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Ragdolls(Arena<RagdollId, Ragdoll>);
@@ -45,14 +45,11 @@ impl Ragdolls {
         let specs = parts().map(|(_, Part { spec, .. })| {
             let has_own = spec.rigid.as_ref().is_some_and(|rigid| rigid.collision.is_some());
             let usual = scene.collision.find_preset("Ragdoll").ok().filter(|_| !has_own);
-            let settings = BodyDef {
-                mobility: MOBILITY_MOVABLE,
-                simulate: (def.mode != RAGDOLL_ANIMATED).into(),
-                owner: def.owner,
-                user_data: def.user_data,
-                ..spec.def
-            };
-            BodySpec { def: settings, preset: preset.or(usual), ..spec.clone() }
+            let (owner, user_data) = (def.owner, def.user_data);
+            let mut spec = BodySpec { owner, user_data, preset: preset.or(usual), ..spec.clone() };
+            spec.def.mobility = MOBILITY_MOVABLE;
+            spec.def.simulate = (def.mode != RAGDOLL_ANIMATED).into();
+            spec
         });
         let placements: Vec<_> = parts()
             .map(|(at, part)| (root * skeleton.bones[at].rest * part.offset).into())

@@ -53,7 +53,7 @@ impl<'a> View<'a> {
             view: self,
             owner,
             family: owner.map(|key| self.scene.family(key)),
-            actor: body.map_or(0, |body| body.spec.def.owner),
+            actor: body.map_or(0, |body| body.spec.owner),
             channel: match def.override_object_type {
                 0 => body.map_or(CHANNEL_PAWN, |body| body.filter.channel),
                 _ => def.object_type,
@@ -77,7 +77,7 @@ impl Onlooker<'_> {
         let (scene, body) = (self.view.scene, collider.body);
         let is_own = || {
             self.family == Some(scene.family(body))
-                || (self.actor != 0 && scene.bodies[body].spec.def.owner == self.actor)
+                || (self.actor != 0 && scene.bodies[body].spec.owner == self.actor)
         };
         collider.indexed
             && collider.filter.in_queries()

@@ -3,25 +3,29 @@
 use std::mem::offset_of;
 use std::ops::Range;
 
-use rapier3d::dynamics::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
-use super::{BodyMass, MassSpec, Placement, RIGIDS, Rigid, Scene};
+use super::targets::Target;
+use super::{BodyMass, BodySettings, MassSpec, Placement, RIGIDS, Rigid, Scene};
 use crate::collision::Filter;
+use crate::dynamics::{Memory, Tuning, spin_from};
 use crate::error::{Error, Result};
 use crate::id::{
     BodyKey, ColliderKey, DestructibleId, GravityKey, Handle, JointKey, PresetKey, Registry, Shared,
 };
 use crate::material::{MATERIALS, Material};
-use crate::math::{Aabb, Isometry, Vector};
+use crate::math::{Isometry, Vector, WorldVector};
 use crate::shape::{SHAPES, Shape};
 use crate::types::*;
 
-/// A def with its handles looked up. The handles inside `def` mean nothing: see `Scene::def`.
+/// A def with its handles looked up. `Scene::def` puts it together again.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct BodySpec {
-    pub def: BodyDef,
+    pub def: BodySettings,
+    pub user_data: u64,
+    pub owner: u64,
     pub shape: Option<Shared<Shape>>,
     pub rigid: Option<Shared<Rigid>>,
     pub material: Option<Material>,
@@ -40,9 +44,9 @@ pub struct Velocity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rest {
     Awake,
-    /// Asleep inside the solver, which will wake it.
+    /// Fell asleep by itself, and wakes with all that it touched then.
     Asleep,
-    /// Asleep outside the solver. It wakes when touched, or when what it rests on goes.
+    /// Asleep with no contacts. It wakes when touched, or when what it rests on goes.
     Parked,
     /// Made asleep. Only a touch or a call wakes it.
     Pinned,
@@ -55,14 +59,6 @@ pub struct Weld {
     pub offset: Isometry,
 }
 
-/// The region around an awake body whose colliders the solver already holds.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Watch {
-    pub bounds: Aabb,
-    pub neighbourhood: u32,
-    pub has_dormant: bool,
-}
-
 /// The fields that every step touches come first, to share cache lines.
 #[derive(Clone, Serialize, Deserialize)]
 #[repr(C)]
@@ -72,29 +68,31 @@ pub struct Body {
     pub previous: Isometry,
     /// A welded body's is unused: see `Scene::velocity`.
     pub velocity: Velocity,
-    /// What floats lost of the position that the host gave.
+    /// What floats lose of its position, now and in `previous`.
     pub(super) residual: Vector,
+    pub(super) previous_residual: Vector,
     pub rest: Rest,
-    /// Whether it has welded members, calming or CCD to see to after each step.
-    pub(super) needs_care: bool,
     /// Whether `weld` is set, where a walk over many bodies finds it sooner.
     pub(super) is_welded: bool,
+    /// Whether `welded` has any, likewise.
+    pub(super) has_members: bool,
+    /// Whether the host or a feature wants its contacts.
+    pub(super) listens: bool,
+    pub(super) dominance: u8,
     /// A welded body has its root's.
     pub motion: Motion,
-    /// The last solver step that moved it.
+    /// The last step that moved it.
     pub(super) seen: u32,
-    /// The last solver step in which it was awake.
-    pub(super) active: u32,
     /// Steps spent awake.
     pub(super) age: u32,
-    pub(super) max_spin: f32,
+    pub(super) tuning: Tuning,
+    pub(super) memory: Memory,
+    /// For the next step.
+    pub(super) force: Vector,
+    pub(super) torque: Vector,
     pub colliders: SmallVec<[ColliderKey; 2]>,
     /// On a root, that of the whole weld. Not kept up on a static body.
     pub mass: BodyMass,
-    pub(super) watch: Option<Watch>,
-    pub(super) solver: Option<RigidBodyHandle>,
-    /// A kinematic copy, which meets the bodies that this one dominates.
-    pub(super) twin: Option<RigidBodyHandle>,
 
     pub spec: BodySpec,
     /// For the colliders that have none of their own.
@@ -104,27 +102,47 @@ pub struct Body {
     /// Whether a feature wants its contacts, whatever the host asks for.
     pub(super) watched: bool,
     pub(super) mass_spec: Option<Box<MassSpec>>,
-    pub weld: Option<Weld>,
+    pub weld: Option<Box<Weld>>,
     /// On a root, all that is welded into it.
-    pub welded: Vec<BodyKey>,
-    pub children: Vec<BodyKey>,
-    pub joints: Vec<JointKey>,
-    pub(super) force: Vector,
-    pub(super) torque: Vector,
-    /// Whether the solver holds a force for it.
-    pub(super) has_solver_force: bool,
-    pub(super) target: Option<Box<Placement>>,
+    pub welded: ThinVec<BodyKey>,
+    pub children: ThinVec<BodyKey>,
+    pub joints: ThinVec<JointKey>,
+    pub(super) target: Option<Box<Target>>,
     /// A kinematic body that keeps its velocity, rather than following targets.
     pub coasts: bool,
     /// The pairs of bodies that it has lately pressed on, with its age at the time.
-    pub(super) touches: Vec<([BodyKey; 2], u32)>,
+    pub(super) touches: ThinVec<([BodyKey; 2], u32)>,
     pub out_of_bounds: bool,
 }
 
+/// Leaves out the def's handles.
+impl From<BodyDef> for BodySpec {
+    fn from(def: BodyDef) -> Self {
+        let (user_data, owner) = (def.user_data, def.owner);
+        let (shape, rigid, material, preset, gravity, parent) = Default::default();
+        Self {
+            def: BodySettings::like(def, &[]),
+            user_data,
+            owner,
+            shape,
+            rigid,
+            material,
+            preset,
+            gravity,
+            parent,
+        }
+    }
+}
+
 impl BodySpec {
+    /// Its def, with every handle null.
+    pub fn plain_def(&self) -> BodyDef {
+        BodyDef { user_data: self.user_data, owner: self.owner, ..*self.def }
+    }
+
     /// The motion that these settings ask for, welds aside.
     pub fn motion(&self) -> Motion {
-        match self.def {
+        match *self.def {
             BodyDef { simulate: 1, start_active_dynamic: 1, .. } => MOTION_DYNAMIC,
             BodyDef { simulate: 0, mobility: MOBILITY_STATIC, .. } => MOTION_STATIC,
             _ => MOTION_KINEMATIC,
@@ -154,7 +172,7 @@ impl BodySpec {
 
 impl Body {
     /// The bytes that a step reads and writes.
-    pub(super) const HOT: Range<usize> = 0..offset_of!(Self, mass.core);
+    pub(super) const HOT: Range<usize> = 0..offset_of!(Self, spec);
 
     #[inline]
     pub(super) fn new(spec: BodySpec, placement: Placement, filter: Filter) -> Self {
@@ -166,33 +184,32 @@ impl Body {
             velocity: Velocity::default(),
             residual: placement.residual,
             rest: if pinned { Rest::Pinned } else { Rest::Awake },
-            needs_care: false,
+            previous_residual: placement.residual,
+            has_members: false,
+            listens: false,
+            dominance: 0,
             is_welded: false,
             motion,
             seen: 0,
-            active: 0,
             age: 0,
-            max_spin: spec.def.max_angular_speed,
+            tuning: Tuning::from(&*spec.def),
+            memory: Memory::default(),
             colliders: SmallVec::new(),
             mass: BodyMass::default(),
-            watch: None,
-            solver: None,
-            twin: None,
             spec,
             filter,
             piece_of: DestructibleId::default(),
             watched: false,
             mass_spec: None,
             weld: None,
-            welded: Vec::new(),
-            children: Vec::new(),
-            joints: Vec::new(),
+            welded: ThinVec::new(),
+            children: ThinVec::new(),
+            joints: ThinVec::new(),
             force: Vector::ZERO,
             torque: Vector::ZERO,
-            has_solver_force: false,
             target: None,
             coasts: false,
-            touches: Vec::new(),
+            touches: ThinVec::new(),
             out_of_bounds: false,
         }
     }
@@ -209,7 +226,7 @@ impl Body {
 
     #[inline]
     pub fn user_data(&self) -> u64 {
-        self.spec.def.user_data
+        self.spec.user_data
     }
 
     #[inline]
@@ -222,8 +239,39 @@ impl Body {
         self.velocity.linear + self.velocity.angular.cross(point - self.center_of_mass())
     }
 
-    pub(super) fn listens(&self) -> bool {
-        self.watched || self.spec.asks_for_hits() || self.spec.def.notify_world_hit == 1
+    #[inline]
+    pub fn placement(&self) -> Placement {
+        Placement { pose: self.pose, residual: self.residual }
+    }
+
+    /// The change of spin that an angular impulse gives it.
+    pub fn spin_from(&self, impulse: Vector) -> Vector {
+        let axes = self.pose.rotation * self.mass.axes;
+        spin_from(axes, self.mass.inertia, self.tuning.free_axes().1, impulse)
+    }
+
+    /// Has it drawn and swept as if the last step had brought it from a pose.
+    pub fn come_from(&mut self, pose: Isometry) {
+        (self.previous, self.previous_residual) = (pose, Vector::ZERO);
+    }
+
+    /// A point of its own frame, as exactly as its position is known.
+    #[inline]
+    pub(super) fn exact_point(&self, local: Vector) -> WorldVector {
+        self.pose.translation.as_dvec3() + (self.residual + self.pose.rotation * local).as_dvec3()
+    }
+
+    #[inline]
+    pub(super) fn exact_center(&self) -> WorldVector {
+        self.exact_point(self.mass.center)
+    }
+
+    /// Copies what a step needs of its settings to where the step reads them.
+    pub(super) fn retune(&mut self) {
+        let def = &*self.spec.def;
+        (self.tuning, self.dominance) = (Tuning::from(def), def.dominance as u8);
+        self.has_members = !self.welded.is_empty();
+        self.listens = self.watched || self.spec.asks_for_hits() || def.notify_world_hit == 1;
     }
 }
 
@@ -259,7 +307,9 @@ impl Scene {
         if let Some(parent) = parent.filter(|_| def.auto_weld == 1) {
             self.check_not_a_piece(parent).map_err(|error| error.at("parent"))?;
         }
-        Ok(BodySpec { def, shape, rigid, material, preset, gravity, parent })
+        let (user_data, owner) = (def.user_data, def.owner);
+        let def = BodySettings::like(def, &self.recent_settings);
+        Ok(BodySpec { def, user_data, owner, shape, rigid, material, preset, gravity, parent })
     }
 
     /// A body's settings as its host sees them.
@@ -275,7 +325,7 @@ impl Scene {
             preset: self.collision.presets.handle_or_null(spec.preset),
             gravity: self.gravity.fields.handle_or_null(spec.gravity),
             parent: self.bodies.handle_or_null(spec.parent),
-            ..spec.def
+            ..spec.plain_def()
         }
     }
 
@@ -290,12 +340,12 @@ impl Scene {
             center_of_mass: self.world_point(root.pose * mass.center),
             mass: mass.mass,
             inertia: mass.inertia.into(),
-            inertia_rotation: match body.weld {
+            inertia_rotation: match &body.weld {
                 Some(weld) => (weld.offset.rotation.inverse() * mass.axes).into(),
                 None => mass.axes.into(),
             },
             stable_id: key.stable_id(),
-            weld_root: self.bodies.handle_or_null(body.weld.map(|weld| weld.root)),
+            weld_root: self.bodies.handle_or_null(body.weld.as_ref().map(|weld| weld.root)),
             destructible: body.piece_of,
             asleep: self.is_asleep(key).into(),
             can_step_up: self.can_step_up(key).into(),

@@ -1,6 +1,5 @@
 //! Colliders: adding and removing them, and keeping the query index true to them.
 
-use rapier3d::geometry::ColliderHandle;
 use serde::{Deserialize, Serialize};
 
 use super::{BodySpec, Change, Rest, RigidCollision, Scene};
@@ -8,17 +7,17 @@ use crate::collision::Filter;
 use crate::error::{Error, Result};
 use crate::id::{BodyKey, ColliderKey, PresetKey, Shared};
 use crate::material::{MATERIALS, Material};
-use crate::math::{Isometry, Matrix, Vector};
+use crate::math::{BoundingVolume, Isometry, Matrix, Vector};
 use crate::shape::{SHAPES, Shape, stretched};
 use crate::spatial::{Index, Tags};
 use crate::types::*;
 
 /// The bits of `Tags::flags`. `responds` and `object` are zero on what queries cannot see.
 pub mod flags {
-    /// Solid and static, and not in the solver.
-    pub const ABSENT: u32 = 1;
-    /// Solid, dynamic and asleep outside the solver.
-    pub const DORMANT: u32 = 2;
+    /// Solid and movable, but not awake.
+    pub const RESTING: u32 = 1;
+    /// Solid, and asleep with no contacts to say what it rests on.
+    pub const PARKED: u32 = 2;
     pub const DYNAMIC: u32 = 4;
     /// Solid and static.
     pub const WALL: u32 = 8;
@@ -64,7 +63,6 @@ pub struct Collider {
     /// Set on this collider alone, over those of its spec and its body.
     applied_material: Option<Material>,
     pub spec: ColliderSpec,
-    pub(super) solver: Option<ColliderHandle>,
 }
 
 /// A collider whose geometry has been scaled and checked, so that adding it cannot fail.
@@ -190,10 +188,10 @@ impl Scene {
         self.detach(key);
     }
 
-    /// A static body's colliders come and go one by one; any other enters the solver afresh.
+    /// A static body's colliders come and go one by one; any other's pairs are made afresh.
     fn begin_collider_edit(&mut self, body: BodyKey) {
         let root = self.root(body);
-        if self.bodies[root].solver.is_some() {
+        if self.has_been_stepped(root) {
             self.withdraw(root);
             self.enlist(root);
         }
@@ -217,7 +215,6 @@ impl Scene {
             material: None,
             applied_material: None,
             spec,
-            solver: None,
         });
         self.bodies[owner].colliders.push(key);
         self.inherit(key);
@@ -249,9 +246,9 @@ impl Scene {
         };
     }
 
-    /// Takes a collider out of the index and the solver, and wakes what rested on it.
+    /// Takes a collider out of the index and its pairs, and wakes what rested on it.
     pub(super) fn unindex(&mut self, key: ColliderKey) {
-        self.dismiss_guest(key);
+        self.drop_pairs(key);
         if self.colliders[key].indexed {
             self.wake_parked_near(key);
             self.colliders[key].indexed = false;
@@ -268,9 +265,6 @@ impl Scene {
         }
         let was_indexed = std::mem::replace(&mut self.colliders[key].indexed, true);
         let (tags, moving) = self.tags(key);
-        if tags.flags & (flags::ABSENT | flags::DORMANT) != 0 {
-            self.neighbourhood = self.neighbourhood.wrapping_add(1);
-        }
         if was_indexed {
             self.index.set_tags(key.slot, tags);
             self.index.set_moving(key.slot, moving);
@@ -278,6 +272,10 @@ impl Scene {
             let Collider { shape, pose, .. } = &self.colliders[key];
             self.index.insert(key.slot, &shape.geometry, pose, tags, moving);
             self.indexed += 1;
+        }
+        if tags.flags & (flags::WALL | flags::RESTING) != 0 && !self.awake.is_empty() {
+            let bounds = self.index.bounds(key.slot);
+            self.newly_still = Some(self.newly_still.map_or(bounds, |all| all.merged(&bounds)));
         }
     }
 
@@ -301,15 +299,15 @@ impl Scene {
         let (filter, root) = (&collider.filter, &self.bodies[self.root(collider.body)]);
         let when = |condition: bool, bits: u32| if condition { bits } else { 0 };
         let wall = collider.is_solid() && root.is_static();
-        let dormant = root.is_dynamic() && matches!(root.rest, Rest::Parked | Rest::Pinned);
+        let rests = collider.is_solid() && !root.is_static() && root.rest != Rest::Awake;
         let tags = Tags {
             responds: when(filter.in_queries(), filter.blocks | filter.overlaps),
             object: when(filter.in_queries(), 1 << filter.channel),
             flags: flags::ANY
                 | when(wall, flags::WALL)
-                | when(wall && collider.solver.is_none(), flags::ABSENT)
+                | when(rests, flags::RESTING)
                 | when(root.is_dynamic(), flags::DYNAMIC)
-                | when(dormant && collider.is_solid(), flags::DORMANT)
+                | when(rests && root.rest == Rest::Parked, flags::PARKED)
                 | when(filter.in_queries() && filter.overlaps != 0, flags::OVERLAPS),
         };
         (tags, !root.is_static() && root.rest == Rest::Awake)

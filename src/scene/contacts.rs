@@ -1,17 +1,16 @@
-//! The contacts of a step, in our terms.
+//! The contacts of a step, as features and hosts see them.
 
-use rapier3d::geometry::{ColliderHandle, ContactManifold, ContactPair, NEW_CONTACT_BIT};
-
-use super::hooks::Label;
-use super::{Scene, Velocity};
+use super::Scene;
+use crate::contact::{Impulses, Pair, Patch};
 use crate::id::{BodyKey, ColliderKey};
-use crate::math::Vector;
-use crate::types::MOTION_KINEMATIC;
+use crate::math::{Vector, WorldVector};
 
 /// A pair that lets go for no more than this many steps is still in the same contact.
 const GRACE_STEPS: u32 = 2;
+/// Two bodies that have pressed on each other are in contact while they stay this near, in metres.
+const GRAZING_GAP: f32 = 0.001;
 /// A kinematic body this near to a static one, in metres, touches it.
-const TOUCH: f32 = 0.005;
+const KINEMATIC_GAP: f32 = 0.005;
 
 /// One patch of contact between two colliders. The first is of the body with the lower key.
 #[derive(Clone, Copy, Debug)]
@@ -29,103 +28,121 @@ pub struct Contact {
     pub friction: Vector,
     /// The second's velocity less the first's, at the point, before the solve.
     pub relative_velocity: Vector,
-    /// Of each side's root, before the solve.
-    pub velocities: [Velocity; 2],
     /// Whether this is the first step in which the two bodies press on each other.
     pub is_new: bool,
 }
 
 impl Scene {
-    pub(super) fn gather_contacts(&mut self) {
-        let mut contacts = std::mem::take(&mut self.contacts);
-        contacts.clear();
-        let narrow_phase = &self.solver.world.narrow_phase;
-        for [a, b] in self.solver.hooks.pressed.lock().drain(..) {
-            if let Some(pair) = narrow_phase.contact_pair(a, b) {
-                self.read_pair(pair, &mut contacts);
-            }
-        }
-        // No force acts between a kinematic and a static body, so rapier reports none.
-        for &root in self.kinematics.as_slice() {
-            if self.bodies[root].velocity != Velocity::default() {
-                (self.pairs_of(root).filter(|pair| !self.has_dynamic_side(pair)))
-                    .for_each(|pair| self.read_pair(pair, &mut contacts));
-            }
-        }
+    /// Sorts the step's contacts, and notes which are new.
+    pub(super) fn take_contacts(&mut self) {
+        let mut contacts = std::mem::take(&mut self.stepper.results.contacts);
         // The sort is stable, and the patches of one pair arrive together and in order.
         contacts.sort_by_key(|contact| (contact.bodies, contact.colliders));
         for group in contacts.chunk_by_mut(|a, b| a.bodies == b.bodies) {
             let is_new = self.note_touch(group[0].bodies);
             group.iter_mut().for_each(|contact| contact.is_new = is_new);
         }
-        self.contacts = contacts;
+        while let Some(pair) = self.stepper.results.grazes.pop() {
+            let keeper = self.keeper_of(pair);
+            let body = &mut self.bodies[keeper];
+            let recent = |(known, then): &&mut (_, u32)| {
+                *known == pair && body.age.wrapping_sub(*then) <= GRACE_STEPS + 1
+            };
+            body.touches.iter_mut().filter(recent).for_each(|(_, then)| *then = body.age);
+        }
+        self.contacts.clear();
+        self.stepper.results.contacts = std::mem::replace(&mut self.contacts, contacts);
     }
 
-    /// All that presses on a body now. A sleeper's contacts keep the impulses of its last step.
+    /// All that presses on a body now. The impulses are those of the forces with which
+    /// its last step ended.
     pub fn contacts_of(&self, root: BodyKey) -> Vec<Contact> {
-        let mut contacts = Vec::new();
-        self.pairs_of(root).for_each(|pair| self.read_pair(pair, &mut contacts));
+        let (pairs, mut contacts) = (&self.stepper.pairs, Vec::new());
+        for (number, _) in self.colliders_of(root).flat_map(|(key, _)| pairs.of(key.slot)) {
+            self.read_pair(&pairs[number], &mut contacts, |patch| {
+                patch.steady_impulses(self.last_dt)
+            });
+        }
         contacts.sort_by_key(|contact| (contact.bodies, contact.colliders));
         contacts
     }
 
-    pub(super) fn is_touching(&self, root: BodyKey) -> bool {
-        self.pairs_of(root).any(|pair| pair.total_impulse_magnitude() > 0.0)
-    }
-
-    fn pairs_of(&self, root: BodyKey) -> impl Iterator<Item = &ContactPair> {
-        (self.colliders_of(root).filter_map(|(_, collider)| collider.solver))
-            .flat_map(|handle| self.solver.world.narrow_phase.contact_pairs_with(handle))
-    }
-
-    pub(super) fn collider_of(&self, handle: ColliderHandle) -> Option<ColliderKey> {
-        let label = Label::from(self.solver.world.colliders.get(handle)?.user_data);
-        Some(self.colliders.at(label.collider)?.0)
-    }
-
-    fn has_dynamic_side(&self, pair: &ContactPair) -> bool {
-        ([pair.collider1, pair.collider2].into_iter().filter_map(|side| self.collider_of(side)))
-            .any(|key| self.bodies[self.colliders[key].body].is_dynamic())
-    }
-
-    fn read_pair(&self, pair: &ContactPair, contacts: &mut Vec<Contact>) {
-        let (Some(first), Some(second)) =
-            (self.collider_of(pair.collider1), self.collider_of(pair.collider2))
-        else {
-            return;
-        };
-        let colliders = [first, second];
-        let bodies = colliders.map(|key| self.colliders[key].body);
-        let roots = bodies.map(|key| &self.bodies[self.root(key)]);
-        let is_solved = roots.iter().any(|root| root.is_dynamic());
-        for manifold in pair.solver_manifolds() {
-            let Some((local_points, impulse, friction)) = patch(manifold, is_solved) else {
-                continue;
+    /// `impulses` is asked once for each patch, if the pair is one that is solved.
+    pub(super) fn read_pair(
+        &self,
+        pair: &Pair,
+        contacts: &mut Vec<Contact>,
+        mut impulses: impl FnMut(&Patch) -> Impulses,
+    ) {
+        let is_solved = self.bodies.at(pair.roots[1]).is_some_and(|(_, root)| root.is_dynamic());
+        for patch in &pair.patches {
+            let Impulses { points, friction } =
+                if is_solved { impulses(patch) } else { Impulses::default() };
+            let weight = |at: usize| match is_solved {
+                true => points[at],
+                false => f32::from(patch.gap(&patch.points[at]) <= KINEMATIC_GAP),
             };
-            let point = (self.colliders[first].pose * local_points[0])
-                .midpoint(self.colliders[second].pose * local_points[1]);
-            let contact = Contact {
-                bodies,
-                colliders,
-                local_points,
-                point,
-                normal: manifold.data.normal,
-                impulse,
-                friction,
-                relative_velocity: roots[1].velocity_at(point) - roots[0].velocity_at(point),
-                velocities: roots.map(|root| root.velocity),
-                is_new: false,
-            };
-            contacts.push(if bodies[0] < bodies[1] { contact } else { contact.flipped() });
+            if let Some(contact) = self.contact(pair, patch, weight) {
+                let contact = Contact { impulse: points.iter().sum(), friction, ..contact };
+                contacts.push(if contact.bodies[0] < contact.bodies[1] {
+                    contact
+                } else {
+                    contact.flipped()
+                });
+            }
         }
+    }
+
+    /// The two bodies of a pair, in order, if they touch.
+    pub(super) fn graze(&self, pair: &Pair) -> Option<[BodyKey; 2]> {
+        let touches =
+            |patch: &Patch| patch.points().iter().any(|point| patch.gap(point) <= GRAZING_GAP);
+        let [a, b] =
+            pair.colliders.map(|slot| self.colliders.at(slot).map(|(_, collider)| collider.body));
+        Some([a.min(b)?, a.max(b)?]).filter(|_| pair.patches.iter().any(touches))
+    }
+
+    /// At the weighted middle of a patch's points, with the sides in the pair's order and no impulse.
+    pub(super) fn contact(
+        &self,
+        pair: &Pair,
+        patch: &Patch,
+        weight: impl Fn(usize) -> f32,
+    ) -> Option<Contact> {
+        let (mut arm, mut total) = (Vector::ZERO, 0.0);
+        for (at, point) in patch.points().iter().enumerate() {
+            (arm, total) = (arm + point.arm * weight(at), total + weight(at));
+        }
+        let arm = (total > 0.0).then(|| arm / total)?;
+        let sides = [self.colliders.at(pair.colliders[0])?, self.colliders.at(pair.colliders[1])?];
+        let roots = [self.bodies.at(pair.roots[0])?.1, self.bodies.at(pair.roots[1])?.1];
+        let center = if pair.is_static { WorldVector::ZERO } else { roots[0].exact_center() };
+        // They differ if the two met within the step.
+        let points =
+            [(center + (arm + patch.offset).as_dvec3()).as_vec3(), roots[1].center_of_mass() + arm];
+        Some(Contact {
+            bodies: sides.map(|(_, collider)| collider.body),
+            colliders: sides.map(|(key, _)| key),
+            local_points: [0, 1]
+                .map(|side| sides[side].1.pose.inverse_transform_point(points[side])),
+            point: points[0],
+            normal: patch.normal,
+            impulse: 0.0,
+            friction: Vector::ZERO,
+            relative_velocity: roots[1].velocity_at(points[1]) - roots[0].velocity_at(points[0]),
+            is_new: false,
+        })
+    }
+
+    /// The root that remembers a contact, which is never static.
+    fn keeper_of(&self, pair: [BodyKey; 2]) -> BodyKey {
+        let [a, b] = pair.map(|key| self.root(key));
+        if self.bodies[a].motion >= self.bodies[b].motion { a } else { b }
     }
 
     /// Returns whether the contact is new. Age counts only steps awake, so sleep does not end one.
     fn note_touch(&mut self, pair: [BodyKey; 2]) -> bool {
-        let roots = pair.map(|key| self.root(key));
-        let rank = |key: &BodyKey| self.bodies[*key].motion;
-        let keeper = if rank(&roots[0]) >= rank(&roots[1]) { roots[0] } else { roots[1] };
-        debug_assert!(rank(&keeper) >= MOTION_KINEMATIC);
+        let keeper = self.keeper_of(pair);
         let body = &mut self.bodies[keeper];
         let age = body.age;
         let mut is_new = true;
@@ -145,34 +162,7 @@ impl Contact {
         self.bodies.reverse();
         self.colliders.reverse();
         self.local_points.reverse();
-        self.velocities.reverse();
         (self.normal, self.friction) = (-self.normal, -self.friction);
         Self { relative_velocity: -self.relative_velocity, ..self }
     }
-}
-
-/// The middle of a manifold's load in each collider's frame, its impulse, and its friction.
-fn patch(manifold: &ContactManifold, is_solved: bool) -> Option<([Vector; 2], f32, Vector)> {
-    let (mut points, mut total, mut friction) = ([Vector::ZERO; 2], 0.0, Vector::ZERO);
-    for solved in &manifold.data.solver_contacts {
-        let point = manifold.points.get((solved.contact_id[0] & !NEW_CONTACT_BIT) as usize)?;
-        let weight = if is_solved { point.data.impulse } else { f32::from(point.dist <= TOUCH) };
-        points[0] += point.local_p1 * weight;
-        points[1] += point.local_p2 * weight;
-        total += weight;
-        // Each point holds a copy of the whole manifold's friction.
-        friction = -point.data.warmstart_tangent_world;
-    }
-    if total <= 0.0 {
-        return None;
-    }
-    // Only the last substep's friction is kept in world axes, so it is scaled as the pressure is.
-    let last: f32 = manifold.points.iter().map(|point| point.data.warmstart_impulse).sum();
-    let friction = if is_solved && last > 0.0 { friction * (total / last) } else { Vector::ZERO };
-    let poses = [manifold.subshape_pos1(), manifold.subshape_pos2()];
-    let points = [0, 1].map(|side| {
-        let point = points[side] / total;
-        poses[side].map_or(point, |pose| pose * point)
-    });
-    Some((points, if is_solved { total } else { 0.0 }, friction))
 }

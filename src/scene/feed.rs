@@ -7,7 +7,7 @@ use crate::types::MovedBody;
 
 /// How many bodies ahead the cache is asked for.
 const LOOK_AHEAD: usize = 12;
-const USER_DATA: usize = offset_of!(Body, spec.def.user_data);
+const USER_DATA: usize = offset_of!(Body, spec.user_data);
 
 impl Scene {
     /// Their interpolated poses change with every frame, whether or not it takes a step.

@@ -1,7 +1,5 @@
 //! Changes to who collides with whom, which take effect at once.
 
-use std::sync::Arc;
-
 use super::{BodySpec, Change, Collider, RigidCollision, Scene, flags};
 use crate::collision::{Filter, Settings};
 use crate::error::{Error, Result};
@@ -95,7 +93,7 @@ impl Scene {
         }
     }
 
-    /// Has the solver filter a body's pairs again.
+    /// Has the next step find a body's pairs again.
     fn reenter(&mut self, key: BodyKey) {
         let root = self.root(key);
         self.withdraw(root);
@@ -111,11 +109,11 @@ impl Scene {
             return Err(Error::invalid("a body cannot ignore itself"));
         }
         if self.ignores(a, b) != ignored {
-            let pairs = Arc::make_mut(&mut self.ignored);
+            let pairs = &mut self.ignored;
             for pair in [(a.slot, b.slot), (b.slot, a.slot)] {
                 let _ = if ignored { pairs.insert(pair) } else { pairs.remove(&pair) };
             }
-            // One side is enough for the solver, and a floor would wake all that stands on it.
+            // One side is enough, and a floor would wake all that stands on it.
             for key in [a, b] {
                 match self.bodies[key].is_static() {
                     true => self.changes.push((key, Change::Edited)),
@@ -139,7 +137,7 @@ impl Scene {
 
     pub(super) fn stop_ignoring(&mut self, key: BodyKey) {
         for other in self.ignored_by(key).collect::<Vec<_>>() {
-            let pairs = Arc::make_mut(&mut self.ignored);
+            let pairs = &mut self.ignored;
             pairs.remove(&(key.slot, other.slot));
             pairs.remove(&(other.slot, key.slot));
         }

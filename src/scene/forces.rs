@@ -1,4 +1,4 @@
-//! Gravity fields in a scene, and the forces that each step hands to the solver.
+//! Gravity fields in a scene.
 
 use super::Scene;
 use crate::error::Result;
@@ -68,14 +68,27 @@ impl Scene {
     pub fn gravity_on(&self, key: BodyKey, point: Vector) -> Vector {
         let root = self.root(key);
         let gravity = self.special_gravity_at(root, point).unwrap_or(self.gravity.default);
-        gravity * super::solver::gravity_scale(&self.bodies[root].spec.def)
+        gravity * self.bodies[root].tuning.gravity_scale
+    }
+
+    pub(super) fn has_special_gravity(&self) -> bool {
+        !self.gravity.fields.is_empty() || !self.host_gravity.is_empty()
+    }
+
+    /// The field that a body feels at a point, if its pull changes from place to place.
+    pub(super) fn varying_field(&self, key: BodyKey, point: Vector) -> Option<GravityKey> {
+        let varies = |field: &Field| {
+            !field.orphaned && matches!(field.def.kind, GRAVITY_SPHERE | GRAVITY_CUBE)
+        };
+        let field = self.field_of(key, point).filter(|_| !self.host_gravity.contains_key(&key));
+        field.filter(|&field| self.gravity.fields.get(field).is_some_and(varies))
     }
 
     fn field_of(&self, key: BodyKey, point: Vector) -> Option<GravityKey> {
         self.bodies[key].spec.gravity.or_else(|| self.gravity.volume_at(point, Some(key)))
     }
 
-    /// `None` is the world's gravity, which the solver applies by itself.
+    /// `None` is the world's gravity.
     fn special_gravity_at(&self, key: BodyKey, point: Vector) -> Option<Vector> {
         let from_field = || self.gravity.pull(self.field_of(key, point), point);
         self.host_gravity.get(&key).copied().or_else(from_field)
@@ -158,30 +171,6 @@ impl Scene {
             if noticed {
                 field.announced = frame;
                 self.wake_bodies_of(key);
-            }
-        }
-    }
-
-    /// A sleeper keeps its field's force in the solver, which may wake it in the middle of a step.
-    pub(super) fn apply_forces(&mut self) {
-        if !self.gravity.fields.is_empty() || !self.host_gravity.is_empty() {
-            for &key in self.awake.as_slice() {
-                if self.bodies[key].is_dynamic() {
-                    self.forced.insert(key);
-                }
-            }
-        }
-        for at in (0..self.forced.len()).rev() {
-            let key = self.forced.as_slice()[at];
-            let gravity = self.special_gravity(key);
-            let body = &mut self.bodies[key];
-            let pushed = gravity.is_some() || (body.force, body.torque) != Default::default();
-            if pushed || body.has_solver_force {
-                self.solver.set_forces(body, gravity);
-            }
-            (body.force, body.torque, body.has_solver_force) = (Vector::ZERO, Vector::ZERO, pushed);
-            if !pushed {
-                self.forced.remove(key);
             }
         }
     }

@@ -29,7 +29,7 @@ pub struct Batch<'a> {
 
 impl Fittings {
     fn of(spec: &mut BodySpec) -> Result<Self> {
-        if spec.def.simulate == 1 {
+        if spec.def.simulate == 1 && spec.def.mobility != MOBILITY_MOVABLE {
             spec.def.mobility = MOBILITY_MOVABLE;
         }
         let is_plane = spec.shape.as_ref().is_some_and(|shape| shape.kind() == SHAPE_PLANE);
@@ -137,7 +137,11 @@ impl Scene {
     }
 
     #[inline]
-    fn commit(&mut self, spec: BodySpec, fittings: &Fittings, placement: Placement) -> BodyKey {
+    fn commit(&mut self, mut spec: BodySpec, fittings: &Fittings, placement: Placement) -> BodyKey {
+        if !self.recent_settings.iter().any(|recent| spec.def.share(recent)) {
+            self.recent_settings.truncate(self.recent_settings.inline_size() - 1);
+            self.recent_settings.insert(0, spec.def.clone());
+        }
         let (filter, parent) = (self.filter_for(&spec, None), spec.parent);
         let key = self.bodies.insert_with(|_| Body::new(spec, placement, filter));
         self.attach_all(key, fittings);
@@ -166,13 +170,14 @@ impl Scene {
         self.delist(key);
         self.stop_ignoring(key);
         self.host_gravity.remove(&key);
+        self.capped.remove(key);
         self.moved.remove(key);
         self.stale_mass.remove(key);
         self.bodies.remove(key);
         self.changes.push((key, Change::Destroyed));
     }
 
-    /// Gives a body new settings. It stays in the solver unless the change is one of structure.
+    /// Gives a body new settings. It keeps its contacts unless the change is one of structure.
     pub fn set_spec(&mut self, key: BodyKey, mut spec: BodySpec) -> Result {
         self.check_parent(key, spec.parent)?;
         let fittings = Fittings::of(&mut spec)?;
@@ -199,6 +204,7 @@ impl Scene {
         self.set_parent(key, spec.parent);
         self.bodies[key].filter = self.filter_for(&spec, Some(self.bodies[key].filter));
         self.bodies[key].spec = spec;
+        self.bodies[key].retune();
         if rescaled {
             for (collider, fitted) in refitted {
                 self.refit(collider, fitted);
@@ -218,7 +224,9 @@ impl Scene {
         if structural || physical {
             let root = self.root(key);
             self.stale_mass.insert(root);
-            self.reconfigure(root);
+            let body = &mut self.bodies[root];
+            body.velocity = body.allowed(body.velocity);
+            self.disturb(root);
         }
         Ok(())
     }
@@ -244,9 +252,15 @@ impl Scene {
     /// Puts a body's contacts in `Scene::contacts`, whatever the host asks for.
     pub fn watch_contacts(&mut self, key: BodyKey, watched: bool) {
         if std::mem::replace(&mut self.bodies[key].watched, watched) != watched {
-            self.withdraw(key);
-            self.enlist(key);
+            self.bodies[key].retune();
+            // Kinematic bodies look for it again.
+            self.reindex(key);
         }
+    }
+
+    /// Has each step ask its `Caps` before anything presses on this body, while it is static.
+    pub fn cap_contacts(&mut self, key: BodyKey, capped: bool) {
+        self.capped.set(key, capped);
     }
 
     fn refit(&mut self, key: ColliderKey, fitted: Fitted) {
@@ -268,11 +282,48 @@ impl Scene {
         self.bodies[key].colliders.rotate_right(count);
     }
 
-    /// Puts a root that is outside the solver into the sets and the index that its state calls for.
+    /// Whether a step may have left a movable root with pairs of its own.
+    pub(super) fn has_been_stepped(&self, root: BodyKey) -> bool {
+        self.bodies[root].rest == Rest::Asleep
+            || (self.awake.contains(root) && !self.arrivals.contains(root))
+    }
+
+    /// Ends the contacts of a root and its members, before an edit. Follow it with `enlist`.
+    pub(super) fn withdraw(&mut self, root: BodyKey) {
+        self.loosen_joints_of(root);
+        self.each_collider(root, Self::drop_pairs);
+        if self.bodies[root].rest == Rest::Asleep {
+            self.set_rest(root, Rest::Awake);
+        }
+    }
+
+    /// Has the next step find a movable root's pairs afresh.
+    pub(super) fn renew_pairs(&mut self, root: BodyKey) {
+        self.each_collider(root, Self::drop_pairs);
+        match self.awake.contains(root) {
+            true => self.arrivals.insert(root),
+            false => self.reindex(root),
+        }
+    }
+
+    /// Wakes what it touched.
+    pub(super) fn drop_pairs(&mut self, key: ColliderKey) {
+        self.stepper.broad_phase.remove(key.slot);
+        while let Some(pair) = self.stepper.take_pair(key.slot) {
+            for root in pair.roots.into_iter().filter(|_| pair.is_linked) {
+                if let Some((root, _)) = self.bodies.at(root).filter(|(_, body)| body.is_dynamic())
+                {
+                    self.disturb(root);
+                }
+            }
+        }
+    }
+
+    /// Puts a root that has no pairs into the sets and the index that its state calls for.
     pub(super) fn enlist(&mut self, root: BodyKey) {
         self.adopt_motion(root);
         self.delist(root);
-        self.refresh_care(root);
+        self.bodies[root].retune();
         let body = &self.bodies[root];
         if !body.is_static() && self.takes_part(root) {
             match body.rest {
@@ -285,8 +336,8 @@ impl Scene {
     }
 
     pub(super) fn delist(&mut self, root: BodyKey) {
-        let Self { awake, sleepers, arrivals, forced, driven, kinematics, .. } = self;
-        for set in [awake, sleepers, arrivals, forced, driven, kinematics] {
+        let Self { awake, sleepers, arrivals, driven, kinematics, .. } = self;
+        for set in [awake, sleepers, arrivals, driven, kinematics] {
             set.remove(root);
         }
     }
@@ -310,7 +361,7 @@ impl Scene {
             let pinned = motion == MOTION_DYNAMIC && body.spec.def.start_awake == 0;
             body.rest = if pinned { Rest::Pinned } else { Rest::Awake };
             (body.target, body.coasts) = (None, false);
-            (body.force, body.torque) = Default::default();
+            (body.force, body.torque, body.memory) = Default::default();
             if motion != MOTION_DYNAMIC || pinned {
                 body.velocity = Default::default();
             }
@@ -352,13 +403,13 @@ fn gives_other_colliders(old: &BodySpec, new: &BodySpec) -> bool {
         || (swaps && old.def.simulate != new.def.simulate)
 }
 
-/// Whether the solver's colliders, or the body's place in it, would differ.
+/// Whether its pairs would differ.
 fn changes_structure(old: &BodySpec, new: &BodySpec) -> bool {
     let structure = |spec: &BodySpec| {
         let def = &spec.def;
-        let switches = [def.enabled, def.always_create_physics_state, def.notify_world_hit];
+        let switches = [def.enabled, def.always_create_physics_state];
         let weld = spec.parent.filter(|_| def.auto_weld == 1);
-        (spec.motion(), spec.preset, spec.asks_for_hits(), weld, def.dominance, switches)
+        (spec.motion(), spec.preset, weld, def.dominance, switches)
     };
     structure(old) != structure(new) || differ(&old.material, &new.material)
 }

@@ -1,4 +1,4 @@
-//! A body's mass, worked out by us: the solver's colliders weigh nothing.
+//! A body's mass, centre and inertia.
 
 use std::ops::Add;
 
@@ -77,12 +77,6 @@ impl BodyMass {
         let inertia = turn * Matrix::from_diagonal(self.inertia.map(bounded)) * turn.transpose();
         Mass { mass: bounded(self.mass), center: self.center, inertia }
     }
-
-    /// The change of spin that an angular impulse gives a body turned by `rotation`.
-    pub fn spin_from(&self, rotation: Rotation, impulse: Vector) -> Vector {
-        let axes = rotation * self.axes;
-        axes * (axes.inverse() * impulse / self.inertia)
-    }
 }
 
 impl Scene {
@@ -109,9 +103,9 @@ impl Scene {
             let mass = self.weigh(root);
             let body = &mut self.bodies[root];
             body.velocity.linear = body.velocity_at(body.pose * mass.center);
-            body.mass = mass;
-            body.watch = None;
-            self.solver.set_mass(body);
+            if std::mem::replace(&mut body.mass, mass).center != mass.center {
+                self.each_collider(root, |scene, key| scene.stepper.pairs.expire(key.slot));
+            }
         }
         self.stale_mass.clear();
     }
@@ -216,6 +210,6 @@ impl Scene {
 
     /// Where a body is in the frame of its weld's root.
     pub(super) fn offset(&self, key: BodyKey) -> Isometry {
-        self.bodies[key].weld.map_or(Isometry::IDENTITY, |weld| weld.offset)
+        self.bodies[key].weld.as_ref().map_or(Isometry::IDENTITY, |weld| weld.offset)
     }
 }

@@ -1,21 +1,12 @@
-//! Bodies and colliders, and the solver behind them.
-//!
-//! The records here are the truth that hosts and queries read. Rapier is handed a body only while
-//! it is awake, and a static collider only once something awake comes near.
+//! Bodies, colliders and joints: one record for each, which calls, queries and the step all read.
 
-mod bearing_points;
 mod body;
 mod collider;
 mod contacts;
 mod crowd;
-mod dispatch;
-mod face;
-mod false_depths;
 mod feed;
 mod filtering;
-mod flat_spots;
 mod forces;
-mod hooks;
 mod joint;
 mod lifecycle;
 mod mass;
@@ -23,23 +14,19 @@ mod motion;
 mod origin;
 mod pushes;
 mod readback;
-mod residency;
 mod rewind;
 mod rigid;
-mod rolling;
-mod seams;
+mod settings;
 mod sleep;
-mod solver;
-mod tunnelling;
+mod stepper;
+mod targets;
 mod vetting;
 mod weld;
-mod whole_faces;
-mod wide_faces;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub use body::{Body, BodySpec, Rest, Velocity, Weld};
 pub use collider::{Collider, ColliderSpec, flags};
@@ -49,12 +36,13 @@ pub use mass::{BodyMass, MassSpec};
 pub use origin::Placement;
 pub use rewind::SavedScene;
 pub use rigid::{RIGIDS, Rigid, RigidCollision};
-pub use solver::Solver;
+pub use settings::BodySettings;
+pub use stepper::{Caps, StepSettings, Stepper};
 
 use crate::collision::Settings;
 use crate::gravity::Gravity;
 use crate::id::{Arena, BodyId, BodyKey, ColliderId, JointId, KeySet};
-use crate::math::{Vector, WorldVector};
+use crate::math::{Aabb, Vector, WorldVector};
 use crate::spatial::Index;
 
 /// What a call, rather than a step, did to a body.
@@ -104,42 +92,35 @@ pub struct Scene {
     /// The joints with an end on a piece of a destructible.
     pub chunk_joints: KeySet<JointId>,
 
-    solver: Box<Solver>,
+    stepper: Stepper,
     /// How many colliders the index holds.
     indexed: usize,
-    /// Solver steps taken.
+    /// Steps taken, and the length of the last.
     tick: u32,
+    last_dt: f32,
+    /// The settings of the last few bodies that were made, for the next to share.
+    recent_settings: SmallVec<[BodySettings; 4]>,
     // The sets below hold the roots of welds, and only those that are enabled.
     awake: KeySet<BodyId>,
     /// Dynamic and asleep, but not pinned.
     sleepers: KeySet<BodyId>,
-    /// Awake, and to enter the solver at the next step.
+    /// Awake, and to enter the broad phase at the next step.
     arrivals: KeySet<BodyId>,
-    /// With a force to apply, or one to take back.
-    forced: KeySet<BodyId>,
     /// With a kinematic target.
     driven: KeySet<BodyId>,
     /// Kinematic and awake.
     kinematics: KeySet<BodyId>,
-    /// With a twin, unless they have since left the solver.
-    twinned: KeySet<BodyId>,
+    /// With a cap on the impulse of their contacts.
+    capped: KeySet<BodyId>,
     #[serde(skip)]
     stale_mass: KeySet<BodyId>,
-    /// Outside the solver, with an end that is awake.
+    /// To be bound at the next step.
     loose_joints: KeySet<JointId>,
-    /// In the solver and awake, with a stop to set or a strength to test in every step.
-    tended_joints: KeySet<JointId>,
-    /// Static colliders that the solver holds.
-    guests: KeySet<ColliderId>,
-    /// Changes whenever an awake body may have gained a neighbour that it does not know of.
-    neighbourhood: u32,
+    /// Around all that has become static or asleep since the last step, other than by itself.
+    newly_still: Option<Aabb>,
     host_gravity: BTreeMap<BodyKey, Vector>,
-    /// Pairs of body slots, in both orders. A background step reads them too.
-    ignored: Arc<BTreeSet<(u32, u32)>>,
-    #[serde(skip)]
-    scratch: Vec<u32>,
-    #[serde(skip)]
-    results: Vec<readback::Solved>,
+    /// Pairs of body slots, in both orders.
+    ignored: BTreeSet<(u32, u32)>,
 }
 
 impl Scene {
@@ -162,44 +143,25 @@ impl Scene {
 
     /// Whether a step would have nothing to solve.
     pub fn is_idle(&self) -> bool {
-        self.awake.is_empty() && !self.solver.has_edits()
+        self.awake.is_empty()
     }
 
-    /// Everything before the solver. Kinematic targets are reached in `steps_left` steps.
-    pub fn prepare(&mut self, dt: f32, steps_left: u32) {
-        self.admit_arrivals();
-        self.drive_kinematics(dt, steps_left);
+    /// Everything before the stepper.
+    pub fn prepare(&mut self, dt: f32) {
+        self.drive_kinematics(dt);
         self.bind_joints();
-        self.admit_neighbours(dt);
-        // A touch may wake a body, its joints others, and those touch more.
-        while self.bind_joints() {
-            self.admit_neighbours(dt);
-        }
-        self.set_stops(dt);
-        self.apply_forces();
-        self.sync_twins();
-        self.solver.set_step(dt, self.gravity.default, self.ignored.clone());
     }
 
-    pub fn solve(&mut self) {
-        self.solver.solve();
+    /// The stepper works apart from the scene, which it only reads. Give it back to `finish`.
+    pub fn take_stepper(&mut self) -> Stepper {
+        std::mem::take(&mut self.stepper)
     }
 
-    /// Lends the solver to a background step. Until it is back, only queries may run.
-    pub fn lend_solver(&mut self) -> Box<Solver> {
-        std::mem::take(&mut self.solver)
-    }
-
-    pub fn return_solver(&mut self, solver: Box<Solver>) {
-        self.solver = solver;
-    }
-
-    /// Everything after the solver.
-    pub fn finish(&mut self, dt: f32) {
-        self.tick = self.tick.wrapping_add(1);
-        // Contacts come first, while the records still hold the velocities from before the solve.
-        self.gather_contacts();
-        self.find_breaks(dt);
+    /// Everything after the stepper.
+    pub fn finish(&mut self, stepper: Stepper, dt: f32) {
+        (self.stepper, self.tick, self.last_dt) = (stepper, self.tick.wrapping_add(1), dt);
+        self.take_contacts();
+        self.take_joint_loads();
         self.read_back(dt);
         self.break_joints();
     }
@@ -208,9 +170,9 @@ impl Scene {
         self.indexed
     }
 
-    /// How many bodies and colliders the solver holds.
+    /// How many bodies and colliders are in the solver and the broad phase.
     pub fn solver_counts(&self) -> (usize, usize) {
-        (self.solver.world.bodies.len(), self.solver.world.colliders.len())
+        (self.awake.len() - self.arrivals.len(), self.stepper.broad_phase.proxies().len())
     }
 
     /// Makes a restored scene take the place of `replaced`.
@@ -220,7 +182,6 @@ impl Scene {
         self.joints.succeed(&replaced.joints, same_world);
         self.collision.presets.succeed(&replaced.collision.presets, same_world);
         self.gravity.fields.succeed(&replaced.gravity.fields, same_world);
-        self.solver.revive();
         self.rebuild_index();
         for (key, _) in self.bodies.iter() {
             self.moved.insert(key);

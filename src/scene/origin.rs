@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Rest, Scene};
+use super::{Body, Scene};
 use crate::error::{Error, Result};
 use crate::math::{Isometry, Vector, WorldVector};
 use crate::types::{Pose, Position};
@@ -24,8 +24,28 @@ impl From<Isometry> for Placement {
 }
 
 impl Placement {
+    #[inline]
+    pub(super) fn position(&self) -> WorldVector {
+        self.pose.translation.as_dvec3() + self.residual.as_dvec3()
+    }
+
+    /// Where a pose within this one is.
+    pub(super) fn then(mut self, inner: &Isometry) -> Self {
+        let offset = self.pose.rotation * inner.translation;
+        self.pose.rotation *= inner.rotation;
+        self.shifted(offset.as_dvec3())
+    }
+
+    /// A share of the way to another.
+    #[inline]
+    pub(super) fn blended(mut self, other: &Self, share: f32) -> Self {
+        self.pose.rotation = self.pose.rotation.slerp(other.pose.rotation, share);
+        self.shifted((other.position() - self.position()) * f64::from(share))
+    }
+
+    #[inline]
     pub(super) fn shifted(mut self, shift: WorldVector) -> Self {
-        let exact = self.pose.translation.as_dvec3() + self.residual.as_dvec3() + shift;
+        let exact = self.position() + shift;
         self.pose.translation = exact.as_vec3();
         self.residual = (exact - self.pose.translation.as_dvec3()).as_vec3();
         self
@@ -58,13 +78,13 @@ impl Scene {
     /// A body's pose `fraction` of the way through the last step.
     #[inline]
     pub fn interpolated_pose(&self, body: &Body, fraction: f32) -> Pose {
-        if fraction == 1.0 || body.previous == body.pose {
+        if fraction == 1.0 || (body.previous, body.previous_residual) == (body.pose, body.residual)
+        {
             return self.world_pose(body);
         }
-        let (from, to) = (&body.previous, &body.pose);
-        let position = from.translation.lerp(to.translation, fraction);
-        let pose = Isometry::from_parts(position, from.rotation.slerp(to.rotation, fraction));
-        self.world_pose_of(&pose, Vector::ZERO)
+        let from = Placement { pose: body.previous, residual: body.previous_residual };
+        let Placement { pose, residual } = from.blended(&body.placement(), fraction);
+        self.world_pose_of(&pose, residual)
     }
 
     #[inline]
@@ -82,30 +102,24 @@ impl Scene {
         }
         self.origin = origin;
         self.shift_joints(shift);
-        // The solver's trees and cached contacts cannot be shifted, so it starts afresh.
-        *self.solver = Default::default();
-        self.guests.clear();
+        self.stepper.pairs.shift(shift);
+        self.stepper.broad_phase = Default::default();
+        self.newly_still = None;
         for (_, body) in self.bodies.iter_mut() {
-            let placement = Placement { pose: body.pose, residual: body.residual }.shifted(shift);
-            let behind = body.previous.translation - body.pose.translation;
-            body.previous.translation = placement.pose.translation + behind;
-            (body.pose, body.residual) = (placement.pose, placement.residual);
-            body.target = body.target.take().map(|target| Box::new(target.shifted(shift)));
-            (body.solver, body.twin, body.watch, body.has_solver_force) = (None, None, None, false);
-            if body.rest == Rest::Asleep {
-                body.rest = if body.is_dynamic() { Rest::Parked } else { Rest::Awake };
+            let before = Placement { pose: body.previous, residual: body.previous_residual };
+            Placement { pose: body.previous, residual: body.previous_residual } =
+                before.shifted(shift);
+            Placement { pose: body.pose, residual: body.residual } =
+                body.placement().shifted(shift);
+            if let Some(target) = &mut body.target {
+                target.placement = target.placement.shifted(shift);
             }
         }
         for (_, collider) in self.colliders.iter_mut() {
             collider.pose = self.bodies[collider.body].pose * collider.local;
-            collider.solver = None;
         }
         self.rebuild_index();
-        for key in self.bodies.keys() {
-            if self.bodies[key].weld.is_none() {
-                self.enlist(key);
-            }
-        }
+        self.arrivals = self.awake.clone();
         for (_, field) in self.gravity.fields.iter_mut() {
             field.announced.translation += shift.as_vec3();
         }

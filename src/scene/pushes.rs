@@ -37,7 +37,6 @@ impl Scene {
             let body = &mut self.bodies[root];
             body.force += force;
             body.torque += (point - body.center_of_mass()).cross(force);
-            self.forced.insert(root);
         }
     }
 
@@ -113,10 +112,9 @@ impl Scene {
 
     fn kicked(&self, root: BodyKey, linear: Vector, angular: Vector) -> Velocity {
         let body = &self.bodies[root];
-        let spin = body.mass.spin_from(body.pose.rotation, angular * body.free_axes().1);
         Velocity {
             linear: body.velocity.linear + linear / body.mass.mass,
-            angular: body.velocity.angular + spin,
+            angular: body.velocity.angular + body.spin_from(angular),
         }
     }
 
@@ -131,7 +129,6 @@ impl Scene {
             let body = &mut self.bodies[root];
             body.force += force;
             body.torque += torque;
-            self.forced.insert(root);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::mem::swap;
 
-use super::readback::Solved;
 use super::{Body, Collider, Contact, Joint, Scene};
 use crate::id::{Arena, BodyId, BodyKey, ColliderId, JointId, KeySet, SavedArena};
 use crate::spatial::Index;
@@ -24,7 +23,6 @@ struct Bulk {
     index: Index,
     moved: KeySet<BodyId>,
     contacts: Vec<Contact>,
-    results: Vec<Solved>,
 }
 
 impl Scene {
@@ -35,7 +33,6 @@ impl Scene {
         swap(&mut self.index, &mut bulk.index);
         swap(&mut self.moved, &mut bulk.moved);
         swap(&mut self.contacts, &mut bulk.contacts);
-        swap(&mut self.results, &mut bulk.results);
     }
 
     pub fn save(&mut self) -> SavedScene {
@@ -51,17 +48,20 @@ impl Scene {
 
     pub fn rewind(&mut self, saved: &SavedScene) {
         let was_translated = self.origin != saved.rest.origin;
-        let scratch = self.solver.pass_scratch_to(&saved.rest.solver);
-        let replaced = self.lend_solver();
+        let mut replaced = self.take_stepper();
         let rewind_bulk = || {
             let (bodies, colliders) = self.rewind_records(saved);
             self.mend_index(&bodies, colliders);
         };
-        let (mut rest, _) =
-            rayon::join(|| saved.rest.clone(), || rayon::join(rewind_bulk, || replaced.discard()));
+        let copy_rest = || {
+            let mut rest = saved.rest.clone();
+            rest.stepper.adopt_memory(&mut replaced);
+            drop(replaced);
+            rest
+        };
+        let (mut rest, ()) = rayon::join(copy_rest, rewind_bulk);
         rest.collision.presets.succeed(&self.collision.presets, true);
         rest.gravity.fields.succeed(&self.gravity.fields, true);
-        rest.solver.world.physics_pipeline = scratch.unwrap_or_default();
         let mut bulk = Bulk::default();
         self.trade(&mut bulk);
         *self = rest;

@@ -19,7 +19,7 @@ impl Scene {
     pub fn wake(&mut self, key: BodyKey) {
         let root = self.root(key);
         if !self.bodies[root].is_static() {
-            self.solver.wake(&self.bodies[root]);
+            self.bodies[root].memory.slow_for = 0.0;
             self.set_rest(root, Rest::Awake);
         }
     }
@@ -72,6 +72,9 @@ impl Scene {
             self.sleep_changes.push((root, rest != Rest::Awake));
         }
         self.delist(root);
+        if rest != Rest::Awake {
+            self.each_collider(root, |scene, key| scene.stepper.rest(key.slot));
+        }
         if self.takes_part(root) {
             match rest {
                 Rest::Awake => self.mark_awake(root),
@@ -85,25 +88,19 @@ impl Scene {
     pub(super) fn mark_awake(&mut self, root: BodyKey) {
         let body = &self.bodies[root];
         self.awake.insert(root);
-        if body.solver.is_none() {
-            self.arrivals.insert(root);
-        }
-        if body.has_solver_force || (body.force, body.torque) != Default::default() {
-            self.forced.insert(root);
-        }
+        self.arrivals.insert(root);
         if !body.is_dynamic() {
             self.kinematics.insert(root);
         }
         if body.target.is_some() {
             self.driven.insert(root);
         }
-        self.rouse_joints_of(root);
     }
 
-    /// The solver wakes what rests on a collider that goes, but only among the bodies it holds.
+    /// A parked body has no pair to wake it when a collider goes from under it.
     pub(super) fn wake_parked_near(&mut self, key: ColliderKey) {
         if !self.sleepers.is_empty() && self.colliders[key].is_solid() {
-            self.disturb_within(&self.index.bounds(key.slot), flags::DORMANT);
+            self.disturb_within(&self.index.bounds(key.slot), flags::PARKED);
         }
     }
 

@@ -10,7 +10,7 @@ impl Scene {
     #[inline]
     pub fn root(&self, key: BodyKey) -> BodyKey {
         let body = &self.bodies[key];
-        if body.is_welded { body.weld.map_or(key, |weld| weld.root) } else { key }
+        if body.is_welded { body.weld.as_ref().map_or(key, |weld| weld.root) } else { key }
     }
 
     /// A root and all that is welded into it.
@@ -98,7 +98,8 @@ impl Scene {
             self.changes.push((member, Change::Edited));
             if member != new_root {
                 let body = &mut self.bodies[member];
-                body.weld = Some(Weld { root: new_root, offset: root_pose.inv_mul(&body.pose) });
+                body.weld =
+                    Some(Box::new(Weld { root: new_root, offset: root_pose.inv_mul(&body.pose) }));
                 body.is_welded = true;
                 self.bodies[new_root].welded.push(member);
             }

@@ -41,6 +41,8 @@ pub struct Shape {
     #[serde(skip)]
     bounds: OnceLock<Aabb>,
     #[serde(skip)]
+    radius: OnceLock<f32>,
+    #[serde(skip)]
     boxes: OnceLock<SharedShape>,
     /// Scaled copies, so that instances at one scale share one.
     #[serde(skip)]
@@ -65,6 +67,7 @@ impl Shape {
             face_materials: None,
             unit_mass: OnceLock::new(),
             bounds: OnceLock::new(),
+            radius: OnceLock::new(),
             boxes: OnceLock::new(),
             stretched: Mutex::default(),
         }
@@ -108,7 +111,19 @@ impl Shape {
         })
     }
 
-    /// The geometry for a dynamic body. Parry's voxels panic on planes and miss height fields.
+    /// Of a ball around the middle of its bounds that holds it.
+    pub fn radius(&self) -> f32 {
+        let (bounds, middle) = (self.bounds(), self.bounds().center());
+        *self.radius.get_or_init(|| match self.geometry.as_typed_shape() {
+            TypedShape::ConvexPolyhedron(hull) => {
+                hull.points().iter().fold(0.0, |most, point| point.distance(middle).max(most))
+            }
+            TypedShape::Ball(_) | TypedShape::Capsule(_) => bounds.half_extents().y,
+            _ => bounds.half_extents().min(Vector::splat(1e18)).length(),
+        })
+    }
+
+    /// The geometry for the contacts of a body that moves. Voxels make far fewer as boxes.
     pub fn dynamic_geometry(&self) -> &SharedShape {
         let as_boxes = |cells| self.boxes.get_or_init(|| voxels::as_boxes(cells));
         self.geometry.as_voxels().map_or(&self.geometry, as_boxes)

@@ -6,5 +6,6 @@ mod convex;
 mod index;
 mod solid;
 
+pub use convex::{Convex, Core, Frame};
 pub use index::{Index, Select, Tags};
 pub use solid::{Gap, Impact, Solid, VOXEL_SIDES};

@@ -146,7 +146,8 @@ pub struct BodyDef {
     pub velocity_iterations: u32,
     /// 1 to 10: a dynamic body cannot move one of a higher group. Default: 0, neutral with all.
     pub dominance: u32,
-    /// Sweeps the body against moving bodies too. Static ones are always swept. Default: 0.
+    /// Sweeps the body against dynamic bodies from any distance, not only from 1 m. Static and
+    /// kinematic ones are always swept. Default: 0.
     pub ccd: Bool,
     /// Default: none.
     pub locked_axes: AxisLocks,

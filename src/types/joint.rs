@@ -252,7 +252,7 @@ pub struct JointState {
     pub distance: f32,
     /// m.
     pub radius: f32,
-    /// N on the second end, in world axes, at the end of the last step. Limits and motors are
+    /// N on the second end, in world axes: the mean of the last step. Limits and motors are
     /// included.
     pub force: Vec3,
     /// N·m on the second end, about its frame's origin.

@@ -115,6 +115,9 @@ pub struct MaterialDef {
     pub density: f32,
     /// The host's own number for the kind of surface, returned in hits. Default: 0.
     pub surface_type: u32,
+    /// The force that slows what rolls, as a share of its load: about 0.015 for a tyre on a road,
+    /// and 0.3 in sand. The greater of two materials' counts. Default: 0.
+    pub rolling_resistance: f32,
 }
 
 impl Default for MaterialDef {
@@ -127,6 +130,7 @@ impl MaterialDef {
     pub fn validate(&self) -> Result {
         check::between("friction", self.friction, 0.0, 1e6)?;
         check::between("static_friction", self.static_friction, 0.0, 1e6)?;
+        check::between("rolling_resistance", self.rolling_resistance, 0.0, 1e6)?;
         check::between("restitution", self.restitution, 0.0, 1.0)?;
         check::range("friction_combine", self.friction_combine, 0, COMBINE_MAX)?;
         check::range("restitution_combine", self.restitution_combine, 0, COMBINE_MAX)?;

@@ -59,6 +59,11 @@ pub struct WorldDef {
     pub bounds_min: Position,
     /// The highest corner. Default: 100 km.
     pub bounds_max: Position,
+    /// Gives a body that is squeezed between others extra mass, so that stacks stand firm under any
+    /// load. Its weight stays the same. With 0, momentum is exact even then. Default: 1.
+    pub firm_stacks: Bool,
+    /// Zero.
+    pub reserved: u32,
 }
 
 impl Default for WorldDef {
@@ -69,6 +74,7 @@ impl Default for WorldDef {
             gravity: Vec3::new(0.0, -9.8, 0.0),
             fixed_step: 1.0 / 60.0,
             max_steps: 8,
+            firm_stacks: 1,
             event_limit: 100_000,
             cosmetic_capacity: 1024,
             bounds_min: Position::new(-1e5, -1e5, -1e5),
@@ -88,6 +94,8 @@ impl WorldDef {
         check::range("event_limit", self.event_limit, 1, 1 << 24)?;
         check::range("cosmetic_capacity", self.cosmetic_capacity, 1, 1 << 20)?;
         check::flag("mutual_events", self.mutual_events)?;
+        check::flag("firm_stacks", self.firm_stacks)?;
+        check::reserved(self.reserved)?;
         check::range("bounds_action", self.bounds_action, 0, BOUNDS_ACTION_DESTROY)?;
         let min = self.bounds_min.checked("bounds_min")?;
         let max = self.bounds_max.checked("bounds_max")?;
@@ -118,9 +126,9 @@ pub struct WorldStats {
     pub awake_bodies: u32,
     /// Colliders that are ready for queries or contacts.
     pub colliders: u32,
-    /// Bodies that the solver holds: those that are awake, or have been.
+    /// Bodies that are in the solver: those that have been awake since the last step or longer.
     pub solver_bodies: u32,
-    /// Their colliders, and the static ones near them.
+    /// Their solid colliders, which are in the broad phase.
     pub solver_colliders: u32,
     /// Events waiting in the gameplay queue.
     pub gameplay_events: u32,
@@ -128,11 +136,11 @@ pub struct WorldStats {
     pub cosmetic_events: u32,
     /// From 0 to 1: how far into the last step the feed of moved bodies is.
     pub interpolation: f32,
-    /// ms spent on kinematic targets, waking, gravity and forces.
+    /// ms spent on kinematic targets and edited joints.
     pub prepare_ms: f32,
-    /// ms spent on collision detection and the solver.
+    /// ms spent on gravity, waking, collision detection and the solver.
     pub solve_ms: f32,
-    /// ms spent on poses, contacts, speed limits and bounds.
+    /// ms spent on poses, sleep, hits and broken joints.
     pub contacts_ms: f32,
     /// ms spent on damage, stress and splits.
     pub destruction_ms: f32,

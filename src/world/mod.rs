@@ -18,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::events::Events;
 use crate::files::Levels;
 use crate::id::{Arena, CheckpointId};
+use crate::lendable::Lendable;
 use crate::math::WorldVector;
 use crate::overlap::Overlaps;
 use crate::ragdoll::Ragdolls;
@@ -43,9 +44,10 @@ struct Clock {
 pub struct World {
     def: WorldDef,
     clock: Clock,
-    pub scene: Scene,
+    /// A background step reads this, and `destruction`, while queries do too.
+    pub scene: Lendable<Scene>,
     pub overlaps: Overlaps,
-    pub destruction: Destruction,
+    pub destruction: Lendable<Destruction>,
     pub characters: Characters,
     pub ragdolls: Ragdolls,
     pub levels: Levels,
@@ -68,9 +70,9 @@ impl World {
         let mut world = Self {
             def,
             clock: Clock { step: 0, time: 0.0, unspent: 0.0, fraction: 1.0 },
-            scene: Scene::default(),
+            scene: Scene::default().into(),
             overlaps: Overlaps::default(),
-            destruction: Destruction::default(),
+            destruction: Destruction::default().into(),
             characters: Characters::default(),
             ragdolls: Ragdolls::default(),
             levels: Levels::default(),

@@ -17,7 +17,7 @@ use crate::id::interning;
 use crate::overlap::Overlaps;
 use crate::ragdoll::Ragdolls;
 use crate::scene::Scene;
-use crate::types::{BodyDef, WorldDef, version_id};
+use crate::types::{WorldDef, version_id};
 
 const MAGIC: [u8; 8] = *b"TALUSNAP";
 
@@ -49,7 +49,7 @@ impl World {
     pub fn snapshot(&self) -> Vec<u8> {
         let Self { def, clock, scene, overlaps, destruction, characters, ragdolls, levels, .. } =
             self;
-        let state = (def, clock, scene, overlaps, destruction, characters, ragdolls, levels);
+        let state = (def, clock, &**scene, overlaps, &**destruction, characters, ragdolls, levels);
         let bytes = interning(true, || postcard::to_extend(&state, vec![0; size_of::<Header>()]));
         let mut bytes = bytes.expect("all state can be serialised");
         let (length, process, world) = (bytes.len() as u64, *PROCESS, self.serial);
@@ -72,7 +72,7 @@ impl World {
         if def.handedness != self.def.handedness {
             return Err(Error::invalid("the snapshot is of a world of the other handedness"));
         }
-        (self.scene, self.overlaps, self.destruction) = (scene, overlaps, destruction);
+        (*self.scene, self.overlaps, *self.destruction) = (scene, overlaps, destruction);
         (self.characters, self.ragdolls) = (characters, ragdolls);
         (self.levels, self.clock) = (levels, clock);
         self.events.start_at(clock.step, clock.time);
@@ -106,21 +106,6 @@ impl World {
             let velocity = self.scene.velocity(key);
             let filter = body.filter;
             let asleep = self.scene.is_asleep(key).into();
-            let (zero, def) = (BodyDef::zeroed(), body.spec.def);
-            let BodyDef {
-                shape, rigid, material, preset, gravity, parent, owner, user_data, ..
-            } = zero;
-            let def = BodyDef {
-                shape,
-                rigid,
-                material,
-                preset,
-                gravity,
-                parent,
-                owner,
-                user_data,
-                ..def
-            };
             hasher.update(bytes_of(&key.stable_id()));
             hasher.update(bytes_of(&self.scene.world_pose(body)));
             hasher.update(bytes_of(&[velocity.linear.to_array(), velocity.angular.to_array()]));
@@ -131,7 +116,7 @@ impl World {
                 filter.blocks,
                 filter.overlaps,
             ]));
-            hasher.update(bytes_of(&def));
+            hasher.update(bytes_of(&*body.spec.def));
         }
         for (key, joint) in self.scene.joints.iter() {
             hasher.update(bytes_of(&[key.stable_id(), joint.broken.into()]));

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, Once};
 
 use super::stopwatch::Stopwatch;
 use super::{World, reports};
+use crate::destruction::Destruction;
 use crate::error::{Error, Result};
-use crate::scene::Solver;
+use crate::scene::{Scene, StepSettings, Stepper};
 use crate::types::{MAX_STEP, MIN_STEP, check};
 
 /// Frame times that should add up to a step may fall short of it by this share, from rounding.
@@ -20,8 +21,21 @@ pub struct Background {
     done: Once,
 }
 
-/// The solver, and how long it took.
-type Solved = (Box<Solver>, f32);
+/// The stepper, and how long it took.
+type Solved = (Stepper, f32);
+
+fn solve(
+    mut stepper: Stepper,
+    scene: &Scene,
+    destruction: &Destruction,
+    settings: StepSettings,
+) -> Solved {
+    let mut watch = Stopwatch::start();
+    if !scene.is_idle() {
+        stepper.step(scene, settings, &|contacts| destruction.contact_cap(scene, contacts));
+    }
+    (stepper, watch.lap())
+}
 
 impl Background {
     pub fn wait(&self) {
@@ -43,6 +57,7 @@ impl World {
         self.check_step(dt)?;
         if dt > 0.0 {
             self.clock.fraction = 1.0;
+            self.scene.hasten_targets();
             self.run_steps(dt, 1);
         }
         Ok(())
@@ -57,6 +72,7 @@ impl World {
         let whole = (due + ROUNDING).floor();
         let fraction = (due - whole).max(0.0);
         let steps = whole.min(self.def.max_steps.into()) as u32;
+        self.scene.schedule_targets(((f64::from(steps) + fraction) * dt) as f32);
         self.run_steps(self.def.fixed_step, steps);
         (self.clock.unspent, self.clock.fraction) = (fraction * dt, fraction as f32);
         self.scene.mark_stepped_as_moved();
@@ -67,14 +83,17 @@ impl World {
         self.check_step(dt)?;
         let background = Arc::new(Background { dt, result: Mutex::new(None), done: Once::new() });
         if dt > 0.0 {
+            self.scene.hasten_targets();
             self.drive(dt);
-            self.on_workers(|world| world.prepare(dt, 1));
-            self.scene.settle();
-            let (mut solver, background) = (self.scene.lend_solver(), background.clone());
+            let (stepper, settings) = self.on_workers(|world| world.prepare(dt));
+            let (scene, destruction) = (self.scene.lend(), self.destruction.lend());
+            let background = background.clone();
             self.workers.pool().spawn(move || {
-                let mut watch = Stopwatch::start();
-                let solved = catch_unwind(AssertUnwindSafe(|| solver.solve()));
-                background.swap_result(Some(solved.map(|()| (solver, watch.lap()))));
+                let solved = catch_unwind(AssertUnwindSafe(|| {
+                    solve(stepper, &scene, &destruction, settings)
+                }));
+                drop((scene, destruction));
+                background.swap_result(Some(solved));
                 background.done.call_once(|| ());
             });
         }
@@ -87,10 +106,11 @@ impl World {
         let background = self.background.take().ok_or_else(none)?;
         background.wait();
         if let Some(solved) = background.swap_result(None) {
-            let (solver, time) = solved.unwrap_or_else(|panic| resume_unwind(panic));
-            self.scene.return_solver(solver);
-            (self.timings.solve, self.clock.fraction) = (time, 1.0);
-            self.on_workers(|world| world.finish(background.dt));
+            self.scene.reclaim();
+            self.destruction.reclaim();
+            let solved = solved.unwrap_or_else(|panic| resume_unwind(panic));
+            self.clock.fraction = 1.0;
+            self.on_workers(|world| world.finish(solved, background.dt));
         }
         Ok(())
     }
@@ -103,23 +123,20 @@ impl World {
     }
 
     fn run_steps(&mut self, dt: f32, count: u32) {
-        for steps_left in (1..=count).rev() {
+        for _ in 0..count {
             self.drive(dt);
             // An idle world is not worth waking a thread for.
             if self.scene.is_idle() && self.destruction.is_idle() {
-                self.one_step(dt, steps_left);
+                self.one_step(dt);
             } else {
-                self.on_workers(|world| world.one_step(dt, steps_left));
+                self.on_workers(|world| world.one_step(dt));
             }
         }
     }
 
-    fn one_step(&mut self, dt: f32, steps_left: u32) {
-        self.prepare(dt, steps_left);
-        let mut watch = Stopwatch::start();
-        self.scene.solve();
-        self.timings.solve = watch.lap();
-        self.finish(dt);
+    fn one_step(&mut self, dt: f32) {
+        let (stepper, settings) = self.prepare(dt);
+        self.finish(solve(stepper, &self.scene, &self.destruction, settings), dt);
     }
 
     /// The features that move bodies. They may wake a world that was idle.
@@ -129,20 +146,22 @@ impl World {
         self.scene.settle();
     }
 
-    fn prepare(&mut self, dt: f32, steps_left: u32) {
+    fn prepare(&mut self, dt: f32) -> (Stepper, StepSettings) {
         let mut watch = Stopwatch::start();
         self.recorder.before_step(&self.scene, &self.destruction);
-        self.scene.prepare(dt, steps_left);
+        self.scene.prepare(dt);
         self.timings.prepare = watch.lap();
+        (self.scene.take_stepper(), StepSettings { dt, firm_stacks: self.def.firm_stacks == 1 })
     }
 
-    fn finish(&mut self, dt: f32) {
+    fn finish(&mut self, (stepper, time): Solved, dt: f32) {
+        self.timings.solve = time;
         let mut watch = Stopwatch::start();
         self.clock.step += 1;
         self.clock.time += f64::from(dt);
         self.events.begin_step(self.clock.step, self.clock.time);
 
-        self.scene.finish(dt);
+        self.scene.finish(stepper, dt);
         reports::hits(&self.scene, &mut self.events);
         reports::joint_breaks(&self.scene, &mut self.events);
         reports::quarantine(&self.scene, &mut self.events);

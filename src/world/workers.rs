@@ -15,8 +15,6 @@ pub struct Workers {
     // Fields drop in order: the pool tells its threads to stop, and then they are joined.
     pool: Arc<ThreadPool>,
     _threads: Joined,
-    #[cfg(all(feature = "allocator", target_os = "linux"))]
-    _heap: crate::platform::HeapInUse,
 }
 
 struct Joined(Vec<JoinHandle<()>>);
@@ -39,12 +37,7 @@ impl Workers {
             })
             .build()
             .map_err(io::Error::other)?;
-        Ok(Self {
-            pool: Arc::new(pool),
-            _threads: threads,
-            #[cfg(all(feature = "allocator", target_os = "linux"))]
-            _heap: crate::platform::HeapInUse::begin(),
-        })
+        Ok(Self { pool: Arc::new(pool), _threads: threads })
     }
 
     pub fn pool(&self) -> Arc<ThreadPool> {

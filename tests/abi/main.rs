@@ -14,4 +14,5 @@ mod fracture;
 mod fuzz;
 mod query;
 mod ragdoll;
+mod solver;
 mod tools;

@@ -103,7 +103,7 @@ namespace Talus.Tests
             Size<GathererId>(8);
             At<GathererId>("Bits", 0);
 
-            Size<WorldDef>(96);
+            Size<WorldDef>(104);
             At<WorldDef>("Size", 0);
             At<WorldDef>("Threads", 4);
             At<WorldDef>("Handedness", 8);
@@ -116,6 +116,8 @@ namespace Talus.Tests
             At<WorldDef>("BoundsAction", 44);
             At<WorldDef>("BoundsMin", 48);
             At<WorldDef>("BoundsMax", 72);
+            At<WorldDef>("FirmStacks", 96);
+            At<WorldDef>("Reserved", 100);
 
             Size<WorldStats>(104);
             At<WorldStats>("Size", 0);
@@ -144,7 +146,7 @@ namespace Talus.Tests
             At<MovedBody>("UserData", 16);
             At<MovedBody>("Pose", 24);
 
-            Size<MaterialDef>(40);
+            Size<MaterialDef>(44);
             At<MaterialDef>("Size", 0);
             At<MaterialDef>("Friction", 4);
             At<MaterialDef>("Restitution", 8);
@@ -155,6 +157,7 @@ namespace Talus.Tests
             At<MaterialDef>("RestitutionPriority", 28);
             At<MaterialDef>("Density", 32);
             At<MaterialDef>("SurfaceType", 36);
+            At<MaterialDef>("RollingResistance", 40);
 
             Size<Triangle>(12);
             At<Triangle>("A", 0);

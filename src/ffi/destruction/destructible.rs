@@ -56,7 +56,8 @@ pub unsafe extern "C" fn talus_destructible_reset(
 ) -> Status {
     write(world, |w| {
         let pose = (!pose.is_null()).then(|| pose.read_unaligned());
-        w.destruction.reset(&mut w.scene, w.destruction.instances.key(destructible)?, pose)
+        let key = w.destruction.instances.key(destructible)?;
+        w.destruction.reset(&mut w.scene, key, pose)
     })
 }
 
@@ -68,7 +69,10 @@ pub extern "C" fn talus_destructible_repair(
     destructible: DestructibleId,
     amount: f32,
 ) -> Status {
-    write(world, |w| w.destruction.repair(w.destruction.instances.key(destructible)?, amount))
+    write(world, |w| {
+        let key = w.destruction.instances.key(destructible)?;
+        w.destruction.repair(key, amount)
+    })
 }
 
 /// Reads what a destructible was made with.

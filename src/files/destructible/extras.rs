@@ -69,7 +69,7 @@ impl Extras {
         let material = crate::material::properties(template.material.as_ref());
         Self {
             instance: fields::changes(&def, &plain.def),
-            body: fields::changes(&BodyDef { user_data: 0, ..template.def }, &plain.body),
+            body: fields::changes(&BodyDef { user_data: 0, ..template.plain_def() }, &plain.body),
             material: fields::changes(&material, &MaterialDef::default()),
             preset: template.preset.and_then(name).flatten(),
             loose_preset: loose.and_then(name).flatten(),

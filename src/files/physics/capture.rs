@@ -39,7 +39,7 @@ pub fn capture_world(scene: &Scene, names: &BTreeMap<BodyKey, &str>) -> Plan {
         FieldPlan { def, source }
     };
     let joints = scene.joints.iter().filter_map(|(key, joint)| {
-        let scene::JointSpec { ends, axes, drive, .. } = joint.spec;
+        let scene::JointSpec { ends, axes, drive, .. } = *joint.spec;
         let [first, second] =
             ends.map(|end| end.body.map_or(Some(None), |body| node_of(body).map(Some)));
         if first.is_none() || second.is_none() {
@@ -90,7 +90,7 @@ fn placed_body(scene: &Scene, key: BodyKey) -> BodyPlan {
 
 fn body(scene: &Scene, key: BodyKey) -> BodyPlan {
     let record = &scene.bodies[key];
-    let (mut def, file) = (record.spec.def, record.spec.rigid.as_deref());
+    let (mut def, file) = (record.spec.plain_def(), record.spec.rigid.as_deref());
     if let Some(file) = file {
         let settings = [&mut def.notify_hit, &mut def.notify_overlap, &mut def.notify_sleep];
         let from_file = [file.notify_hit, file.notify_overlap, file.notify_sleep];

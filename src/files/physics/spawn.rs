@@ -94,7 +94,7 @@ pub fn body_spec(body: &BodyPlan, settings: &Settings) -> BodySpec {
     let may_override = rigid.colliders.iter().all(|collider| collider.collision.is_none());
     let preset = (rigid.collision.as_ref().filter(|_| may_override))
         .map(|own| named(own).unwrap_or(settings.custom()));
-    BodySpec { def: body.def, rigid: Some(Shared::new(rigid)), preset, ..BodySpec::default() }
+    BodySpec { rigid: Some(Shared::new(rigid)), preset, ..body.def.into() }
 }
 
 /// Makes what ties bodies to each other, and then sets them going.

@@ -35,7 +35,7 @@ pub fn capture(
     }
     for (_, joint) in scene.joints.iter().filter(|(_, joint)| !joint.broken) {
         if let [Some(&a), Some(&b)] = joint.spec.ends.map(|end| carriers.get(&end.body?)) {
-            let mut spec = joint.spec.clone();
+            let mut spec = (*joint.spec).clone();
             spec.ends.iter_mut().for_each(|end| end.body = None);
             skeleton.links.push(link(&skeleton, spec, [a, b]));
         }

@@ -153,7 +153,7 @@ fn part(body: &BodyPlan, bone: usize, rest: &Isometry) -> Result<Part> {
         collider.scale = Vector::ONE;
     }
     let def = BodyDef { scale: Vector::ONE.into(), auto_weld: 0, ..body.def };
-    let spec = BodySpec { def, rigid: Some(Shared::new(rigid)), ..BodySpec::default() };
+    let spec = BodySpec { rigid: Some(Shared::new(rigid)), ..def.into() };
     Ok(Part {
         spec,
         offset: rest.inv_mul(&Isometry::from_parts(body.position.as_vec3(), body.rotation)),

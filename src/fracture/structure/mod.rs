@@ -140,6 +140,24 @@ impl Structure {
         asset.ancestors(chunk).take_while(|&at| self.whole[at as usize]).last().unwrap_or(chunk)
     }
 
+    /// Whether `apply` would take the last of a bond's or a chunk's health.
+    pub fn would_break(&self, asset: &Asset, command: Command) -> bool {
+        match command {
+            Command::Bond { bond, amount } => {
+                let left = self.bond_health[bond as usize] - amount;
+                !asset.bond(bond).unbreakable && self.holds(bond) && left < LEAST_HEALTH
+            }
+            Command::Chunk { chunk, amount } => self
+                .bearer(asset, chunk)
+                .is_some_and(|chunk| self.chunk_health[chunk as usize] - amount < LEAST_HEALTH),
+        }
+    }
+
+    /// The chunk whose health a blow to this one takes.
+    fn bearer(&self, asset: &Asset, chunk: u32) -> Option<u32> {
+        if asset.chunk(chunk).role == Role::Above { Some(chunk) } else { self.listed(asset, chunk) }
+    }
+
     /// Returns the piece that it changed.
     pub fn apply(&mut self, asset: &Asset, command: Command) -> Option<u32> {
         match command {
@@ -170,7 +188,7 @@ impl Structure {
 
     fn damage_chunk(&mut self, asset: &Asset, chunk: u32, amount: f32) -> Option<u32> {
         let is_cluster = asset.chunk(chunk).role == Role::Above;
-        let chunk = if is_cluster { chunk } else { self.listed(asset, chunk)? };
+        let chunk = self.bearer(asset, chunk)?;
         let piece = self.owner(asset, chunk).filter(|_| amount > 0.0)?;
         let left = self.chunk_health[chunk as usize] - amount;
         self.chunk_health[chunk as usize] = if left < LEAST_HEALTH { 0.0 } else { left };

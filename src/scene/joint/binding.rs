@@ -1,15 +1,27 @@
-//! Puts joints into the solver while their ends are there, and takes them out before those leave.
+//! Ties joints to the roots that they act on, and unties them before those are edited.
 
-use rapier3d::dynamics::{RigidBodyBuilder, RigidBodyHandle};
+use serde::{Deserialize, Serialize};
 
-use super::rows::{self, Role};
 use super::{Joint, JointEnd, Scene};
+use crate::dynamics::JointPlan;
 use crate::id::{BodyKey, JointKey};
-use crate::math::{Isometry, WorldVector};
-use crate::scene::{Rest, Velocity};
+use crate::math::WorldVector;
+use crate::scene::Placement;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Binding {
+    /// `None` for the world and static bodies.
+    pub roots: [Option<BodyKey>; 2],
+    /// In each root's frame, or else around the origin.
+    pub frames: [Placement; 2],
+    /// A dynamic one of the roots, which brings the joint into each step.
+    pub owner: BodyKey,
+    /// The force and the torque that break it.
+    pub strength: [f32; 2],
+}
 
 impl Scene {
-    fn joints_of(&self, root: BodyKey) -> impl Iterator<Item = JointKey> {
+    pub(in crate::scene) fn joints_of(&self, root: BodyKey) -> impl Iterator<Item = JointKey> {
         self.members(root).flat_map(|member| self.bodies[member].joints.iter().copied())
     }
 
@@ -29,11 +41,6 @@ impl Scene {
             && joint.spec.bodies().all(is_there)
             && first != second
             && [first, second].into_iter().flatten().any(|root| self.bodies[root].is_dynamic())
-    }
-
-    /// The joints on a root that are in the solver.
-    pub(super) fn bound_joints(&self, root: BodyKey) -> impl Iterator<Item = JointKey> {
-        self.joints_of(root).filter(|&key| !self.joints[key].rows.is_empty())
     }
 
     /// A root, and the dynamic roots that a chain of joints ties it to.
@@ -62,10 +69,6 @@ impl Scene {
         self.partners_passed_through(few).any(|partner| partner == many)
     }
 
-    pub(in crate::scene) fn has_static_partner(&self, body: BodyKey) -> bool {
-        self.partners_passed_through(body).any(|partner| self.bodies[partner].is_static())
-    }
-
     fn partners_passed_through(&self, body: BodyKey) -> impl Iterator<Item = BodyKey> {
         (self.bodies[body].joints.iter().map(|&key| &self.joints[key]))
             .filter(|joint| joint.spec.def.collide == 0 && !joint.broken)
@@ -80,25 +83,17 @@ impl Scene {
         }
     }
 
-    pub(in crate::scene) fn rouse_joints_of(&mut self, root: BodyKey) {
+    /// Wakes what a root is joined to.
+    pub(in crate::scene) fn disturb_partners(&mut self, root: BodyKey) {
         for key in self.joints_of(root).collect::<Vec<_>>() {
-            match self.joints[key].rows.is_empty() {
-                true => self.loose_joints.insert(key),
-                false => self.tend(key),
-            }
+            self.disturb_ends(key);
         }
     }
 
     pub(super) fn loosen(&mut self, key: JointKey) {
-        for (_, row) in std::mem::take(&mut self.joints[key].rows) {
-            self.solver.world.impulse_joints.remove(row, true);
-            self.solver.edited = true;
-        }
-        if let Some(pair) = self.hook_pair(key) {
-            self.solver.hooks.jointed.remove(&pair);
-        }
-        self.joints[key].parked_load = Default::default();
-        self.tended_joints.remove(key);
+        let joint = &mut self.joints[key];
+        joint.binding = None;
+        joint.memory.release();
         self.loose_joints.insert(key);
         self.disturb_ends(key);
     }
@@ -111,113 +106,51 @@ impl Scene {
         }
     }
 
-    fn hook_pair(&self, key: JointKey) -> Option<(u32, u32, u32)> {
-        let [a, b] = self.joints[key].spec.ends.map(|end| end.body.map(|body| body.slot));
-        Some((a?.min(b?), a?.max(b?), key.slot))
+    pub(in crate::scene) fn bind_joints(&mut self) {
+        for at in 0..self.loose_joints.len() {
+            let key = self.loose_joints.as_slice()[at];
+            let binding = self.binding(&self.joints[key]);
+            let joint = &mut self.joints[key];
+            (joint.binding, joint.plan) =
+                (binding, JointPlan::new(&joint.spec.axes, &joint.spec.drive));
+        }
+        self.loose_joints.clear();
     }
 
-    /// Joins what is awake, and returns whether that woke anything.
-    pub(in crate::scene) fn bind_joints(&mut self) -> bool {
-        let (awake, mut waiting) = (self.awake.len(), Vec::new());
-        while let Some(&key) = self.loose_joints.as_slice().last() {
-            let joint = &self.joints[key];
-            let movers = joint.spec.ends.map(|end| self.mover(&end)).into_iter().flatten();
-            let roots = || {
-                movers
-                    .clone()
-                    .map(|root| &self.bodies[root])
-                    .filter(|root| root.rest == Rest::Awake)
-            };
-            if joint.rows.is_empty() && self.holds(joint) {
-                if roots().any(|root| root.is_dynamic() || root.velocity != Velocity::default()) {
-                    movers.for_each(|root| self.wake(root));
-                    self.admit_arrivals();
-                    self.bind(key);
-                } else if roots().next().is_some() {
-                    waiting.push(key);
-                }
-            }
-            self.loose_joints.remove(key);
-        }
-        waiting.into_iter().for_each(|key| self.loose_joints.insert(key));
-        self.awake.len() != awake
-    }
-
-    fn bind(&mut self, key: JointKey) {
-        let ends = self.joints[key].spec.ends;
-        let [first, second] = ends.map(|end| self.solver_body(&end));
-        for (role, row) in rows::rows(&self.joints[key].spec, self.solver_frames(key)) {
-            let handle = self.solver.world.impulse_joints.insert(first, second, row, true);
-            self.joints[key].rows.push((role, handle));
-        }
-        if self.joints[key].spec.def.collide == 0
-            && ends.iter().any(|end| self.mover(end).is_none())
-        {
-            self.solver.hooks.jointed.extend(self.hook_pair(key));
-        }
-        self.solver.edited = true;
-        self.tend(key);
-    }
-
-    fn solver_body(&mut self, end: &JointEnd) -> RigidBodyHandle {
-        self.mover(end).and_then(|root| self.bodies[root].solver).unwrap_or_else(|| {
-            let world = &mut self.solver.world;
-            *self
-                .solver
-                .ground
-                .get_or_insert_with(|| world.bodies.insert(RigidBodyBuilder::fixed()))
+    fn binding(&self, joint: &Joint) -> Option<Binding> {
+        let ends = self.holds(joint).then_some(joint.spec.ends)?;
+        let roots = ends.map(|end| self.mover(&end));
+        let frames = [0, 1].map(|side| match (ends[side].body, roots[side]) {
+            (Some(body), Some(_)) => (self.offset(body) * ends[side].frame.pose).into(),
+            (Some(body), None) => self.bodies[body].placement().then(&ends[side].frame.pose),
+            (None, _) => ends[side].frame,
+        });
+        let owner = roots.into_iter().flatten().find(|&root| self.bodies[root].is_dynamic())?;
+        Some(Binding {
+            roots,
+            frames,
+            owner,
+            strength: [joint.spec.def.break_force, joint.spec.def.break_torque],
         })
     }
 
-    fn solver_frames(&self, key: JointKey) -> [Isometry; 2] {
-        self.joints[key].spec.ends.map(|end| {
-            match end.body.filter(|_| self.mover(&end).is_some()) {
-                Some(body) => self.offset(body) * end.frame.pose,
-                None => self.end_pose(&end),
-            }
-        })
-    }
-
-    fn tend(&mut self, key: JointKey) {
-        let Joint { spec, rows, .. } = &self.joints[key];
-        let has_stop = rows.iter().any(|(role, _)| matches!(role, Role::Stop(_)));
-        let can_break = spec.def.break_force > 0.0 || spec.def.break_torque > 0.0;
-        self.tended_joints.set(key, has_stop || can_break);
-    }
-
-    /// Passes on new limits and motors. A host may do this in every frame, so the rows stay put.
+    /// Passes on new limits and motors. A host may do this in every frame, so the forces are kept.
     pub(super) fn retune(&mut self, key: JointKey) {
-        let joint = &self.joints[key];
-        let new = rows::rows(&joint.spec, self.solver_frames(key));
-        if !joint.rows.iter().map(|row| row.0).eq(new.iter().map(|row| row.0)) {
-            return self.loosen(key);
+        let joint = &mut self.joints[key];
+        let plan = JointPlan::new(&joint.spec.axes, &joint.spec.drive);
+        if !plan.has_rows_of(&joint.plan) {
+            joint.memory.release();
         }
-        for (&(_, handle), (_, mut row)) in joint.rows.iter().zip(new) {
-            let Some(solved) = self.solver.world.impulse_joints.get_mut(handle, true) else {
-                continue;
-            };
-            for at in 0..6 {
-                row.limits[at].impulse = solved.data.limits[at].impulse;
-                row.motors[at].impulse = solved.data.motors[at].impulse;
-            }
-            solved.data = row;
-        }
-        self.solver.edited = true;
+        joint.plan = plan;
         self.disturb_ends(key);
     }
 
-    /// Before the solver is replaced.
     pub(in crate::scene) fn shift_joints(&mut self, shift: WorldVector) {
-        self.tended_joints.clear();
-        let extra = self.extra_substeps();
-        for key in self.joints.keys() {
-            let load = self.load_on(key, &extra);
-            let joint = &mut self.joints[key];
-            joint.parked_load = load;
-            joint.rows.clear();
+        for (key, joint) in self.joints.iter_mut() {
             for end in joint.spec.ends.iter_mut().filter(|end| end.body.is_none()) {
                 end.frame = end.frame.shifted(shift);
             }
+            self.loose_joints.insert(key);
         }
     }
 }

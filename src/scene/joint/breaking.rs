@@ -1,7 +1,7 @@
-//! Breaks the joints that a step has overloaded.
+//! Takes the loads that a step found, and breaks the joints that it overloaded.
 
 use super::Scene;
-use crate::id::{BodyKey, JointKey};
+use crate::id::JointKey;
 use crate::math::Vector;
 
 #[derive(Clone, Copy)]
@@ -13,34 +13,27 @@ pub struct JointBreak {
 }
 
 impl Scene {
-    /// Runs while the records still hold the velocities from before the solve.
-    pub(in crate::scene) fn find_breaks(&mut self, dt: f32) {
+    pub(in crate::scene) fn take_joint_loads(&mut self) {
         self.joint_breaks.clear();
-        if self.tended_joints.is_empty() {
-            return;
-        }
-        let extra = self.extra_substeps();
-        for &joint in self.tended_joints.as_slice() {
-            let spec = &self.joints[joint].spec;
-            let limits = [spec.def.break_force, spec.def.break_torque];
+        let mut results = std::mem::take(&mut self.stepper.results.joints);
+        for (key, memory) in results.drain(..) {
+            let joint = &mut self.joints[key];
+            joint.memory = memory;
+            let limits = joint.binding.as_ref().map_or([0.0; 2], |binding| binding.strength);
             if limits == [0.0; 2] {
                 continue;
             }
-            let point = self.end_pose(&spec.ends[1]).translation;
-            let movers = spec.ends.iter().filter_map(|end| self.mover(end));
-            let loads = movers.filter_map(|root| self.load_by_balance(root, point, dt));
-            let [force, torque] =
-                loads.chain([self.load_on(joint, &extra)]).fold([0f32; 2], |most, load| {
-                    [most[0].max(load.0.length()), most[1].max(load.1.length())]
-                });
+            let [force, torque] = [joint.memory.force.length(), joint.memory.torque.length()];
             if [force, torque]
                 .into_iter()
                 .zip(limits)
                 .any(|(load, limit)| limit > 0.0 && load > limit)
             {
-                self.joint_breaks.push(JointBreak { joint, point, force, torque });
+                let point = self.end_pose(&self.joints[key].spec.ends[1]).translation;
+                self.joint_breaks.push(JointBreak { joint: key, point, force, torque });
             }
         }
+        self.stepper.results.joints = results;
         self.joint_breaks.sort_by_key(|broken| broken.joint);
     }
 
@@ -48,42 +41,5 @@ impl Scene {
         for at in 0..self.joint_breaks.len() {
             self.set_broken(self.joint_breaks[at].joint, true);
         }
-    }
-
-    /// A jerk is over before the last substep, which is all that the solver reports. But on a body
-    /// with one joint, whatever changed its momentum and was not gravity, a push or a contact was
-    /// that joint. Returns the mean force, and the mean torque about `point`.
-    fn load_by_balance(&self, root: BodyKey, point: Vector, dt: f32) -> Option<(Vector, Vector)> {
-        let body = &self.bodies[root];
-        let (def, mass) = (&body.spec.def, &body.mass);
-        let is_plain = def.locked_axes == 0 && mass.mass.is_finite() && mass.inertia.is_finite();
-        if !body.is_dynamic() || !is_plain || self.bound_joints(root).count() != 1 {
-            return None;
-        }
-        let solved = self.solver.world.bodies.get(body.solver?)?;
-        let momentum = |rotation, spin: Vector| {
-            let axes: crate::math::Rotation = rotation * mass.axes;
-            axes * (axes.inverse() * spin * mass.inertia)
-        };
-        let weight = self.solver.world.gravity * solved.gravity_scale() * mass.mass;
-        let speed = solved.linvel() * (1.0 + def.linear_damping * dt);
-        let spin = solved.angvel() * (1.0 + def.angular_damping * dt);
-        let mut linear =
-            (speed - body.velocity.linear) * mass.mass - (weight + solved.user_force()) * dt;
-        let mut angular = momentum(*solved.rotation(), spin)
-            - momentum(body.pose.rotation, body.velocity.angular)
-            - solved.user_torque() * dt;
-        for contact in self.contacts_of(root) {
-            let contact =
-                if self.root(contact.bodies[1]) == root { contact } else { contact.flipped() };
-            let impulse = contact.normal * contact.impulse + contact.friction;
-            linear -= impulse;
-            angular -= (contact.point - body.center_of_mass()).cross(impulse);
-        }
-        // The arm turns through the step, so its middle is the one to take.
-        let end_arm =
-            solved.position() * body.pose.inverse_transform_point(point) - solved.center_of_mass();
-        let arm = end_arm.midpoint(point - body.center_of_mass());
-        Some((linear / dt, (angular - arm.cross(linear)) / dt))
     }
 }

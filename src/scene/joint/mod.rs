@@ -2,21 +2,18 @@
 
 mod binding;
 mod breaking;
-mod load;
 mod measure;
-mod rows;
-mod stops;
 
-use rapier3d::dynamics::ImpulseJointHandle;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 pub use breaking::JointBreak;
 
+use self::binding::Binding;
 use super::{Change, Placement, Scene};
+use crate::dynamics::{JointMemory, JointPlan};
 use crate::error::{Error, Result};
 use crate::id::{BodyId, BodyKey, DestructibleKey, Handle, JointKey};
-use crate::math::{Isometry, Rotation, Vector};
+use crate::math::{Isometry, Rotation};
 use crate::types::*;
 
 const AXES: usize = JOINT_AXIS_COUNT as usize;
@@ -49,13 +46,15 @@ pub struct JointSpec {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Joint {
-    pub spec: JointSpec,
+    /// `None` while it holds nothing, or waits for the next step to bind it.
+    pub(super) binding: Option<Binding>,
+    pub(super) plan: JointPlan,
+    pub(super) memory: JointMemory,
     pub broken: bool,
-    /// The solver's joints that make it up. Empty while it is outside the solver.
-    rows: SmallVec<[(rows::Role, ImpulseJointHandle); 1]>,
-    /// The force and torque that it slept under, when recentring took it out of the solver.
-    parked_load: (Vector, Vector),
+    /// Apart from the rest, which each step reads.
+    pub spec: Box<JointSpec>,
 }
 
 impl JointEnd {
@@ -145,10 +144,11 @@ impl Scene {
         spec.validate()?;
         self.joints.check_room(1)?;
         let key = self.joints.insert(Joint {
-            spec,
+            spec: Box::new(spec),
             broken: false,
-            rows: SmallVec::new(),
-            parked_load: Default::default(),
+            binding: None,
+            plan: JointPlan::default(),
+            memory: JointMemory::default(),
         });
         self.link(key);
         Ok(key)
@@ -160,7 +160,7 @@ impl Scene {
     }
 
     pub fn joint_def(&self, key: JointKey) -> JointDef {
-        let JointSpec { def, ends, .. } = &self.joints[key].spec;
+        let JointSpec { def, ends, .. } = &*self.joints[key].spec;
         let [frame, other_frame] = ends.map(|JointEnd { body, frame, .. }| match body {
             Some(_) => Pose {
                 position: frame.pose.translation.as_dvec3().into(),
@@ -183,7 +183,7 @@ impl Scene {
             return Ok(());
         }
         self.unlink(key);
-        let spec = &mut self.joints[key].spec;
+        let spec = &mut *self.joints[key].spec;
         let axes = if def.kind == old.kind { spec.axes } else { new.axes };
         *spec = JointSpec { axes, drive: spec.drive, ..new };
         self.link(key);
@@ -251,15 +251,14 @@ impl Scene {
         self.chunk_joints.remove(key);
     }
 
-    /// The ends enter the solver afresh, since whether they collide may have changed.
+    /// The ends' pairs are made afresh, since whether they collide may have changed.
     fn refilter_ends(&mut self, key: JointKey) {
         self.loosen(key);
         for body in self.joints[key].spec.bodies() {
             if self.bodies.contains(body) {
                 let root = self.root(body);
-                if self.bodies[root].solver.is_some() {
-                    self.withdraw(root);
-                    self.enlist(root);
+                if self.bodies[root].is_dynamic() && self.joints[key].spec.bodies().count() == 2 {
+                    self.renew_pairs(root);
                 }
                 self.changes.push((body, Change::Edited));
             }

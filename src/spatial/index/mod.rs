@@ -22,6 +22,7 @@ use self::tree::Tree;
 use self::walk::{Beam, Reach};
 use super::Solid;
 use crate::math::{Aabb, Isometry, Vector};
+use crate::platform::reserve_to_fill;
 use crate::prefetch::{prefetch_all, prefetch_past};
 
 /// Filter bits. Each node holds those of all below it, so a walk skips what it has not selected.
@@ -106,8 +107,8 @@ pub struct Index {
 
 impl Index {
     pub fn reserve(&mut self, more: usize) {
-        self.items.reserve(more);
-        self.entries.reserve(more);
+        reserve_to_fill(&mut self.items, more);
+        reserve_to_fill(&mut self.entries, more);
     }
 
     pub fn insert(

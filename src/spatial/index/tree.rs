@@ -143,7 +143,7 @@ impl Tree {
         self.ledgers[node] = Ledger { place: self.ledgers[node].place, ..Ledger::EMPTY };
         self.build(node, depth, &mut items);
         items.clear();
-        items.shrink_to(4096);
+        items.shrink_to(256);
         self.scratch = items;
     }
 

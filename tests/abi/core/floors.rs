@@ -3,11 +3,13 @@
 use std::path::Path;
 
 const FLOORS: [&[&str]; 7] = [
-    &["error", "id", "log", "math", "platform", "prefetch"],
+    &["error", "id", "lendable", "log", "math", "platform", "prefetch", "recycle"],
     &["types"],
     &[
         "bones",
         "collision",
+        "contact",
+        "dynamics",
         "events",
         "fracture",
         "gravity",
@@ -34,12 +36,15 @@ fn sources(path: &Path) -> Vec<(String, String)> {
 }
 
 #[test]
-fn no_module_reaches_up_and_only_the_scene_names_rapier() {
+fn no_module_reaches_up_and_only_the_broad_phase_names_rapier() {
     for entry in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap() {
         let path = entry.unwrap().path();
         let module = path.file_stem().unwrap().to_str().unwrap();
         for (file, text) in sources(&path).into_iter().filter(|_| module != "lib") {
-            assert!(module == "scene" || !text.contains("rapier3d::"), "{file} names rapier");
+            assert!(
+                file.ends_with("broad_phase.rs") || !text.contains("rapier3d::"),
+                "{file} names rapier"
+            );
             for rest in text.split("crate::").skip(1) {
                 let used = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
                 assert!(floor(used) <= floor(module), "{file} uses {used}");

@@ -103,24 +103,21 @@ fn an_unbroken_destructible_comes_to_rest_on_a_planet() {
     }
 }
 
-/// One piece that rocks keeps its whole heap awake, which is common on uneven ground.
 #[test]
-fn most_of_the_rubble_of_a_wall_falls_asleep() {
-    let floor = (cuboid(50.0, 1.0, 50.0), -1.0, 0.2);
-    for (ground, y, most) in [floor, (plane(), 0.0, 0.2), (bumps(), 0.0, 0.5)] {
-        let share_awake = |seed| {
+fn all_the_rubble_of_a_wall_falls_asleep() {
+    let floor = (cuboid(50.0, 1.0, 50.0), -1.0);
+    for (ground, y) in [floor, (plane(), 0.0), (bumps(), 0.0)] {
+        for seed in 0..8 {
             let sim = Sim::new();
             sim.add(fixed(ground), at(0.0, y, 0.0));
             let def = def_of(shattered(vec3(1.5, 1.5, 0.4), 60, 0, seed));
             let pose = pose(Vector::Y * 2.5, Rotation::from_rotation_x(0.3));
             let wall = Thing::with(&sim, DestructibleDef { pose, ..def });
             wall.damage(Damage { amount: 1e6, ..blast(pose.position, 100.0) });
-            (0..720).for_each(|_| sim.step());
+            (0..1200).for_each(|_| sim.step());
             assert_eq!(wall.state().pieces, 60);
-            sim.stats().awake_bodies as f32 / 60.0
-        };
-        let shares = Vec::from_iter((0..8).map(share_awake));
-        assert!(shares.iter().sum::<f32>() / 8.0 < most, "{shares:?}");
+            assert_eq!(sim.stats().awake_bodies, 0, "seed {seed}");
+        }
     }
 }
 

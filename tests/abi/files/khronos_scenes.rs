@@ -142,8 +142,7 @@ fn mass_decides_how_a_collision_shares_momentum() {
     for (thrown, struck, mass) in [(0, 2, 1.0), (1, 3, 100.0)] {
         let (thrown, struck) = (sim.velocity(boxes[thrown]), sim.velocity(boxes[struck]));
         assert_near!(thrown * mass + struck, vec3(5.0 * mass, 0.0, 0.0), 1e-3 * mass);
-        // They part slowly, as the solver undoes the overlap of the step in which they met.
-        assert!((0.0..0.5).contains(&(struck.x - thrown.x)), "{thrown} and {struck}");
+        assert_near!(struck, thrown, 1e-3);
     }
 }
 

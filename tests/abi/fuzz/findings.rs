@@ -84,8 +84,8 @@ fn a_snapshot_with_a_loop_in_any_tree_or_list_is_refused() {
         })
     };
     alone(|| {
-        assert!([&meshed, &blocky, &busy].iter().all(|sim| has_refusal(sim, "a tree has a loop")));
-        assert!(has_refusal(&busy, "a list of contacts"));
+        assert!([&meshed, &blocky].iter().all(|sim| has_refusal(sim, "a tree has a loop")));
+        assert!(has_refusal(&busy, "a list of pairs"));
     });
 }
 

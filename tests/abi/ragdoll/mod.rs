@@ -101,11 +101,11 @@ fn dropped_two_metres_its_knees_keep_their_limits_and_it_sleeps() {
 
 /// A fall is chaotic, so a few that go well prove little.
 #[test]
-fn however_it_falls_it_sleeps_and_a_knee_seldom_gives() {
+fn however_it_falls_it_sleeps_and_no_knee_gives() {
     let mut random = Random::new(1);
     let falls = (0..60).map(|_| drop_leaning(Sim::new(), random.between(-1.5, 1.5)));
     let excesses = Vec::from_iter(falls.filter(|&excess| excess > 3.0));
-    assert!(excesses.len() <= 3 && excesses.iter().all(|&it| it < 15.0), "{excesses:?}");
+    assert!(excesses.is_empty(), "{excesses:?}");
 }
 
 #[test]

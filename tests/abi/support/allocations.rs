@@ -1,10 +1,8 @@
 //! Counts the allocations of each thread and the bytes that the process holds, and can cap those.
 
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use talus::platform::Allocator;
 
 thread_local! {
     pub static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
@@ -39,16 +37,16 @@ impl Heap {
 
 unsafe impl GlobalAlloc for Heap {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        Self::take(layout.size(), || unsafe { Allocator.alloc(layout) })
+        Self::take(layout.size(), || unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        Self::take(layout.size(), || unsafe { Allocator.alloc_zeroed(layout) })
+        Self::take(layout.size(), || unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         HELD.fetch_sub(layout.size(), Relaxed);
-        unsafe { Allocator.dealloc(pointer, layout) }
+        unsafe { System.dealloc(pointer, layout) }
     }
 }
 

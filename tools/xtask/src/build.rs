@@ -6,13 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
-/// The dev profile already optimises dependencies. Optimising our own crates inside it means that
-/// the solver is built once, and that overflow checks stay on.
-const OPTIMISED: [&str; 2] = [
-    "--config=profile.dev.package.talus.opt-level=3",
-    "--config=profile.dev.package.talus-cli.opt-level=3",
-];
-
 pub const WARNINGS: [&str; 6] = ["-Wall", "-Wextra", "-Wshadow", "-Wundef", "-pedantic", "-Werror"];
 
 /// The variable that tells a program where its shared libraries are.
@@ -45,7 +38,7 @@ impl Build {
     /// Always over the whole workspace, so that features, and so what is built, stay the same.
     pub fn cargo(&self, action: &str) -> Cmd<'_> {
         let cargo = &self.cargo;
-        cmd!(self.shell, "{cargo} {action} --workspace {OPTIMISED...}").quiet()
+        cmd!(self.shell, "{cargo} {action} --workspace").quiet()
     }
 
     pub fn library_and_command(&self) -> Result<()> {

@@ -14,6 +14,9 @@ namespace Talus.Unity
         [Tooltip("Takes the place of Friction while nothing slides, if it is more."), Min(0)]
         public float staticFriction;
 
+        [Tooltip("The force that slows what rolls, as a share of its load."), Min(0)]
+        public float rollingResistance;
+
         [Tooltip("The share of speed kept in a bounce."), Range(0, 1)]
         public float restitution;
 
@@ -40,6 +43,7 @@ namespace Talus.Unity
             var def = MaterialDef.Defaults();
             def.Friction = friction;
             def.StaticFriction = staticFriction;
+            def.RollingResistance = rollingResistance;
             def.Restitution = restitution;
             def.FrictionCombine = frictionCombine;
             def.RestitutionCombine = restitutionCombine;

@@ -39,6 +39,9 @@ namespace Talus.Unity
         [Section(Section.Collision), Tooltip("Channels and presets. With none, the project's own are used.")]
         public TalusCollisionSettings collisionSettings;
 
+        [Tooltip("Squeezed bodies act as if heavier, so that stacks stand firm under any load.")]
+        public bool firmStacks = true;
+
         [Section(Section.Bounds)]
         [Tooltip("What happens to a moving body that leaves the bounds, and to its GameObject.")]
         public BoundsAction boundsAction = BoundsAction.None;
@@ -162,6 +165,7 @@ namespace Talus.Unity
 
             var def = world.GetDef();
             def.Gravity = gravity;
+            def.FirmStacks = firmStacks;
             def.MutualEvents = mutualEvents;
             def.CosmeticCapacity = (uint)cosmeticCapacity;
             def.BoundsAction = boundsAction;

@@ -29,7 +29,7 @@ const RUST: Environment = Environment {
     with_dependencies: false,
 };
 
-const PARTS: [&str; 7] = ["no-avx2", "windows", "arm", "reload", "android", "macos", "ios"];
+const PARTS: [&str; 6] = ["no-avx2", "windows", "arm", "android", "macos", "ios"];
 
 pub fn run(build: &Build, parts: &[&str]) -> Result<()> {
     if let Some(unknown) = parts.iter().find(|part| !PARTS.contains(part)) {
@@ -51,9 +51,6 @@ pub fn run(build: &Build, parts: &[&str]) -> Result<()> {
     }
     if wants("arm") {
         platforms.extend(arm_scenes(build)?);
-    }
-    if wants("reload") {
-        check_reloading(build)?;
     }
     drop(old_rust);
 
@@ -143,15 +140,4 @@ fn arm_scenes(build: &Build) -> Result<Option<Scenes<'_>>> {
     let compile = build.c_with(GCC).args(SOURCES).arg(library);
     compile.args(["-static", "-Wl,--gc-sections", "-o"]).arg(&program).run()?;
     Ok(Some(Scenes { build, name: "arm", command: vec!["qemu-aarch64".into(), program.into()] }))
-}
-
-/// The packaged Linux library has mimalloc, which no other library in the tests does.
-fn check_reloading(build: &Build) -> Result<()> {
-    let linux = Target(build, "x86_64-unknown-linux-gnu");
-    linux.cargo("rustc")?.args(["--crate-type=cdylib", "--features=allocator"]).run()?;
-    let (library, program) = (linux.checked("libtalus.so")?, linux.file("reload")?);
-    build.c().args(["tests/determinism/reload.c", "-ldl", "-pthread", "-o"]).arg(&program).run()?;
-    cmd!(build.shell, "{program} {library}").quiet().run()?;
-    println!("cross: reloading ... ok");
-    Ok(())
 }

@@ -80,7 +80,7 @@ fn compile(build: &Build, platform: &Platform, target: &str) -> Result<PathBuf> 
     let kinds = if platform.shared_library().is_some() { "cdylib,staticlib" } else { "staticlib" };
     let flags = linker_flags(build, platform)?;
     cmd!(build.shell, "{cargo} rustc --locked --release --lib --crate-type={kinds}")
-        .args(["--features=allocator", "--target", target, "--target-dir"])
+        .args(["--target", target, "--target-dir"])
         .arg(&output)
         .arg("--")
         .args(flags)

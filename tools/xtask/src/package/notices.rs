@@ -68,11 +68,10 @@ fn linked_crates(build: &Build, binaries: &[Binaries]) -> Result<Vec<Value>> {
         all.map(|target| format!("{flag}={target}")).collect()
     };
     let tree = cmd!(shell, "{cargo} tree --locked -p talus -e normal,no-proc-macro --prefix none");
-    let tree = tree.arg("--features=allocator").args(targets("--target")).read()?;
+    let tree = tree.args(targets("--target")).read()?;
     let linked: BTreeSet<Vec<_>> = tree.lines().map(|it| it.split(' ').take(2).collect()).collect();
     let metadata = cmd!(shell, "{cargo} metadata --locked --format-version=1");
-    let metadata =
-        metadata.arg("--features=allocator").args(targets("--filter-platform")).read()?;
+    let metadata = metadata.args(targets("--filter-platform")).read()?;
     let metadata: Value = serde_json::from_str(&metadata)?;
     let is_linked = |package: &&Value| {
         let (name, version) = (text(package, "name"), format!("v{}", text(package, "version")));

@@ -1,0 +1,235 @@
+//! The patches between two colliders of any kind.
+
+use smallvec::SmallVec;
+
+use super::buried::{Floor, unbury};
+use super::clip::reduce;
+use super::manifold::{Approach, Manifold};
+use super::pair::Motion;
+use super::parts::Placed;
+use super::piece::{Form, Piece};
+use super::{MARGIN, Patch};
+use crate::material::{self, Material, Surface};
+use crate::math::{Matrix, Rotation, Vector, WorldVector};
+use crate::shape::Shape;
+
+/// Manifolds whose normals agree to this cosine make one patch.
+const MERGED: f32 = 0.9998;
+/// A smaller static curve is a pivot, on which things should rock. In metres.
+const STATIC_PLANET: f32 = 1.0;
+/// A smaller curve that moves may be a boulder, which should roll freely.
+const MOVING_PLANET: f32 = 10.0;
+
+/// One collider of a pair, as the step begins.
+pub struct Side<'a> {
+    pub shape: &'a Shape,
+    pub material: Option<&'a Material>,
+    pub rotation: Rotation,
+    pub position: WorldVector,
+    /// Of its body.
+    pub motion: Motion,
+}
+
+/// Two colliders that may meet in this step. Only the first may be static.
+pub struct Encounter<'a> {
+    pub sides: [Side<'a>; 2],
+    pub is_static: bool,
+    /// The farthest that the two are swept toward each other, in metres.
+    pub look_ahead: f32,
+    /// Faces of other colliders that the second touches, around its body's centre.
+    pub floors: &'a [Floor],
+}
+
+pub(super) struct Outcome {
+    /// The least that the two can be apart.
+    pub clearance: f32,
+    /// If there are no patches, a direction in which they are that far apart. Else, or if no one
+    /// direction serves, zero.
+    pub parting: Vector,
+    /// Whether a patch is of a place that has not been reached yet.
+    pub is_swept: bool,
+    /// The radius of the smaller shape.
+    pub size: f32,
+    /// The farthest from each body's centre that its turning matters.
+    pub levers: [f32; 2],
+}
+
+/// What a manifold needs to become part of a patch.
+struct Found {
+    manifold: Manifold,
+    surface: Surface,
+}
+
+impl<'a> Side<'a> {
+    fn placed(&self, is_static: bool, around: WorldVector) -> Placed<'a> {
+        let geometry = if is_static { &self.shape.geometry } else { self.shape.dynamic_geometry() };
+        let axes = Matrix::from_quat(self.rotation);
+        Placed { geometry: &*geometry.0, axes, origin: self.position - around }
+    }
+}
+
+impl Encounter<'_> {
+    /// `old` says which side of a triangle a thin shape came from, and `parting` is the last
+    /// outcome's.
+    pub(super) fn collide(
+        &self,
+        old: &[Patch],
+        parting: Vector,
+        patches: &mut SmallVec<[Patch; 2]>,
+    ) -> Outcome {
+        let [a, b] = &self.sides;
+        // Floats are exact enough only near the smaller shape.
+        let radii = [a.shape.radius(), b.shape.radius()];
+        let (small, size) = if radii[0] < radii[1] { (a, radii[0]) } else { (b, radii[1]) };
+        let around = small.position + (small.rotation * small.shape.bounds().center()).as_dvec3();
+        let centers = [a, b].map(|side| (side.motion.center - around).as_vec3());
+        let travel_of =
+            |side: &Side, center: Vector| side.motion.travel - side.motion.turn.cross(center);
+        let is_ball = small.shape.geometry.as_ball().is_some();
+        let turn = (b.motion.turn - a.motion.turn).length().min(2.0);
+        let approach = Approach {
+            travel: (travel_of(b, centers[1]) - travel_of(a, centers[0]))
+                .clamp_length_max(self.look_ahead),
+            turning: if is_ball { 0.0 } else { turn * size },
+            planet_radius: if self.is_static { STATIC_PLANET } else { MOVING_PLANET },
+        };
+        let placed = [a.placed(self.is_static, around), b.placed(false, around)];
+
+        let mut found = SmallVec::<[Found; 2]>::new();
+        let (clearance, parting) = match (placed[0].whole(), placed[1].whole()) {
+            (Some(first), Some(second)) if self.floors.is_empty() => {
+                let tried = parting != Vector::ZERO && !matches!(first.form, Form::Plane(_));
+                let gap =
+                    tried.then(|| parting.dot(second.support(-parting) - first.support(parting)));
+                gap.filter(|&gap| gap > approach.margin(parting))
+                    .map(|gap| (gap, parting))
+                    .unwrap_or_else(|| {
+                        let (manifold, axis) = Manifold::between(&first, &second, &approach);
+                        found.extend(
+                            manifold
+                                .map(|manifold| Found { manifold, surface: self.surface([0, 0]) }),
+                        );
+                        (axis.gap, if found.is_empty() { axis.normal } else { Vector::ZERO })
+                    })
+            }
+            _ => {
+                (self.collide_parts(&placed, &approach, centers[1], old, &mut found), Vector::ZERO)
+            }
+        };
+        let is_swept = found.iter().any(|found| found.manifold.advance != Vector::ZERO);
+        patches.extend(found.iter_mut().map(|found| Self::patch_of(found, centers)));
+        let lever = |side: usize| {
+            let (Side { shape, rotation, .. }, origin) =
+                (&self.sides[side], placed[side].origin.as_vec3());
+            let middle = origin + *rotation * shape.bounds().center();
+            match shape.geometry.as_ball() {
+                _ if parting == Vector::ZERO => centers[side].length() + size,
+                Some(_) => middle.distance(centers[side]),
+                None => middle.distance(centers[side]) + radii[side],
+            }
+        };
+        let levers = [if self.is_static { 0.0 } else { lever(0) }, lever(1)];
+        Outcome { clearance, parting, is_swept, size, levers }
+    }
+
+    fn surface(&self, parts: [u32; 2]) -> Surface {
+        let of =
+            |side: &Side, part| material::properties(side.shape.material(part).or(side.material));
+        Surface::between(&[of(&self.sides[0], parts[0]), of(&self.sides[1], parts[1])])
+    }
+
+    fn patch_of(Found { manifold, surface }: &mut Found, centers: [Vector; 2]) -> Patch {
+        let Manifold { normal, advance, .. } = *manifold;
+        reduce(&mut manifold.points, normal);
+        manifold.points.iter_mut().for_each(|point| point.arm -= centers[1]);
+        let across = advance - normal * (manifold.least_gap() + normal.dot(advance));
+        let offset = centers[1] - centers[0] + across;
+        let mut patch = Patch::new(normal, offset, surface, &manifold.points);
+        // The second shape is the smaller, unless the first cannot be moved.
+        patch.rolling_arm = surface.rolling_resistance * normal.dot(patch.points[0].arm).abs();
+        patch.is_on_face = manifold.is_on_face.into();
+        patch
+    }
+
+    /// Returns the clearance.
+    fn collide_parts(
+        &self,
+        [a, b]: &[Placed; 2],
+        approach: &Approach,
+        center: Vector,
+        old: &[Patch],
+        found: &mut SmallVec<[Found; 2]>,
+    ) -> f32 {
+        // Looking further than is needed lets the next few steps skip the pair.
+        let margin = 1.5 * MARGIN + approach.turning;
+        let (mut clearance, mut meetings) = (margin, Vec::new());
+        let [first_bounds, second_bounds] = [0, 1].map(|side| self.sides[side].shape.bounds());
+        let middle = b.origin.as_vec3() + b.axes * second_bounds.center();
+        let sweep = match a.whole() {
+            Some(Piece { form: Form::Plane(_), .. }) => {
+                b.sweep(middle, (&b.axes, second_bounds.half_extents()), margin, Vector::ZERO)
+            }
+            _ => {
+                let center = (a.origin + (a.axes * first_bounds.center()).as_dvec3()).as_vec3();
+                b.sweep(center, (&a.axes, first_bounds.half_extents()), margin, -approach.travel)
+            }
+        };
+        b.each_piece(&sweep, &mut |mut second| {
+            let inside = second.ball().0;
+            if let Form::Triangle(corners, normal) = &mut second.form {
+                *normal *= 1f32.copysign(normal.dot(corners[0] - middle));
+            }
+            a.each_piece(&a.sweep_of(&second, margin, approach.travel), &mut |mut first| {
+                if let Form::Triangle(corners, normal) = &mut first.form {
+                    *normal *= side_of(corners[0], *normal, [inside, middle], old);
+                }
+                let (manifold, axis) = Manifold::between(&first, &second, approach);
+                clearance = clearance.min(axis.gap);
+                meetings.extend(manifold.map(|manifold| (manifold, first, second)));
+            });
+        });
+
+        let given = self.floors.iter().map(|floor| floor.shifted(center));
+        let floors: SmallVec<[Floor; 8]> =
+            given.chain(meetings.iter().filter_map(|it| Floor::of_manifold(&it.0))).collect();
+        let floors = Floor::exposed(&floors);
+        for (mut manifold, first, second) in meetings {
+            unbury(&mut manifold, [&first, &second], &floors, approach);
+            if !manifold.points.is_empty() {
+                merge(found, Found { manifold, surface: self.surface([first.part, second.part]) });
+            }
+        }
+        clearance
+    }
+}
+
+/// 1 if a piece is in front of a triangle, and -1 if it is behind. One that lies almost in the plane
+/// may have sunk through it, so the last step or else the middle of its whole shape decides.
+fn side_of(corner: Vector, normal: Vector, [inside, middle]: [Vector; 2], old: &[Patch]) -> f32 {
+    let height = normal.dot(inside - corner);
+    if height.abs() > MARGIN {
+        return height.signum();
+    }
+    let before = old.iter().map(|patch| patch.normal.dot(normal)).find(|cosine| cosine.abs() > 0.9);
+    let whole = Some(normal.dot(middle - corner)).filter(|height| height.abs() > MARGIN);
+    before.or(whole).unwrap_or(height).signum()
+}
+
+fn merge(found: &mut SmallVec<[Found; 2]>, new: Found) {
+    let is_like = |known: &&mut Found| {
+        known.manifold.normal.dot(new.manifold.normal) > MERGED && known.surface == new.surface
+    };
+    let Some(Found { manifold, .. }) = found.iter_mut().find(is_like) else {
+        return found.push(new);
+    };
+    let mut other = new.manifold;
+    // The patch takes the normal of what is nearest.
+    if other.least_gap() < manifold.least_gap() - 1e-4 {
+        std::mem::swap(manifold, &mut other);
+    }
+    for point in other.points {
+        if manifold.points.iter().all(|known| known.arm.distance_squared(point.arm) > 1e-8) {
+            manifold.points.push(point);
+        }
+    }
+}

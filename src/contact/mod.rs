@@ -1,0 +1,29 @@
+//! Finds where shapes touch, and remembers it from step to step. It knows no world: colliders and
+//! bodies are numbers here.
+
+mod axis;
+mod broad_phase;
+mod buried;
+mod clip;
+mod collide;
+mod feature;
+mod flat_spot;
+mod manifold;
+mod pair;
+mod pairs;
+mod parts;
+mod patch;
+mod piece;
+mod polytope;
+#[cfg(test)]
+mod tests;
+
+pub use broad_phase::{BroadPhase, Proxy};
+pub use buried::Floor;
+pub use collide::{Encounter, Side};
+pub use pair::{Motion, Pair};
+pub use pairs::Pairs;
+pub use patch::{Impulses, Patch, Point};
+
+/// Shapes within this many metres of touching get a patch, so that the solver sees them coming.
+pub const MARGIN: f32 = 0.02;

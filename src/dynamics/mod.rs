@@ -1,0 +1,154 @@
+//! The solver: from bodies, patches and joints to where the bodies go and which fall asleep. It
+//! knows no world, and `docs/architecture.md` explains its method.
+
+mod colouring;
+mod islands;
+mod joints;
+mod lanes;
+mod mover;
+mod rows;
+mod sleep;
+mod softness;
+mod spin;
+mod squeeze;
+mod states;
+mod stiffening;
+mod substeps;
+#[cfg(test)]
+mod tests;
+mod twist;
+
+use std::collections::BTreeMap;
+
+pub use joints::{Joint, JointMemory, JointPlan, measure};
+pub use mover::{FieldPull, Memory, Mover, Tuning};
+pub use spin::spin_from;
+
+use self::islands::Islands;
+use self::substeps::{Effort, Workspace};
+use crate::contact::{Impulses, Patch};
+use crate::gravity::Gravity;
+use crate::math::Vector;
+
+/// The first mover, which stands for everything that keeps still.
+pub const GROUND: u32 = 0;
+
+/// A patch, and its two movers.
+pub struct Link<'a> {
+    patch: &'a mut Patch,
+    bodies: [u32; 2],
+    /// Copied from the patch, which the stages before the rows need not then fetch.
+    force: Vector,
+    kind: LinkKind,
+    count: u8,
+}
+
+#[derive(Clone, Copy)]
+pub struct LinkKind {
+    /// Whether the second body cannot move the first.
+    pub is_one_way: bool,
+    /// Lively patches are kept together, since they need more sweeps. That changes no result.
+    pub is_lively: bool,
+    /// Whether its `Impulses` are wanted.
+    pub is_heard: bool,
+}
+
+impl<'a> Link<'a> {
+    #[inline]
+    pub fn new(patch: &'a mut Patch, bodies: [u32; 2], kind: LinkKind) -> Self {
+        Self { force: patch.force(), count: patch.count as u8, patch, bodies, kind }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub dt: f32,
+    pub gravity: &'a Gravity,
+    /// Whether squeezed bodies get extra mass.
+    pub firm_stacks: bool,
+}
+
+/// Memory to work in. No result depends on what it holds.
+#[derive(Default)]
+pub struct Solver {
+    islands: Islands,
+    workspace: Workspace,
+}
+
+impl Solver {
+    /// Empties `links`, and returns the impulses of those that are heard, in order. Must run on a
+    /// world's own threads.
+    pub fn step(
+        &mut self,
+        step: Step,
+        movers: &mut [Mover],
+        links: &mut Vec<Link>,
+        joints: &mut [Joint],
+    ) -> Vec<Impulses> {
+        self.islands.find(movers, links, joints);
+        squeeze::add_mass(movers, &self.islands, step.firm_stacks);
+        let impulses = match self.islands.common_effort() {
+            Some(effort) => {
+                self.workspace.solve(step, effort, movers, links, joints.iter_mut().collect())
+            }
+            None => self.solve_by_effort(step, movers, links, joints),
+        };
+        sleep::choose_sleepers(movers, joints, &mut self.islands);
+        impulses
+    }
+
+    /// Islands that ask for the same effort are solved together, apart from the rest.
+    fn solve_by_effort(
+        &mut self,
+        step: Step,
+        movers: &mut [Mover],
+        links: &mut Vec<Link>,
+        joints: &mut [Joint],
+    ) -> Vec<Impulses> {
+        #[derive(Default)]
+        struct Share<'a, 'b> {
+            members: Vec<u32>,
+            links: Vec<Link<'a>>,
+            /// Where the impulses of its heard links belong.
+            heard: Vec<usize>,
+            joints: Vec<&'a mut Joint<'b>>,
+        }
+        let islands = &self.islands;
+        let (dynamic, shared): (Vec<u32>, Vec<u32>) =
+            (0..movers.len() as u32).partition(|&at| movers[at as usize].is_dynamic);
+        let mut places = vec![0; movers.len()];
+        shared.iter().zip(0..).for_each(|(&at, place)| places[at as usize] = place);
+        let mut shares = BTreeMap::<Effort, Share>::new();
+        for at in dynamic {
+            let members = &mut shares.entry(islands.of(at).effort()).or_default().members;
+            places[at as usize] = (shared.len() + members.len()) as u32;
+            members.push(at);
+        }
+        let mut impulses = Vec::new();
+        for link in links.drain(..) {
+            let share = shares.entry(islands.of(link.bodies[1]).effort()).or_default();
+            if link.kind.is_heard {
+                share.heard.push(impulses.len());
+                impulses.push(Impulses::default());
+            }
+            share.links.push(Link { bodies: link.bodies.map(|at| places[at as usize]), ..link });
+        }
+        let numbers: Vec<[u32; 2]> = joints.iter().map(|joint| joint.bodies).collect();
+        for joint in joints.iter_mut() {
+            let effort = islands.of(joint.dynamic_end(movers)).effort();
+            joint.bodies = joint.bodies.map(|at| places[at as usize]);
+            shares.entry(effort).or_default().joints.push(joint);
+        }
+        for (effort, Share { members, mut links, heard, joints }) in shares {
+            let mut own: Vec<Mover> =
+                shared.iter().chain(&members).map(|&at| movers[at as usize]).collect();
+            let found = self.workspace.solve(step, effort, &mut own, &mut links, joints);
+            heard.into_iter().zip(found).for_each(|(at, found)| impulses[at] = found);
+            for (&at, mover) in members.iter().zip(&own[shared.len()..]) {
+                movers[at as usize] = *mover;
+            }
+        }
+        joints.iter_mut().zip(numbers).for_each(|(joint, bodies)| joint.bodies = bodies);
+        impulses
+    }
+}

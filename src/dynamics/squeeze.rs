@@ -1,0 +1,27 @@
+//! Extra mass for squeezed bodies. Impulses pass slowly through a light body between heavy ones, so
+//! a stack would sink and sway. Its weight is still that of its true mass.
+
+use super::Mover;
+use super::islands::Islands;
+use crate::math::Vector;
+
+/// Turns a force into the mass that would press so hard, in m/s².
+const USUAL_GRAVITY: f32 = 9.8;
+
+/// Each axis has its own mass, or a squeezed body would lose momentum sideways. The bounds by what
+/// the island weighs and rests on keep a collision in mid-air from gaining any.
+pub fn add_mass(movers: &mut [Mover], islands: &Islands, is_on: bool) {
+    for ((mover, pressure), at) in movers.iter_mut().zip(&islands.pressures).zip(0..) {
+        let own = Vector::splat(mover.mass);
+        if !(is_on && mover.is_pressed) || pressure.is_jointed {
+            mover.memory.firm_mass = own;
+            continue;
+        }
+        let island = islands.of(at);
+        let load = (pressure.sizes - pressure.net.abs()) / (2.0 * USUAL_GRAVITY);
+        let most = (island.mass / 4.0).max(island.mass.min(32.0 * mover.mass));
+        let need = load.min(island.borne / USUAL_GRAVITY).min(Vector::splat(most)) / 4.0;
+        // A mass that fell by degrees would keep the stack awake.
+        mover.memory.firm_mass = own.max(need).max(mover.memory.firm_mass.min(need * 16.0));
+    }
+}

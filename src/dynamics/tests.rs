@@ -1,0 +1,111 @@
+use bytemuck::{Zeroable, bytes_of};
+
+use super::*;
+use crate::contact::Point;
+use crate::math::{Isometry, Random, Rotation};
+use crate::types::{FREEDOM_LOCKED, JointAxisDef, JointDrive};
+
+const SIDE: u32 = 9;
+
+fn any_mover(random: &mut Random) -> Mover {
+    let mass = random.between(1.0, 20.0);
+    let mut mover = Mover {
+        rotation: Rotation::from_scaled_axis(random.direction()),
+        velocity: random.direction() * random.unit() * 2.0,
+        spin: random.direction(),
+        is_dynamic: true,
+        mass,
+        inertia: (random.direction().abs() + 1.0) * 0.1 * mass,
+        gravity: Vector::NEG_Y * 9.8,
+        ..Mover::ground()
+    };
+    if random.below(10) == 0 {
+        mover.tuning.locks = random.below(64) as u8;
+    }
+    mover
+}
+
+fn any_patch(random: &mut Random) -> Patch {
+    let mut sometimes =
+        |value: f32, otherwise: f32| if random.below(6) == 0 { value } else { otherwise };
+    let (restitution, rolling_arm, cap) =
+        (sometimes(0.5, 0.0), sometimes(0.02, 0.0), sometimes(0.3, f32::MAX));
+    let points =
+        [0; 4].map(|_| Point { arm: random.direction() * 0.5, gap: random.between(-0.005, 0.02) });
+    let (normal, offset, count) =
+        (random.direction(), random.direction(), 1 + random.below(4) as u16);
+    Patch {
+        normal,
+        offset,
+        count,
+        points,
+        restitution,
+        rolling_arm,
+        cap,
+        friction: 0.5,
+        static_friction: 0.7,
+        ..Patch::zeroed()
+    }
+}
+
+/// Every bit that five steps leave, of random patches and a net.
+fn outcome(seed: u64, stays_narrow: bool) -> Vec<u8> {
+    let (mut random, mut solver, mut bits) = (Random::new(seed), Solver::default(), Vec::new());
+    solver.workspace.stays_narrow = stays_narrow;
+    let mut movers = vec![Mover::ground()];
+    movers.extend((0..200).map(|_| any_mover(&mut random)));
+    let mut patches = Vec::from_iter((0..400).map(|number| {
+        // The first body has more patches than there are colours.
+        let second = if number < 80 { 1 } else { 1 + random.below(200) };
+        let first = (second + 1 + random.below(200)) % 201;
+        let kind = LinkKind {
+            is_one_way: first == GROUND || number % 9 == 0,
+            is_lively: number % 2 == 0,
+            is_heard: number % 11 == 0,
+        };
+        (any_patch(&mut random), [first, second], kind)
+    }));
+    let plan = JointPlan::new(
+        &[JointAxisDef { freedom: FREEDOM_LOCKED, ..Default::default() }; 3],
+        &JointDrive::default(),
+    );
+    let links = (100..100 + SIDE * SIDE).flat_map(|body| [[body, body + 1], [body, body + SIDE]]);
+    let mut joints = Vec::from_iter(links.map(|bodies| {
+        let frames = [Isometry::from_translation(random.direction() * 0.01), Isometry::IDENTITY];
+        Joint {
+            bodies,
+            frames,
+            apart: Vector::ZERO,
+            plan: &plan,
+            memory: JointMemory::default(),
+            is_driving: false,
+        }
+    }));
+    for _ in 0..5 {
+        let mut links = Vec::from_iter(
+            patches.iter_mut().map(|(patch, bodies, kind)| Link::new(patch, *bodies, *kind)),
+        );
+        let step = Step { dt: 1.0 / 60.0, gravity: &Gravity::default(), firm_stacks: true };
+        for Impulses { points, friction } in solver.step(step, &mut movers, &mut links, &mut joints)
+        {
+            bits.extend(bytes_of(&points).iter().chain(bytes_of(&friction)));
+        }
+    }
+    assert!(movers.iter().all(|mover| mover.velocity.is_finite()));
+    for mover in movers {
+        bits.extend(
+            bytes_of(&[mover.velocity, mover.spin, mover.moved])
+                .iter()
+                .chain(bytes_of(&mover.rotation)),
+        );
+    }
+    patches.iter().for_each(|(patch, ..)| bits.extend(bytes_of(patch)));
+    joints.iter().for_each(|joint| bits.extend(bytes_of(&joint.memory.force)));
+    bits
+}
+
+/// Where there are only four lanes, this shows no more than that a run can be repeated.
+#[test]
+fn the_widest_lanes_give_the_bits_of_the_narrowest() {
+    assert!((0..20).all(|seed| outcome(seed, false) == outcome(seed, true)));
+}
