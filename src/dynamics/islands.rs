@@ -150,6 +150,11 @@ impl Islands {
 
     /// Of a dynamic mover.
     #[inline]
+    pub fn number(&self, mover: u32) -> usize {
+        self.labels[mover as usize] as usize
+    }
+
+    #[inline]
     pub fn of(&self, mover: u32) -> &Island {
         &self.all[self.labels[mover as usize] as usize]
     }

@@ -7,6 +7,7 @@ mod joints;
 mod lanes;
 mod mover;
 mod rows;
+mod runaway;
 mod sleep;
 mod softness;
 mod spin;
@@ -25,6 +26,7 @@ pub use mover::{FieldPull, Memory, Mover, Tuning};
 pub use spin::spin_from;
 
 use self::islands::Islands;
+use self::runaway::RunawayGuard;
 use self::substeps::{Effort, Workspace};
 use crate::contact::{Impulses, Patch};
 use crate::gravity::Gravity;
@@ -72,6 +74,7 @@ pub struct Step<'a> {
 #[derive(Default)]
 pub struct Solver {
     islands: Islands,
+    guard: RunawayGuard,
     workspace: Workspace,
 }
 
@@ -87,12 +90,14 @@ impl Solver {
     ) -> Vec<Impulses> {
         self.islands.find(movers, links, joints);
         squeeze::add_mass(movers, &self.islands, step.firm_stacks);
+        self.guard.begin(movers, links, joints, &self.islands);
         let impulses = match self.islands.common_effort() {
             Some(effort) => {
                 self.workspace.solve(step, effort, movers, links, joints.iter_mut().collect())
             }
             None => self.solve_by_effort(step, movers, links, joints),
         };
+        self.guard.end(movers, joints, &self.islands, step.dt);
         sleep::choose_sleepers(movers, joints, &mut self.islands);
         impulses
     }

@@ -79,6 +79,7 @@ fn outcome(seed: u64, stays_narrow: bool) -> Vec<u8> {
             plan: &plan,
             memory: JointMemory::default(),
             is_driving: false,
+            work: 0.0,
         }
     }));
     for _ in 0..5 {

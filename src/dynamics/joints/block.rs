@@ -93,6 +93,8 @@ pub struct Block {
     pub impulse: Vector,
     /// Of its own matrix, where that is needed.
     pub inverse: Matrix,
+    /// How much each row gives in a direct solve.
+    pub give: Vector,
     pub hold: Hold,
 }
 

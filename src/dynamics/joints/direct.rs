@@ -23,8 +23,8 @@ impl Factors {
         Self { pattern, diagonal, lower, values: vec![Vector::ZERO; blocks] }
     }
 
-    pub fn set_diagonal(&mut self, block: usize, matrix: &Matrix, give: f32) {
-        self.diagonal[block] = *matrix + Matrix::from_diagonal(Vector::splat(give));
+    pub fn set_diagonal(&mut self, block: usize, matrix: &Matrix, give: Vector) {
+        self.diagonal[block] = *matrix + Matrix::from_diagonal(give);
     }
 
     pub fn factor(&mut self, blocks: &[Block], bodies: &[End]) {

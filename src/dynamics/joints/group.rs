@@ -26,10 +26,13 @@ const FAR_LIMIT: f32 = 0.5;
 
 /// Keeps the mass that a rod needs finite, in metres.
 const SHORTEST_ROD: f32 = 0.01;
-/// The most times that a sweep changes its mind about which ropes are taut.
+/// The most times that a sweep lets slack ropes take hold.
 const MOST_ROPE_ROUNDS: usize = 6;
 /// Floats cannot solve for a link that is pulled harder than this for each kilogram, in newtons.
 const MOST_PULL: f32 = 1e5;
+/// The least give in a group with loops or ropes, as a share of a row's own response. With less,
+/// rounding would let its joints push against each other without limit.
+const LOOP_GIVE: f32 = 1e-4;
 /// The give of a slack rope.
 const SLACK: f32 = 1e30;
 
@@ -61,8 +64,9 @@ pub struct Group<'a, 'b> {
     terms: Vec<TermRow>,
     /// With none, the blocks are solved one by one.
     factors: Option<Factors>,
-    /// How much each block gives in a direct solve.
+    /// How much each block would give if floats were exact.
     gives: Vec<f32>,
+    least_give: f32,
     substep: f32,
     softness: Softness,
 }
@@ -85,6 +89,7 @@ impl<'a, 'b> Group<'a, 'b> {
             terms: Vec::with_capacity(joints.iter().map(|joint| joint.plan.terms.len()).sum()),
             factors: None,
             gives: Vec::new(),
+            least_give: 0.0,
             substep,
             softness: Softness::of_joint(substep),
         };
@@ -119,6 +124,7 @@ impl<'a, 'b> Group<'a, 'b> {
             error: Vector::ZERO,
             impulse: memory.blocks[kind] * self.substep,
             inverse: Matrix::ZERO,
+            give: Vector::ZERO,
             hold: match kind == 2 && joint.plan.is_rope {
                 true if memory.blocks[kind].x != 0.0 => Hold::Taut,
                 true => Hold::Slack,
@@ -168,6 +174,12 @@ impl<'a, 'b> Group<'a, 'b> {
             mass += mover.mass;
             moment += mover.inertia.max_element()
                 + mover.mass * mover.reach.max(1.0) * mover.reach.max(1.0);
+        }
+        // All that cannot be moved counts as one body.
+        let dynamic = self.identities.iter().filter(|it| it.is_dynamic).count();
+        let has_loop = self.members.len() >= self.identities.len().min(dynamic + 1);
+        if has_loop || self.blocks.iter().any(|block| block.hold != Hold::Both) {
+            self.least_give = LOOP_GIVE;
         }
         let by_kind = [moment, mass, mass].map(|weight| self.softness.give / weight);
         self.gives = self
@@ -255,7 +267,9 @@ impl<'a, 'b> Group<'a, 'b> {
                     block.inverse = inverse(&matrix);
                 }
                 if let Some(factors) = &mut self.factors {
-                    factors.set_diagonal(at, &matrix, give_of(block, self.gives[at]));
+                    let responses = Vector::new(matrix.x_axis.x, matrix.y_axis.y, matrix.z_axis.z);
+                    block.give = responses * self.least_give + self.gives[at];
+                    factors.set_diagonal(at, &matrix, give_of(block));
                 }
                 block.combined(block.impulse).apply(&mut self.bodies, member.ends);
             }
@@ -363,10 +377,8 @@ impl<'a, 'b> Group<'a, 'b> {
             return;
         };
         for round in 1.. {
-            for ((value, block), &give) in
-                factors.values.iter_mut().zip(&self.blocks).zip(&self.gives)
-            {
-                let give = if pass == Pass::Push { give } else { 0.0 };
+            for (value, block) in factors.values.iter_mut().zip(&self.blocks) {
+                let give = if pass == Pass::Push { block.give } else { Vector::ZERO };
                 *value = -(block.speeds(&self.bodies) + bias(block) + block.impulse * give);
             }
             factors.solve();
@@ -375,10 +387,6 @@ impl<'a, 'b> Group<'a, 'b> {
             {
                 block.add_impulse(&mut self.bodies, change);
             }
-            // Letting go of a rope with no solve to follow would fling its bodies.
-            if round == MOST_ROPE_ROUNDS {
-                return;
-            }
             // A rope that pushes lets go, and one that is about to be overstretched takes hold.
             let mut has_changed = false;
             for block in self.blocks.iter_mut().filter(|block| block.hold != Hold::Both) {
@@ -386,6 +394,7 @@ impl<'a, 'b> Group<'a, 'b> {
                     block.add_impulse(&mut self.bodies, -block.impulse);
                     (block.hold, has_changed) = (Hold::Slack, true);
                 } else if block.hold == Hold::Slack
+                    && round < MOST_ROPE_ROUNDS
                     && (block.speeds(&self.bodies) + bias(block)).x > 1e-4
                 {
                     (block.hold, has_changed) = (Hold::Taut, true);
@@ -396,7 +405,7 @@ impl<'a, 'b> Group<'a, 'b> {
             }
             for (at, block) in self.blocks.iter().enumerate() {
                 let [a, b] = block.ends.map(|end| self.bodies[end as usize].inverse_mass);
-                factors.set_diagonal(at, &block.matrix(a + b), give_of(block, self.gives[at]));
+                factors.set_diagonal(at, &block.matrix(a + b), give_of(block));
             }
             factors.factor(&self.blocks, &self.bodies);
         }
@@ -424,6 +433,9 @@ impl<'a, 'b> Group<'a, 'b> {
             let terms =
                 self.terms[member.terms.clone()].iter().map(|term| term.row.times(term.impulse));
             let all = blocks.chain(terms).fold(Row::default(), |all, row| all.plus(&row));
+            for term in &self.terms[member.terms.clone()] {
+                member.joint.work += term.work(&self.bodies);
+            }
             member.impulse += all.linear;
             member.moment += all.torque;
             member.joint.memory.tension = sum(all.linear * all.linear).sqrt() / self.substep;
@@ -450,6 +462,6 @@ impl<'a, 'b> Group<'a, 'b> {
     }
 }
 
-fn give_of(block: &Block, usual: f32) -> f32 {
-    if block.hold == Hold::Slack { SLACK } else { usual }
+fn give_of(block: &Block) -> Vector {
+    if block.hold == Hold::Slack { Vector::splat(SLACK) } else { block.give }
 }

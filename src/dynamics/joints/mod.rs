@@ -53,6 +53,12 @@ impl JointMemory {
     pub fn release(&mut self) {
         *self = Self { turns: self.turns.filter(|turns| turns.is_finite()), ..Self::default() };
     }
+
+    /// The next step starts from no impulses.
+    pub(super) fn start_cold(&mut self) {
+        self.blocks = [Vector::ZERO; 3];
+        self.terms.fill(0.0);
+    }
 }
 
 pub struct Joint<'a> {
@@ -66,6 +72,8 @@ pub struct Joint<'a> {
     pub memory: JointMemory,
     /// Whether a motor is short of its target and making headway.
     pub is_driving: bool,
+    /// The energy that its motors and springs have given in this step.
+    pub work: f32,
 }
 
 impl Joint<'_> {

@@ -136,6 +136,12 @@ impl TermRow {
         }
     }
 
+    /// The most energy that it can have given in this substep.
+    pub fn work(&self, bodies: &[End]) -> f32 {
+        let is_active = self.term.stiffness > 0.0 || matches!(self.term.law, Law::Motor { .. });
+        if is_active { (self.impulse * self.speed(bodies)).max(0.0) } else { 0.0 }
+    }
+
     pub fn is_making_headway(&self, bodies: &[End], substep: f32) -> bool {
         let Law::Motor { speed: target, .. } = self.term.law else { return false };
         let (speed, wanted) = (self.speed(bodies), -self.motor_aim(substep).bias);

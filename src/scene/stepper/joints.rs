@@ -62,6 +62,7 @@ impl JointSet {
                 plan: &joint.plan,
                 memory: joint.memory.clone(),
                 is_driving: false,
+                work: 0.0,
             }
         };
         rows.extend(self.keys.iter().map(row));

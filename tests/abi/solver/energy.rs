@@ -26,6 +26,7 @@ proptest! {
         restitution in prop_oneof![Just(0.0), 0f32..0.9],
         rate in prop::sample::select(vec![20.0, 30.0, 60.0, 240.0]),
         jointed in 0f32..1.0,
+        joints_each in 1usize..3,
     ) {
         let (sim, mut random) = (Sim::new(), Random::new(seed));
         let material = surface(random.between(0.0, 1.5), restitution);
@@ -35,14 +36,18 @@ proptest! {
             let def = made_of(material, weighing(10f32.powf(random.between(0.0, decades)), any_shape(&mut random, 0.5)));
             let place = random.direction().with_y(0.0) * 0.4 + Vector::Y * (1.0 + 1.1 * level as f32);
             bodies.push(sim.throw(def, pose(place, any_rotation(&mut random)), random.direction() * 3.0));
-            if level > 0 && random.unit() < jointed {
+            for _ in 0..joints_each {
+                if level == 0 || random.unit() >= jointed {
+                    continue;
+                }
                 let ends = [bodies[level - 1 - random.below(level.min(2) as u32) as usize], bodies[level]];
-                let kind = random.below(4);
+                let kind = random.below(5);
                 let joint = join(&sim, kind, ends, place - Vector::Y * 0.55);
                 match kind {
                     JOINT_SLIDER => limit(&sim, joint, JOINT_AXIS_MOVE_X, -0.3, 0.3),
                     JOINT_HINGE => limit(&sim, joint, JOINT_AXIS_TURN_X, -1.0, 0.2),
                     JOINT_BALL if random.unit() < 0.5 => limit(&sim, joint, JOINT_AXIS_SWING, 0.0, 0.8),
+                    JOINT_DISTANCE => limit(&sim, joint, JOINT_AXIS_DISTANCE, 0.0, 0.5),
                     _ => {}
                 }
             }
