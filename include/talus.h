@@ -424,8 +424,8 @@ TALUS_API TalusStatus talus_world_drain_moved(
 /// Reads a world's clock, counts and timings.
 TALUS_API TalusStatus talus_world_get_stats(TalusWorldId world, TalusWorldStats* stats);
 
-/// Moves the point around which the solver works in floats. No coordinate changes. Keep it within
-/// about 2 km of the action.
+/// Moves the point around which queries work in floats. No coordinate changes. Keep it within about
+/// 2 km of the action.
 TALUS_API TalusStatus talus_world_recenter(TalusWorldId world, TalusPosition origin);
 
 /// Adds `offset` to every coordinate, those of waiting events too, for a host with a floating
@@ -1010,7 +1010,8 @@ typedef struct TalusBodyDef {
     uint32_t velocity_iterations;
     /// 1 to 10: a dynamic body cannot move one of a higher group. Default: 0, neutral with all.
     uint32_t dominance;
-    /// Sweeps the body against moving bodies too. Static ones are always swept. Default: 0.
+    /// Sweeps the body against dynamic bodies from any distance, not only from 1 m. Static and
+    /// kinematic ones are always swept. Default: 0.
     TalusBool ccd;
     /// Default: none.
     TalusAxisLocks locked_axes;
@@ -1170,8 +1171,9 @@ TALUS_API TalusStatus talus_world_get_bodies(
 /// moves within its weld.
 TALUS_API TalusStatus talus_body_teleport(TalusWorldId world, TalusBodyId body, TalusPose pose);
 
-/// Gives kinematic bodies the poses to reach in the next step or advance. They push what is in
-/// their way, and then stop. `bodies` and `targets` both have `count` entries.
+/// Gives kinematic bodies the poses to reach in the next step, or by the end of the time given to
+/// the next advance. They push what is in their way, and then stop. `bodies` and `targets` both
+/// have `count` entries.
 TALUS_API TalusStatus talus_body_set_targets(
     TalusWorldId world, const TalusBodyId* bodies, uint32_t count, uint32_t body_stride,
     const TalusPose* targets, uint32_t target_stride);
@@ -2092,7 +2094,7 @@ typedef struct TalusJointState {
     float distance;
     /// m.
     float radius;
-    /// N on the second end, in world axes, at the end of the last step. Limits and motors are
+    /// N on the second end, in world axes: the mean of the last step. Limits and motors are
     /// included.
     TalusVec3 force;
     /// N·m on the second end, about its frame's origin.

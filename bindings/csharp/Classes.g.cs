@@ -3856,7 +3856,7 @@ namespace Talus
             return statsValue;
         }
 
-        /// <summary>Moves the point around which the solver works in floats. No coordinate changes.
+        /// <summary>Moves the point around which queries work in floats. No coordinate changes.
         /// Keep it within about 2 km of the action.</summary>
         public void Recenter(Position origin)
         {
@@ -4227,9 +4227,9 @@ namespace Talus
             return Calls.Trim(bodiesArray, bodiesCount);
         }
 
-        /// <summary>Gives kinematic bodies the poses to reach in the next step or advance. They
-        /// push what is in their way, and then stop. <c>bodies</c> and <c>targets</c> both have
-        /// <c>count</c> entries.</summary>
+        /// <summary>Gives kinematic bodies the poses to reach in the next step, or by the end of
+        /// the time given to the next advance. They push what is in their way, and then stop.
+        /// <c>bodies</c> and <c>targets</c> both have <c>count</c> entries.</summary>
         public void SetBodyTargets(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<Pose> targets)
         {
             Calls.SameLength(targets.Length, nameof(targets), bodies.Length, nameof(bodies));

@@ -1042,8 +1042,8 @@ namespace Talus
         /// <summary>1 to 10: a dynamic body cannot move one of a higher group. Default: 0, neutral
         /// with all.</summary>
         public uint Dominance;
-        /// <summary>Sweeps the body against moving bodies too. Static ones are always swept.
-        /// Default: 0.</summary>
+        /// <summary>Sweeps the body against dynamic bodies from any distance, not only from 1 m.
+        /// Static and kinematic ones are always swept. Default: 0.</summary>
         public Bool Ccd;
         /// <summary>Default: none.</summary>
         public AxisLocks LockedAxes;
@@ -1961,7 +1961,7 @@ namespace Talus
         public float Distance;
         /// <summary>m.</summary>
         public float Radius;
-        /// <summary>N on the second end, in world axes, at the end of the last step. Limits and
+        /// <summary>N on the second end, in world axes: the mean of the last step. Limits and
         /// motors are included.</summary>
         public Vec3 Force;
         /// <summary>N·m on the second end, about its frame's origin.</summary>

@@ -101,8 +101,8 @@ class World : public Handle<WorldId> {
     /// Reads a world's clock, counts and timings.
     Result<WorldStats> get_stats() const;
 
-    /// Moves the point around which the solver works in floats. No coordinate changes. Keep it
-    /// within about 2 km of the action.
+    /// Moves the point around which queries work in floats. No coordinate changes. Keep it within
+    /// about 2 km of the action.
     Status recenter(TalusPosition origin) const;
 
     /// Adds `offset` to every coordinate, those of waiting events too, for a host with a floating
@@ -458,8 +458,9 @@ class Body : public Handle<BodyId> {
     /// body moves within its weld.
     Status teleport(TalusPose pose) const;
 
-    /// Gives kinematic bodies the poses to reach in the next step or advance. They push what is in
-    /// their way, and then stop. `bodies` and `targets` both have `count` entries.
+    /// Gives kinematic bodies the poses to reach in the next step, or by the end of the time given
+    /// to the next advance. They push what is in their way, and then stop. `bodies` and `targets`
+    /// both have `count` entries.
     static Status set_targets(
         TalusWorldId world, Span<const TalusBodyId> bodies, Span<const TalusPose> targets);
 
