@@ -462,7 +462,7 @@ AT(TalusCharacterInput, launch, 20);
 AT(TalusCharacterInput, crouch, 32);
 AT(TalusCharacterInput, rerun, 36);
 
-SIZE(TalusCharacterState, 120);
+SIZE(TalusCharacterState, 136);
 AT(TalusCharacterState, size, 0);
 AT(TalusCharacterState, grounded, 4);
 AT(TalusCharacterState, pose, 8);
@@ -473,6 +473,8 @@ AT(TalusCharacterState, momentum, 88);
 AT(TalusCharacterState, velocity, 100);
 AT(TalusCharacterState, crouched, 112);
 AT(TalusCharacterState, blocked, 116);
+AT(TalusCharacterState, crushed, 120);
+AT(TalusCharacterState, crush_direction, 124);
 
 SIZE(TalusSkeletonBone, 56);
 AT(TalusSkeletonBone, size, 0);

@@ -2237,6 +2237,10 @@ typedef struct TalusCharacterState {
     TalusBool crouched;
     /// Whether a wall or ceiling cut its last move short.
     TalusBool blocked;
+    /// Whether something presses into it that it has no room to give way to. It stays where it is.
+    TalusBool crushed;
+    /// Which way it is pressed, while it is crushed.
+    TalusVec3 crush_direction;
 } TalusCharacterState;
 
 TALUS_API TalusStatus talus_character_state_init(TalusCharacterState* value, uint32_t size);

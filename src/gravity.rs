@@ -1,11 +1,13 @@
 //! Gravity fields, and which one holds at a point.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::id::{Arena, BodyKey, GravityId, GravityKey};
-use crate::math::{Isometry, Vector};
+use crate::id::{Arena, BodyKey, GravityId, GravityKey, Handle, Key};
+use crate::math::{Aabb, Isometry, Vector};
+use crate::spatial::{Geometry, Index, Select, Tags};
 use crate::types::*;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,14 +28,111 @@ pub struct Field {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Gravity {
     pub default: Vector,
+    /// Change it through `insert`, `replace` and `remove`.
     pub fields: Arena<GravityId, Field>,
     pub created: u64,
+    /// Each body with the fields that it is the source of.
+    sources: BTreeSet<(BodyKey, GravityKey)>,
+    /// Each field with the bodies that name it.
+    users: BTreeSet<(GravityKey, BodyKey)>,
+    /// The fields whose volume has no end. The other volumes are in the index, by slot.
+    everywhere: BTreeSet<GravityKey>,
+    #[serde(skip)]
+    volumes: Index,
+}
+
+const TAGS: Tags = Tags { responds: 0, object: 0, flags: 1 };
+
+fn paired_with<A: Handle, B: Handle>(
+    pairs: &BTreeSet<(Key<A>, Key<B>)>,
+    first: Key<A>,
+) -> impl Iterator<Item = Key<B>> {
+    let from = pairs.range((first, Key::from_stable_id(0))..);
+    from.take_while(move |pair| pair.0 == first).map(|pair| pair.1)
 }
 
 impl Gravity {
+    pub fn insert(&mut self, field: Field) -> GravityKey {
+        let key = self.fields.insert(field);
+        self.list(key);
+        key
+    }
+
+    pub fn replace(&mut self, key: GravityKey, field: Field) {
+        let old = std::mem::replace(&mut self.fields[key], field);
+        self.unlist(key, &old);
+        self.list(key);
+    }
+
+    pub fn remove(&mut self, key: GravityKey) {
+        if let Some(field) = self.fields.remove(key) {
+            self.unlist(key, &field);
+            self.volumes.remove(key.slot);
+        }
+    }
+
+    /// After a restore, which brings no index.
+    pub fn rebuild_index(&mut self) {
+        self.fields.keys().into_iter().for_each(|key| self.list(key));
+    }
+
+    fn unlist(&mut self, key: GravityKey, field: &Field) {
+        self.everywhere.remove(&key);
+        if let Some(source) = field.source {
+            self.sources.remove(&(source, key));
+        }
+    }
+
+    fn list(&mut self, key: GravityKey) {
+        let field = &self.fields[key];
+        if !field.orphaned {
+            self.sources.extend(field.source.map(|source| (source, key)));
+            self.everywhere.extend((field.def.volume == GRAVITY_VOLUME_EVERYWHERE).then_some(key));
+        }
+        match field.volume() {
+            Some(volume) => {
+                self.volumes.update(key.slot, &volume, &field.frame, TAGS, field.source.is_some());
+            }
+            None => self.volumes.remove(key.slot),
+        }
+        self.volumes.maintain();
+    }
+
+    pub fn has_sources(&self) -> bool {
+        !self.sources.is_empty()
+    }
+
+    pub fn carried_by(&self, source: BodyKey) -> impl Iterator<Item = GravityKey> {
+        paired_with(&self.sources, source)
+    }
+
+    pub fn users_of(&self, field: GravityKey) -> impl Iterator<Item = BodyKey> {
+        paired_with(&self.users, field)
+    }
+
+    /// Call it whenever the field that a body names changes.
+    #[inline]
+    pub fn change_user(&mut self, body: BodyKey, old: Option<GravityKey>, new: Option<GravityKey>) {
+        if let Some(field) = old {
+            self.users.remove(&(field, body));
+        }
+        if let Some(field) = new {
+            self.users.insert((field, body));
+        }
+    }
+
+    /// `None` unless it has a volume with an end.
+    pub fn volume_bounds(&self, key: GravityKey) -> Option<Aabb> {
+        self.fields[key].volume().map(|_| self.volumes.bounds(key.slot))
+    }
+
     /// The field of the strongest volume around a point. A field does not hold its own source.
     pub fn volume_at(&self, point: Vector, asker: Option<BodyKey>) -> Option<GravityKey> {
-        (self.fields.iter())
+        let mut near = smallvec::SmallVec::<[_; 4]>::new();
+        self.volumes.visit_box(&Aabb::new(point, point), Select::Flags(TAGS.flags), |slot| {
+            near.extend(self.fields.at(slot));
+        });
+        (self.everywhere.iter().map(|&key| (key, &self.fields[key])).chain(near))
             .filter(|(_, field)| (asker.is_none() || field.source != asker) && field.holds(point))
             .max_by_key(|(_, field)| (field.def.priority, Reverse(field.age)))
             .map(|(key, _)| key)
@@ -50,6 +149,19 @@ impl Gravity {
 }
 
 impl Field {
+    /// A little more than what it holds, if that has an end.
+    fn volume(&self) -> Option<Geometry> {
+        let half = match self.def.volume {
+            _ if self.orphaned => return None,
+            GRAVITY_VOLUME_SPHERE => Vector::splat(self.def.volume_radius),
+            GRAVITY_VOLUME_BOX => self.def.volume_half_extents.into(),
+            _ => return None,
+        };
+        let half = half.min(Vector::splat(1e15)) * 1.001 + 0.1;
+        let is_round = self.def.volume == GRAVITY_VOLUME_SPHERE;
+        Some(if is_round { Geometry::Sphere(half.x) } else { Geometry::Box(half) })
+    }
+
     fn holds(&self, point: Vector) -> bool {
         let local = || self.frame.inverse_transform_point(point);
         match self.def.volume {

@@ -47,3 +47,13 @@ impl Random {
         }
     }
 }
+
+/// The places of a word's ones, lowest first.
+#[inline(always)]
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}

@@ -2069,6 +2069,11 @@ namespace Talus
         public Bool Crouched;
         /// <summary>Whether a wall or ceiling cut its last move short.</summary>
         public Bool Blocked;
+        /// <summary>Whether something presses into it that it has no room to give way to. It stays
+        /// where it is.</summary>
+        public Bool Crushed;
+        /// <summary>Which way it is pressed, while it is crushed.</summary>
+        public Vec3 CrushDirection;
 
         /// <summary>The size and the defaults. Start from this, not from <c>new</c>.</summary>
         public static CharacterState Defaults()

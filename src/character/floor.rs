@@ -12,6 +12,8 @@ use crate::scene::Scene;
 pub const NEAR: f32 = 0.002;
 /// In metres: a floor is this near already, and rounding must not make an idle character creep.
 pub const SETTLED: f32 = 2e-4;
+/// An edge bears it if the normal there has this much along its up.
+pub const LEAST_FOOTHOLD: f32 = 0.06;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Footing {
@@ -44,12 +46,12 @@ impl Walker<'_> {
 
     /// Whether it may step up onto a body. What it already stands on is always allowed.
     pub fn may_mount(&self, found: &Found) -> bool {
-        let body = self.scene.colliders[found.collider].body;
+        let body = self.body_of(found);
         self.footing.is_none_or(|footing| footing.body == body) || self.scene.can_step_up(body)
     }
 
     fn floor_at(&self, found: Found, is_edge: bool) -> Floor {
-        let body = self.scene.colliders[found.collider].body;
+        let body = self.body_of(&found);
         let footing = Footing { body, point: found.impact.point };
         let unridden = self.unridden.filter(|&(base, _)| base == body);
         let base = unridden.map_or(self.scene.bodies[body].pose, |(_, pose)| pose);
@@ -62,9 +64,15 @@ impl Walker<'_> {
         if normal.dot(self.up) < 0.01 {
             return None;
         }
+        let is_same_face = |known: Floor| {
+            !known.is_edge && known.found.impact.normal.distance_squared(normal) < 1e-10
+        };
+        if self.floor.is_some_and(is_same_face) {
+            return Some(self.floor_at(found, false));
+        }
         // On an edge the normal only points at the capsule, so look down on the face just behind it.
         let top = self.level(normal).try_normalize().and_then(|outward| {
-            let body = self.scene.colliders[found.collider].body;
+            let body = self.body_of(&found);
             let query = Query { only_body: Some(body), skip_inside: true, ..self.query.clone() };
             let (line, mut hits) =
                 (Line { direction: -self.up, length: 4.0 * SKIN }, Hits::default());
@@ -86,6 +94,20 @@ impl Walker<'_> {
     pub fn sink(&mut self, reach: f32) -> Option<Floor> {
         let start = self.feet;
         let floor = self.sink_past_walls(reach);
+        self.settle(start, floor)
+    }
+
+    /// What `find_floor` would find for one that is walking, if it is deep in nothing.
+    pub fn floor_in_the_clear(&mut self) -> Option<Floor> {
+        let start = self.feet;
+        self.footing.filter(|_| self.crush.is_none())?;
+        let floor = self.alight(self.def.snap_distance + NEAR);
+        // Of all that it is inside, a sweep gives the deepest.
+        self.settle(start, floor.filter(|floor| floor.found.impact.depth < SKIN / 4.0))
+    }
+
+    /// After it has come down from `start`.
+    fn settle(&mut self, start: Vector, floor: Option<Floor>) -> Option<Floor> {
         // One that has sunk into its skin rises out of it.
         if let Some(Floor { found, is_edge: false, .. }) = floor {
             self.feet +=
@@ -97,7 +119,27 @@ impl Walker<'_> {
         floor
     }
 
+    /// Comes down by up to `reach`, if the first thing that it touches is a floor. That may be an edge
+    /// that it has barely come over, which `advance` would slide past.
+    pub fn alight(&mut self, reach: f32) -> Option<Floor> {
+        let (capsule, mut hits) = ([self.capsule(SKIN)], Hits::default());
+        // A short look is quicker, and nearly always enough.
+        for length in [reach.min(SKIN), reach] {
+            if hits.is_empty() {
+                self.query.sweep(&capsule, Line { direction: -self.up, length }, &mut hits);
+            }
+        }
+        let is_below = |hit: &&Found| hit.impact.normal.dot(self.up) > LEAST_FOOTHOLD;
+        let floor = self.as_floor(*hits.iter().next().filter(is_below)?)?;
+        self.feet -= self.up * floor.found.impact.distance;
+        Some(floor)
+    }
+
     fn sink_past_walls(&mut self, reach: f32) -> Option<Floor> {
+        let is_walking = self.footing.is_some() && self.crush.is_none();
+        if let Some(floor) = is_walking.then(|| self.alight(reach)).flatten() {
+            return Some(floor);
+        }
         let (first, left) = self.advance(self.up * -reach)?;
         if let Some(floor) = self.as_floor(first) {
             return Some(floor);

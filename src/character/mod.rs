@@ -3,6 +3,7 @@
 mod floor;
 mod forces;
 mod moves;
+mod pushed;
 mod upkeep;
 mod walker;
 
@@ -29,7 +30,7 @@ pub type CharacterKey = Key<CharacterId>;
 pub struct Characters {
     pub all: Arena<CharacterId, Character>,
     by_body: BTreeMap<BodyKey, CharacterKey>,
-    /// Whether a call has changed any body since the last step.
+    /// Whether a call has changed any other body since the last step.
     disturbed: bool,
     /// Whether this call has moved the origin.
     #[serde(skip)]
@@ -48,6 +49,8 @@ pub struct Character {
     velocity: Vector,
     crouched: bool,
     blocked: bool,
+    /// If it is crushed, the way that it is being pushed.
+    crush: Option<Vector>,
 }
 
 fn height(def: &CharacterDef, crouched: bool) -> f32 {
@@ -114,6 +117,8 @@ impl Character {
             velocity: self.velocity.into(),
             crouched: self.crouched.into(),
             blocked: self.blocked.into(),
+            crushed: self.crush.is_some().into(),
+            crush_direction: self.crush.unwrap_or_default().into(),
             ..CharacterState::default()
         }
     }
@@ -173,7 +178,11 @@ impl Character {
             Err(error) if error.status == STATUS_STALE_HANDLE => self.body,
             key => key.map_err(|error| error.at("floor_body"))?,
         };
+        let crush = (state.crushed == 1)
+            .then(|| state.crush_direction.checked_direction("crush_direction"))
+            .transpose()?;
         self.reshape(scene, self.def, state.crouched == 1)?;
+        self.crush = crush;
         scene.teleport(self.body, placement)?;
         scene.settle();
         let mut walker = Walker::new(scene, self);
@@ -199,10 +208,11 @@ impl Character {
         self.check_fit(scene)?;
         let mut walker = Walker::new(scene, self);
         let origin = walker.feet;
-        walker.catch_up(self.floor);
+        walker.catch_up(self.floor, std::iter::empty());
         let start = walker.feet;
         walker.perform(input);
-        let (pose, Walker { floor, momentum, crouched, obstacles, .. }) = (walker.pose(), walker);
+        let (pose, Walker { floor, momentum, crouched, crush, obstacles, .. }) =
+            (walker.pose(), walker);
         scene.local_point(scene.world_point(pose.translation), "the character")?;
         let carried = floor.map_or(Vector::ZERO, |floor| floor.footing.velocity(scene));
         let pushing = Vector::from(input.velocity) + self.momentum + carried;
@@ -210,7 +220,7 @@ impl Character {
         self.arrive(scene, pose, floor, momentum)?;
         self.velocity =
             if input.dt >= MIN_STEP { (pose.translation - start) / input.dt } else { Vector::ZERO };
-        self.blocked = !obstacles.is_empty();
+        (self.blocked, self.crush) = (!obstacles.is_empty(), crush);
         if input.rerun == 0 {
             self.push(scene, &obstacles, pushing, input.dt);
         }
@@ -243,6 +253,7 @@ impl Characters {
         scene.colliders.check_room(1)?;
         let capsule = capsule(&def, false)?;
         let body = scene.create_body(spec, placement)?;
+        scene.bodies[body].is_character = true;
         let collider = scene.add_collider(body, capsule)?;
         scene.watch_contacts(body, true);
         let key = self.all.insert(Character {
@@ -256,6 +267,7 @@ impl Characters {
             velocity: Vector::ZERO,
             crouched: false,
             blocked: false,
+            crush: None,
         });
         self.by_body.insert(body, key);
         Ok(key)

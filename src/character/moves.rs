@@ -1,14 +1,15 @@
 //! Walking, stepping, falling and being carried.
 
-use super::floor::{Floor, NEAR, SETTLED};
-use super::walker::{TINY, Walker};
+use super::floor::{Floor, LEAST_FOOTHOLD, NEAR, SETTLED};
+use super::walker::{SKIN, Walker};
+use crate::id::BodyKey;
 use crate::math::{Rotation, Vector};
 use crate::query::Found;
 use crate::types::MAX_SPEED;
 use crate::types::character::CharacterInput;
 
 /// A move changes course at most this often.
-const MAX_BOUNCES: usize = 5;
+pub const MAX_BOUNCES: usize = 5;
 /// A long move is made in at most this many strides, each with its own up and floor.
 const MAX_STRIDES: f32 = 32.0;
 
@@ -18,13 +19,28 @@ fn clipped(vector: Vector, normal: Vector) -> Vector {
 }
 
 impl Walker<'_> {
-    /// Catches up with the world: follows its floor, leans, leaves what it is in, and stands.
-    pub fn catch_up(&mut self, floor: Option<Floor>) {
+    /// Catches up with the world: follows its floor, leans, gives way, and stands. `movers` are the
+    /// bodies that a step has just swept near it.
+    pub fn catch_up(&mut self, floor: Option<Floor>, movers: impl Iterator<Item = BodyKey>) {
+        let start = self.feet;
         if let Some(floor) = floor.filter(|_| self.footing.is_some()) {
             self.ride(&floor);
         }
         self.align();
-        self.recover();
+        let was_crushed = self.crush.is_some();
+        for mover in movers {
+            if self.crush.is_none() {
+                self.meet(mover, start);
+            }
+        }
+        // What has just crushed it may have gone right through, and be nowhere to be found.
+        if was_crushed || self.crush.is_none() {
+            // The look for its floor also shows if it is inside anything, as it seldom is.
+            if let Some(floor) = self.floor_in_the_clear() {
+                return self.stand_on(Some(floor));
+            }
+            self.recover();
+        }
         self.find_floor(0.0);
     }
 
@@ -47,9 +63,7 @@ impl Walker<'_> {
         }
         self.footing.iter_mut().for_each(|footing| footing.point += carry(footing.point));
         let (usual, momentum) = (self.query.ignored.clone(), self.momentum);
-        self.scene
-            .members(self.scene.root(floor.footing.body))
-            .for_each(|body| self.query.ignored.add_body(body));
+        self.ignore_with_members(floor.footing.body);
         self.glide(carry(self.feet), false);
         (self.query.ignored, self.momentum) = (usual, momentum);
         self.obstacles.clear();
@@ -92,11 +106,13 @@ impl Walker<'_> {
     fn walk(&mut self, mut offset: Vector) {
         let on_face = self.floor.filter(|floor| !floor.is_edge);
         let mut ground = on_face.map_or(self.up, |floor| floor.found.impact.normal);
-        let mut last_wall = Vector::ZERO;
+        // Each wall turns aside what was asked for, not what the last wall left of it. In a wide
+        // corner that would carry the character back out.
+        let (mut asked, mut last_wall) = (offset, Vector::ZERO);
         for _ in 0..MAX_BOUNCES {
             let along = offset - self.up * (offset.dot(ground) / self.up.dot(ground));
             let Some((hit, left)) = self.advance(along) else { return };
-            offset *= left;
+            (offset, asked) = (offset * left, asked * left);
             if self.is_gentle(hit.impact.normal) && self.as_floor(hit).is_some() {
                 ground = hit.impact.normal;
                 continue;
@@ -105,11 +121,11 @@ impl Walker<'_> {
             }
             self.obstacles.push(hit);
             let Some(wall) = self.level(hit.impact.normal).try_normalize() else { return };
-            offset = clipped(offset, wall);
+            offset = clipped(if asked.dot(wall) < 0.0 { asked } else { offset }, wall);
             if self.footing.is_some() {
                 self.momentum = clipped(self.momentum, wall);
             }
-            if offset.dot(last_wall) < -TINY * 0.1 {
+            if offset.dot(last_wall) < -1e-3 * offset.length() {
                 return;
             }
             last_wall = wall;
@@ -117,17 +133,24 @@ impl Walker<'_> {
     }
 
     /// Tries to go up, on and down.
-    fn step_up(&mut self, wall: &Found, offset: Vector) -> bool {
+    fn step_up(&mut self, wall: &Found, mut offset: Vector) -> bool {
         let Some(footing) = self.footing.filter(|_| self.may_mount(wall)) else { return false };
+        // However short the move, it goes far enough over the edge to stand there.
+        if wall.impact.normal.dot(self.up) < 1.5 * LEAST_FOOTHOLD {
+            let inward = -self.level(wall.impact.normal).normalize_or_zero();
+            let foothold = 2.0 * LEAST_FOOTHOLD * LEAST_FOOTHOLD * (self.def.radius + SKIN);
+            offset += inward * (foothold - offset.dot(inward)).max(0.0);
+        }
         let start = self.feet;
         self.advance(self.up * self.def.step_height);
         let raised = (self.feet - start).dot(self.up);
         let left = self.advance(offset).map_or(0.0, |(_, left)| left);
-        let landing =
-            self.advance(self.up * -(raised + NEAR)).and_then(|(hit, _)| self.as_floor(hit));
+        let landing = self.alight(raised + NEAR).or_else(|| {
+            self.advance(self.up * -(raised + NEAR)).and_then(|(hit, _)| self.as_floor(hit))
+        });
         let landing = landing.filter(|floor| {
             let rise = (floor.footing.point - footing.point).dot(self.up);
-            let gains = (self.feet - start).dot(self.up) > TINY;
+            let gains = (self.feet - start).dot(self.up) > 0.0;
             left < 0.9
                 && gains
                 && rise <= self.def.step_height + NEAR

@@ -33,6 +33,10 @@ pub struct Walker<'a> {
     pub floor: Option<Floor>,
     /// A floor that has moved too little to follow yet, and where it was.
     pub unridden: Option<(BodyKey, Isometry)>,
+    /// If it is crushed, the way that it is being pushed.
+    pub crush: Option<Vector>,
+    /// The one body that crushes it. It may be deep inside that, so only the first normal stops it.
+    pub pin: Option<Found>,
     /// The walls and ceilings that it met.
     pub obstacles: Vec<Found>,
 }
@@ -67,6 +71,8 @@ impl<'a> Walker<'a> {
                 .map(|floor| floor.footing),
             floor: None,
             unridden: None,
+            crush: character.crush.filter(|_| character.feet == body.pose.translation),
+            pin: None,
             obstacles: Vec::new(),
         }
     }
@@ -75,10 +81,24 @@ impl<'a> Walker<'a> {
         Isometry::from_parts(self.feet, self.rotation)
     }
 
-    fn capsule(&self, crouched: bool, padding: f32) -> Solid<'static> {
-        let half = super::height(&self.def, crouched) / 2.0;
-        let centre = Isometry::from_parts(self.feet + self.up * (half + SKIN), self.rotation);
-        Solid::capsule(&centre, half - self.def.radius, self.def.radius + padding)
+    pub fn body_of(&self, found: &Found) -> BodyKey {
+        self.scene.colliders[found.collider].body
+    }
+
+    /// Passes through a body and all that is welded to it.
+    pub fn ignore_with_members(&mut self, body: BodyKey) {
+        let members = self.scene.members(self.scene.root(body));
+        members.for_each(|member| self.query.ignored.add_body(member));
+    }
+
+    pub fn middle(&self) -> Vector {
+        self.feet + self.up * (super::height(&self.def, self.crouched) / 2.0 + SKIN)
+    }
+
+    pub fn capsule(&self, padding: f32) -> Solid<'static> {
+        let shaft = super::height(&self.def, self.crouched) / 2.0 - self.def.radius;
+        let middle = Isometry::from_parts(self.middle(), self.rotation);
+        Solid::capsule(&middle, shaft, self.def.radius + padding)
     }
 
     /// The centre of its lower cap. Gravity is taken there, and the capsule leans about it.
@@ -100,7 +120,11 @@ impl<'a> Walker<'a> {
         if length < TINY {
             return None;
         }
-        let hit = self.query.slide(&self.capsule(self.crouched, SKIN), Line { direction, length });
+        if let Some(pin) = self.pin.filter(|pin| pin.impact.normal.dot(direction) < -1e-3) {
+            return Some((pin, 1.0));
+        }
+        let escaped = self.pin.map(|pin| self.scene.root(self.body_of(&pin)));
+        let hit = self.query.slide(&self.capsule(SKIN), Line { direction, length }, escaped);
         self.feet += hit.map_or(offset, |hit| direction * hit.impact.distance);
         hit.map(|hit| (hit, 1.0 - hit.impact.distance / length))
     }
@@ -117,21 +141,6 @@ impl<'a> Walker<'a> {
             self.feet += pivot - self.pivot();
         }
         turn
-    }
-
-    /// Leaves whatever it is inside. Dynamic bodies are left to the solver, which moves them instead.
-    pub fn recover(&mut self) {
-        let scene = self.scene;
-        let is_firm = |found: &Found| {
-            let collider = &scene.colliders[found.collider];
-            !(scene.bodies[collider.body].is_dynamic() && collider.is_solid())
-        };
-        // Half the skin, so that what it only grazes does not push it.
-        let capsule = self.capsule(self.crouched, SKIN / 2.0);
-        if let Some(Found { impact, .. }) = self.query.penetration(&[capsule], is_firm) {
-            self.feet += impact.normal * impact.depth;
-            self.momentum -= impact.normal * self.momentum.dot(impact.normal).min(0.0);
-        }
     }
 
     pub fn has_room_to_stand(&self) -> bool {

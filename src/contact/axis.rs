@@ -1,9 +1,10 @@
 //! The direction in which two convex pieces are farthest apart, or least deep in each other.
 
 use super::MARGIN;
+use super::guess::Guess;
 use super::manifold::Approach;
 use super::piece::{Form, Piece};
-use super::polytope::{self, SHALLOW, each_face, is_on_surface, is_polytope};
+use super::sat::{self, SHALLOW, is_polytope};
 use crate::math::Vector;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,15 +37,21 @@ impl Axis {
 
 /// Any axis will do on which they cannot come near in the step.
 #[inline]
-pub fn separate(a: &Piece, b: &Piece, approach: &Approach) -> Axis {
-    let axis = match (is_polytope(a), is_polytope(b)) {
-        (true, true) => polytope::separate(a, b, approach),
+pub fn separate(a: &Piece, b: &Piece, guess: &Guess, approach: &Approach) -> Axis {
+    let axis = match guess {
+        Guess::Exact(axis) => *axis,
+        _ if is_polytope(a) && is_polytope(b) => sat::separate(a, b, approach),
         _ => separate_curved(a, b, approach),
     };
     match a.form {
         // Something thin that has sunk into a triangle leaves by the side that it came from.
-        Form::Triangle(corners, front) if axis.gap < 0.0 && axis.normal.dot(front) < -0.5 => {
-            let back = Axis::from_plane(front, front.dot(a.point(corners[0])), b);
+        Form::Triangle(corners, front) if axis.gap < MARGIN && axis.normal.dot(front) < -0.5 => {
+            // One that lies in the plane may have an end right through, which then overlaps nothing.
+            if axis.gap >= 0.0 && front.dot(b.ball().0 - a.point(corners[0])) > MARGIN {
+                return axis;
+            }
+            let mut back = Axis::from_plane(front, front.dot(a.point(corners[0])), b);
+            back.witness.take_if(|lowest| !a.form.is_on_surface(*lowest - a.origin));
             if back.gap > -3.0 * MARGIN { back } else { axis }
         }
         _ => axis,
@@ -74,17 +81,20 @@ fn separate_curved(a: &Piece, b: &Piece, approach: &Approach) -> Axis {
             .map(Axis::reversed),
         _ => None,
     };
-    by_face.unwrap_or_else(|| {
-        let found = a.convex().gap(&b.convex());
-        let witness = Some(found.point.as_vec3());
-        Axis { normal: -found.normal.as_vec3(), gap: found.distance as f32, witness }
-    })
+    by_face.unwrap_or_else(|| separate_any(a, b))
+}
+
+/// Slow, but it serves for all shapes, and always has a witness.
+pub fn separate_any(a: &Piece, b: &Piece) -> Axis {
+    let found = a.convex().gap(&b.convex());
+    let witness = Some(found.point.as_vec3());
+    Axis { normal: -found.normal.as_vec3(), gap: found.distance as f32, witness }
 }
 
 /// The usual case, in which the other's lowest point lies over a face.
 fn over_a_face(polytope: &Piece, other: &Piece, approach: &Approach) -> Option<Axis> {
     let mut best = Axis { normal: Vector::Y, gap: f32::MIN, witness: None };
-    each_face(&polytope.form, |normal, height| {
+    polytope.form.each_face(|normal, height| {
         let normal = polytope.axes * normal;
         let axis = Axis::from_plane(normal, height + normal.dot(polytope.origin), other);
         if axis.gap > best.gap {
@@ -96,7 +106,7 @@ fn over_a_face(polytope: &Piece, other: &Piece, approach: &Approach) -> Option<A
     }
     let foot = polytope.local_vector(best.witness? - best.normal * best.gap - polytope.origin);
     let is_exact = best.gap > -SHALLOW || matches!(other.form, Form::Point);
-    (is_exact && is_on_surface(&polytope.form, foot)).then_some(best)
+    (is_exact && polytope.form.is_on_surface(foot)).then_some(best)
 }
 
 /// Each segment is a start and a span.

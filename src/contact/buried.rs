@@ -9,7 +9,6 @@ use super::feature::Feature;
 use super::manifold::{Approach, Manifold};
 use super::patch::Point;
 use super::piece::{Form, Piece};
-use super::polytope::each_face;
 use super::{MARGIN, Patch};
 use crate::math::Vector;
 
@@ -102,7 +101,7 @@ impl Floor {
         let top = top + self.normal * below;
         let (up, top) = (a.local_vector(self.normal), a.local_vector(top - a.origin));
         let mut best = None::<Vector>;
-        each_face(&a.form, |normal, height| {
+        a.form.each_face(|normal, height| {
             let holds = (normal.dot(top) - height).abs() <= FLUSH;
             if holds && best.is_none_or(|best| normal.dot(up) > best.dot(up)) {
                 best = Some(normal);

@@ -36,7 +36,11 @@ pub fn clip(a: &Piece, b: &Piece, axis: &Axis, margin: f32) -> (Points, bool) {
     } else if let ([a, b], [c, d]) = (&first.corners[..], &second.corners[..]) {
         side_by_side([*a, *b], [*c, *d], axis.normal, &mut points);
     }
-    points.retain(|point| point.gap <= margin);
+    points.retain(|point| {
+        // A line that was kept beside a steep face would measure from that face's plane.
+        point.gap = if point.gap < axis.gap { axis.gap } else { point.gap };
+        point.gap <= margin
+    });
     if let Some(arm) = axis.witness
         && points.iter().all(|point| point.gap > axis.gap + MISSED)
     {

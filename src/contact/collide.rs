@@ -3,18 +3,22 @@
 use smallvec::SmallVec;
 
 use super::buried::{Floor, unbury};
-use super::clip::reduce;
+use super::clip::{Points, reduce};
 use super::manifold::{Approach, Manifold};
 use super::pair::Motion;
 use super::parts::Placed;
 use super::piece::{Form, Piece};
+use super::terrain::{self, Touch, Touches};
 use super::{MARGIN, Patch};
 use crate::material::{self, Material, Surface};
 use crate::math::{Matrix, Rotation, Vector, WorldVector};
 use crate::shape::Shape;
+use crate::spatial::Geometry;
 
 /// Manifolds whose normals agree to this cosine make one patch.
 const MERGED: f32 = 0.9998;
+/// Their patch takes the normal of one that is nearer than the rest by this many metres.
+const NEARER: f32 = 1e-4;
 /// A smaller static curve is a pivot, on which things should rock. In metres.
 const STATIC_PLANET: f32 = 1.0;
 /// A smaller curve that moves may be a boulder, which should roll freely.
@@ -60,11 +64,18 @@ struct Found {
     surface: Surface,
 }
 
+impl Found {
+    #[inline]
+    fn is_like(&self, normal: Vector, surface: &Surface) -> bool {
+        self.manifold.normal.dot(normal) > MERGED && self.surface == *surface
+    }
+}
+
 impl<'a> Side<'a> {
     fn placed(&self, is_static: bool, around: WorldVector) -> Placed<'a> {
         let geometry = if is_static { &self.shape.geometry } else { self.shape.dynamic_geometry() };
         let axes = Matrix::from_quat(self.rotation);
-        Placed { geometry: &*geometry.0, axes, origin: self.position - around }
+        Placed { geometry, axes, origin: self.position - around }
     }
 }
 
@@ -75,7 +86,7 @@ impl Encounter<'_> {
         &self,
         old: &[Patch],
         parting: Vector,
-        patches: &mut SmallVec<[Patch; 2]>,
+        patches: &mut SmallVec<[Patch; 4]>,
     ) -> Outcome {
         let [a, b] = &self.sides;
         // Floats are exact enough only near the smaller shape.
@@ -85,7 +96,7 @@ impl Encounter<'_> {
         let centers = [a, b].map(|side| (side.motion.center - around).as_vec3());
         let travel_of =
             |side: &Side, center: Vector| side.motion.travel - side.motion.turn.cross(center);
-        let is_ball = small.shape.geometry.as_ball().is_some();
+        let is_ball = matches!(small.shape.geometry, Geometry::Sphere(_));
         let turn = (b.motion.turn - a.motion.turn).length().min(2.0);
         let approach = Approach {
             travel: (travel_of(b, centers[1]) - travel_of(a, centers[0]))
@@ -95,7 +106,7 @@ impl Encounter<'_> {
         };
         let placed = [a.placed(self.is_static, around), b.placed(false, around)];
 
-        let mut found = SmallVec::<[Found; 2]>::new();
+        let mut found = SmallVec::<[Found; 4]>::new();
         let (clearance, parting) = match (placed[0].whole(), placed[1].whole()) {
             (Some(first), Some(second)) if self.floors.is_empty() => {
                 let tried = parting != Vector::ZERO && !matches!(first.form, Form::Plane(_));
@@ -104,7 +115,13 @@ impl Encounter<'_> {
                 gap.filter(|&gap| gap > approach.margin(parting))
                     .map(|gap| (gap, parting))
                     .unwrap_or_else(|| {
-                        let (manifold, axis) = Manifold::between(&first, &second, &approach);
+                        for form in [first.form, second.form] {
+                            if let Form::Hull(hull) = form {
+                                hull.prefetch_faces();
+                            }
+                        }
+                        let last = old.first().map_or(parting, |patch| patch.normal);
+                        let (manifold, axis) = Manifold::between(&first, &second, last, &approach);
                         found.extend(
                             manifold
                                 .map(|manifold| Found { manifold, surface: self.surface([0, 0]) }),
@@ -112,20 +129,30 @@ impl Encounter<'_> {
                         (axis.gap, if found.is_empty() { axis.normal } else { Vector::ZERO })
                     })
             }
-            _ => {
-                (self.collide_parts(&placed, &approach, centers[1], old, &mut found), Vector::ZERO)
+            (_, second) => {
+                let second = second.filter(|_| self.floors.is_empty());
+                let clearance = second
+                    .and_then(|piece| {
+                        self.on_terrain(&placed[0], &piece, &approach, old, &mut found)
+                    })
+                    .unwrap_or_else(|| {
+                        self.collide_parts(&placed, &approach, centers[1], old, &mut found)
+                    });
+                (clearance, Vector::ZERO)
             }
         };
         let is_swept = found.iter().any(|found| found.manifold.advance != Vector::ZERO);
-        patches.extend(found.iter_mut().map(|found| Self::patch_of(found, centers)));
+        for found in &mut found {
+            patches.push(Self::patch_of(found, centers));
+        }
         let lever = |side: usize| {
             let (Side { shape, rotation, .. }, origin) =
                 (&self.sides[side], placed[side].origin.as_vec3());
             let middle = origin + *rotation * shape.bounds().center();
-            match shape.geometry.as_ball() {
+            match shape.geometry {
                 _ if parting == Vector::ZERO => centers[side].length() + size,
-                Some(_) => middle.distance(centers[side]),
-                None => middle.distance(centers[side]) + radii[side],
+                Geometry::Sphere(_) => middle.distance(centers[side]),
+                _ => middle.distance(centers[side]) + radii[side],
             }
         };
         let levers = [if self.is_static { 0.0 } else { lever(0) }, lever(1)];
@@ -151,6 +178,47 @@ impl Encounter<'_> {
         patch
     }
 
+    /// Returns the clearance, if the quick way serves.
+    fn on_terrain(
+        &self,
+        ground: &Placed,
+        piece: &Piece,
+        approach: &Approach,
+        old: &[Patch],
+        found: &mut SmallVec<[Found; 4]>,
+    ) -> Option<f32> {
+        let mut touches = Touches::new();
+        let support: Vector = old.iter().map(|patch| patch.normal * vote_weight(patch)).sum();
+        let support = support.normalize_or_zero();
+        let clearance = terrain::collide(ground, piece, approach, support, &mut touches)?;
+        let is_plain = self.sides[0].shape.face_materials.is_none();
+        let plain = (is_plain && !touches.is_empty()).then(|| self.surface([0, 0]));
+        let turn = self.sides[1].motion.turn - self.sides[0].motion.turn;
+        for &Touch { normal, point, triangle, is_on_face } in &touches {
+            // What is rising from the ground, behind a rolling body, needs no row.
+            let closing = -normal.dot(approach.travel + turn.cross(point.arm));
+            if point.gap > MARGIN + closing.max(0.0) + 0.25 * (approach.margin(normal) - MARGIN) {
+                continue;
+            }
+            let surface = plain.unwrap_or_else(|| self.surface([triangle, 0]));
+            let at = found.iter().position(|known| known.is_like(normal, &surface));
+            let at = at.unwrap_or_else(|| {
+                let (points, advance) = (Points::new(), Vector::ZERO);
+                found.push(Found {
+                    manifold: Manifold { normal, points, advance, is_on_face },
+                    surface,
+                });
+                found.len() - 1
+            });
+            let manifold = &mut found[at].manifold;
+            if point.gap < manifold.least_gap() - NEARER {
+                (manifold.normal, manifold.is_on_face) = (normal, is_on_face);
+            }
+            manifold.add(point);
+        }
+        Some(clearance)
+    }
+
     /// Returns the clearance.
     fn collide_parts(
         &self,
@@ -158,10 +226,9 @@ impl Encounter<'_> {
         approach: &Approach,
         center: Vector,
         old: &[Patch],
-        found: &mut SmallVec<[Found; 2]>,
+        found: &mut SmallVec<[Found; 4]>,
     ) -> f32 {
-        // Looking further than is needed lets the next few steps skip the pair.
-        let margin = 1.5 * MARGIN + approach.turning;
+        let margin = approach.reach();
         let (mut clearance, mut meetings) = (margin, Vec::new());
         let [first_bounds, second_bounds] = [0, 1].map(|side| self.sides[side].shape.bounds());
         let middle = b.origin.as_vec3() + b.axes * second_bounds.center();
@@ -174,6 +241,7 @@ impl Encounter<'_> {
                 b.sweep(center, (&a.axes, first_bounds.half_extents()), margin, -approach.travel)
             }
         };
+        let last = if let [only] = old { only.normal } else { Vector::ZERO };
         b.each_piece(&sweep, &mut |mut second| {
             let inside = second.ball().0;
             if let Form::Triangle(corners, normal) = &mut second.form {
@@ -183,7 +251,7 @@ impl Encounter<'_> {
                 if let Form::Triangle(corners, normal) = &mut first.form {
                     *normal *= side_of(corners[0], *normal, [inside, middle], old);
                 }
-                let (manifold, axis) = Manifold::between(&first, &second, approach);
+                let (manifold, axis) = Manifold::between(&first, &second, last, approach);
                 clearance = clearance.min(axis.gap);
                 meetings.extend(manifold.map(|manifold| (manifold, first, second)));
             });
@@ -203,6 +271,11 @@ impl Encounter<'_> {
     }
 }
 
+/// Old patches vote on which side of a triangle a shape is. Those that pressed hardest count most.
+fn vote_weight(patch: &Patch) -> f32 {
+    patch.forces.iter().sum::<f32>() + 1e-6
+}
+
 /// 1 if a piece is in front of a triangle, and -1 if it is behind. One that lies almost in the plane
 /// may have sunk through it, so the last step or else the middle of its whole shape decides.
 fn side_of(corner: Vector, normal: Vector, [inside, middle]: [Vector; 2], old: &[Patch]) -> f32 {
@@ -210,26 +283,24 @@ fn side_of(corner: Vector, normal: Vector, [inside, middle]: [Vector; 2], old: &
     if height.abs() > MARGIN {
         return height.signum();
     }
-    let before = old.iter().map(|patch| patch.normal.dot(normal)).find(|cosine| cosine.abs() > 0.9);
+    let vote = |patch: &Patch| match patch.normal.dot(normal) {
+        cosine if cosine.abs() > 0.9 => cosine * vote_weight(patch),
+        _ => 0.0,
+    };
+    let before = Some(old.iter().map(vote).sum::<f32>()).filter(|&votes| votes != 0.0);
     let whole = Some(normal.dot(middle - corner)).filter(|height| height.abs() > MARGIN);
     before.or(whole).unwrap_or(height).signum()
 }
 
-fn merge(found: &mut SmallVec<[Found; 2]>, new: Found) {
-    let is_like = |known: &&mut Found| {
-        known.manifold.normal.dot(new.manifold.normal) > MERGED && known.surface == new.surface
-    };
+#[inline]
+fn merge(found: &mut SmallVec<[Found; 4]>, new: Found) {
+    let is_like = |known: &&mut Found| known.is_like(new.manifold.normal, &new.surface);
     let Some(Found { manifold, .. }) = found.iter_mut().find(is_like) else {
         return found.push(new);
     };
     let mut other = new.manifold;
-    // The patch takes the normal of what is nearest.
-    if other.least_gap() < manifold.least_gap() - 1e-4 {
+    if other.least_gap() < manifold.least_gap() - NEARER {
         std::mem::swap(manifold, &mut other);
     }
-    for point in other.points {
-        if manifold.points.iter().all(|known| known.arm.distance_squared(point.arm) > 1e-8) {
-            manifold.points.push(point);
-        }
-    }
+    other.points.into_iter().for_each(|point| manifold.add(point));
 }

@@ -2,10 +2,9 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use parry3d::shape::ConvexPolyhedron;
 use smallvec::SmallVec;
 
-use super::piece::{Form, Piece, farthest};
+use super::piece::{Form, Piece};
 use crate::math::Vector;
 
 pub type Outline = SmallVec<[Vector; 12]>;
@@ -19,7 +18,7 @@ pub struct Feature {
 
 impl Feature {
     /// The one that lies farthest along a unit direction. A plane's has no corners.
-    #[inline]
+    #[inline(always)]
     pub fn toward(piece: &Piece, direction: Vector) -> Self {
         let toward = piece.local_vector(direction);
         let (mut corners, mut normal) = (Outline::new(), Vector::ZERO);
@@ -41,11 +40,12 @@ impl Feature {
                 return Self { corners, normal };
             }
             Form::Hull(hull) => {
-                let face = &hull.faces()[face_toward(hull, toward)];
-                let around = &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..];
-                let around = &around[..face.num_vertices_or_edges as usize];
-                corners.extend(around.iter().map(|&at| hull.points()[at as usize]));
-                normal = face.normal;
+                // The face that is most nearly along the direction may not hold the farthest corner.
+                let face = hull.face_at(hull.farthest(toward), toward);
+                for at in hull.ring(face) {
+                    corners.push(piece.point(hull.points()[at as usize]));
+                }
+                return Self { corners, normal: piece.axes * hull.plane(face).normal };
             }
             Form::Triangle(points, front) => {
                 corners.extend_from_slice(points);
@@ -72,17 +72,4 @@ impl Feature {
         }
         Self { corners, normal: piece.axes * normal }
     }
-}
-
-/// Of the faces at the farthest corner. The one most nearly along the direction may be elsewhere.
-fn face_toward(hull: &ConvexPolyhedron, direction: Vector) -> usize {
-    let corner = &hull.vertices()[farthest(hull.points(), direction)];
-    let adjacent = &hull.faces_adj_to_vertex()[corner.first_adj_face_or_edge as usize..];
-    let adjacent = &adjacent[..corner.num_adj_faces_or_edge as usize];
-    let alignment = |face: usize| hull.faces()[face].normal.dot(direction);
-    let by_alignment = |a: &usize, b: &usize| alignment(*a).total_cmp(&alignment(*b));
-    // A corner inside a merged face belongs to none.
-    (adjacent.iter().map(|&face| face as usize).max_by(by_alignment))
-        .or_else(|| (0..hull.faces().len()).max_by(by_alignment))
-        .expect("a hull has faces")
 }

@@ -6,8 +6,10 @@ mod broad_phase;
 mod buried;
 mod clip;
 mod collide;
+mod corners;
 mod feature;
 mod flat_spot;
+mod guess;
 mod manifold;
 mod pair;
 mod pairs;
@@ -15,6 +17,8 @@ mod parts;
 mod patch;
 mod piece;
 mod polytope;
+mod sat;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -22,7 +26,7 @@ pub use broad_phase::{BroadPhase, Proxy};
 pub use buried::Floor;
 pub use collide::{Encounter, Side};
 pub use pair::{Motion, Pair};
-pub use pairs::Pairs;
+pub use pairs::{Batch, Pairs};
 pub use patch::{Impulses, Patch, Point};
 
 /// Shapes within this many metres of touching get a patch, so that the solver sees them coming.

@@ -4,48 +4,38 @@ use std::ops::{Index, IndexMut};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::Pair;
 use crate::math::WorldVector;
+use crate::prefetch::prefetch;
 
-const NONE: u32 = u32::MAX;
+/// How many pairs ahead the cache is asked for.
+const LOOK_AHEAD: usize = 6;
 /// One task takes this many words of marks.
 const TASK_WORDS: usize = 2;
 
-/// A pair's place in the list of one of its colliders. An *end* is twice a pair's number, plus its
-/// side.
+/// Pairs to work on together, with their numbers, which rise.
+pub type Batch<'a, 'b> = &'a mut dyn Iterator<Item = (u32, &'b mut Pair)>;
+
+/// An entry in a collider's list.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Link {
-    previous: u32,
-    next: u32,
+struct End {
+    pair: u32,
     /// The collider at the other end.
     other: u32,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct List {
-    first: u32,
-    length: u32,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Pairs {
     pairs: Vec<Pair>,
-    /// By end.
-    links: Vec<Link>,
+    /// Where each pair is in the lists of its two colliders.
+    places: Vec<[u32; 2]>,
     /// By collider.
-    lists: Vec<List>,
+    lists: Vec<SmallVec<[End; 2]>>,
     /// A bit for each pair.
     awake: Vec<u64>,
     free: Vec<u32>,
-}
-
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(bit)
-    })
 }
 
 /// The pairs whose bits are set.
@@ -53,28 +43,35 @@ fn marked<'a>(
     words: &'a [u64],
     pairs: &'a mut [Pair],
 ) -> impl Iterator<Item = (u32, &'a mut Pair)> {
-    let (mut rest, mut passed) = (pairs.iter_mut(), 0);
-    let numbers = words
-        .iter()
-        .enumerate()
-        .flat_map(|(at, &word)| set_bits(word).map(move |bit| 64 * at + bit));
-    numbers.map_while(move |number| {
-        let skipped = number - std::mem::replace(&mut passed, number + 1);
-        Some((number as u32, rest.nth(skipped)?))
-    })
+    let (mut rest, mut passed, mut word, mut next_word) = (pairs.iter_mut(), 0, 0u64, 0);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while word == 0 {
+                (word, next_word) = (*words.get(next_word)?, next_word + 1);
+            }
+            let number = 64 * (next_word - 1) + word.trailing_zeros() as usize;
+            word &= word - 1;
+            let skipped = number - std::mem::replace(&mut passed, number + 1);
+            prefetch(rest.as_slice().as_ptr().wrapping_add(LOOK_AHEAD).cast(), size_of::<Pair>());
+            Some((number as u32, rest.nth(skipped)?))
+        },
+    )
 }
 
 impl Pairs {
     /// A collider's pairs, each with its other collider.
     pub fn of(&self, collider: u32) -> impl Iterator<Item = (u32, u32)> {
-        let some = |end: u32| (end != NONE).then_some(end);
-        let first = self.lists.get(collider as usize).and_then(|list| some(list.first));
-        std::iter::successors(first, move |&end| some(self.links[end as usize].next))
-            .map(|end| (end / 2, self.links[end as usize].other))
+        self.list(collider).iter().map(|end| (end.pair, end.other))
+    }
+
+    #[inline]
+    fn list(&self, collider: u32) -> &[End] {
+        self.lists.get(collider as usize).map_or(&[], |list| list)
     }
 
     pub fn count_of(&self, collider: u32) -> u32 {
-        self.lists.get(collider as usize).map_or(0, |list| list.length)
+        self.list(collider).len() as u32
     }
 
     pub fn contains(&self, a: u32, b: u32) -> bool {
@@ -87,23 +84,18 @@ impl Pairs {
         let colliders = pair.colliders;
         let number = self.free.pop().unwrap_or_else(|| {
             self.pairs.push(Pair::default());
-            self.links.extend([Link { previous: NONE, next: NONE, other: NONE }; 2]);
+            self.places.push([0; 2]);
             self.awake.resize(self.pairs.len().div_ceil(64), 0);
             self.pairs.len() as u32 - 1
         });
         self.pairs[number as usize] = pair;
         for side in 0..2 {
-            let (collider, end) = (colliders[side] as usize, 2 * number + side as u32);
+            let collider = colliders[side] as usize;
             if collider >= self.lists.len() {
-                self.lists.resize(collider + 1, List { first: NONE, length: 0 });
+                self.lists.resize(collider + 1, SmallVec::new());
             }
-            let list = &mut self.lists[collider];
-            let next = std::mem::replace(&mut list.first, end);
-            list.length += 1;
-            self.links[end as usize] = Link { previous: NONE, next, other: colliders[1 - side] };
-            if next != NONE {
-                self.links[next as usize].previous = end;
-            }
+            self.places[number as usize][side] = self.lists[collider].len() as u32;
+            self.lists[collider].push(End { pair: number, other: colliders[1 - side] });
         }
         self.set_awake(number, true);
         number
@@ -111,16 +103,16 @@ impl Pairs {
 
     pub fn remove(&mut self, number: u32) -> Pair {
         let pair = std::mem::take(&mut self.pairs[number as usize]);
-        for (collider, end) in pair.colliders.into_iter().zip(2 * number as usize..) {
-            let (Link { previous, next, .. }, list) =
-                (self.links[end], &mut self.lists[collider as usize]);
-            list.length -= 1;
-            match previous {
-                NONE => list.first = next,
-                _ => self.links[previous as usize].next = next,
-            }
-            if next != NONE {
-                self.links[next as usize].previous = previous;
+        for (collider, place) in pair.colliders.into_iter().zip(self.places[number as usize]) {
+            let list = &mut self.lists[collider as usize];
+            list.swap_remove(place as usize);
+            match list.get(place as usize) {
+                Some(moved) => {
+                    let side = self.pairs[moved.pair as usize].colliders[0] != collider;
+                    self.places[moved.pair as usize][usize::from(side)] = place;
+                }
+                None if list.is_empty() => list.shrink_to_fit(),
+                None => {}
             }
         }
         self.set_awake(number, false);
@@ -157,15 +149,13 @@ impl Pairs {
         self.pairs.iter_mut().for_each(|pair| pair.shift(shift));
     }
 
-    /// Visits the awake pairs on all threads. Returns, in order, those for which `visit` is true.
-    pub fn select_awake(&mut self, visit: impl Fn(&mut Pair) -> bool + Sync) -> Vec<u32> {
+    /// Shares the awake pairs among all threads. Returns, in order, the numbers that `visit` gives.
+    pub fn select_awake(&mut self, visit: impl Fn(Batch) -> Vec<u32> + Sync) -> Vec<u32> {
         let tasks =
             self.awake.par_chunks(TASK_WORDS).zip(self.pairs.par_chunks_mut(64 * TASK_WORDS));
         let select = |(task, (words, pairs)): (usize, (&[u64], &mut [Pair]))| {
             let first = (64 * TASK_WORDS * task) as u32;
-            let chosen = marked(words, pairs)
-                .filter_map(|(number, pair)| visit(pair).then_some(first + number));
-            chosen.collect::<Vec<_>>()
+            visit(&mut marked(words, pairs).map(|(number, pair)| (first + number, pair)))
         };
         tasks.enumerate().flat_map_iter(select).collect()
     }
@@ -174,26 +164,34 @@ impl Pairs {
     pub fn select(
         &mut self,
         numbers: &[u32],
-        visit: impl Fn(&mut Pair) -> bool + Sync,
+        visit: impl Fn(Batch) -> Vec<u32> + Sync,
     ) -> Vec<u32> {
         let mut taken: Vec<Pair> =
             numbers.iter().map(|&at| std::mem::take(&mut self[at])).collect();
-        let visits = taken.par_iter_mut().zip(numbers).with_min_len(32);
-        let chosen = visits.filter_map(|(pair, &number)| visit(pair).then_some(number)).collect();
+        let tasks = numbers.par_chunks(32).zip(taken.par_chunks_mut(32));
+        let select = |(numbers, pairs): (&[u32], &mut [Pair])| {
+            visit(&mut numbers.iter().copied().zip(pairs))
+        };
+        let chosen = tasks.flat_map_iter(select).collect();
         numbers.iter().zip(taken).for_each(|(&number, pair)| self[number] = pair);
         chosen
     }
 
-    /// Whether every list ends, and every patch can be coloured. Only a forged snapshot's fail.
+    /// Whether the lists and the pairs agree, and every patch can be coloured. Only a forged
+    /// snapshot's fail.
     pub fn is_sound(&self) -> bool {
-        let mut unseen = self.links.len();
+        let is_in_place = |collider: u32, place: u32, &End { pair, other }: &End| {
+            let known = self.pairs.get(pair as usize).zip(self.places.get(pair as usize));
+            known.is_some_and(|(pair, places)| {
+                let side = usize::from(pair.colliders[0] != collider);
+                [pair.colliders[side], pair.colliders[1 - side], places[side]]
+                    == [collider, other, place]
+            })
+        };
         let mut patches = self.pairs.iter().flat_map(|pair| &pair.patches);
         patches.all(|patch| (1..=4).contains(&patch.count))
             && self.lists.iter().zip(0..).all(|(list, collider)| {
-                let length = self.of(collider).take(unseen + 1).count();
-                let fits = length == list.length as usize && length <= unseen;
-                unseen = unseen.saturating_sub(length);
-                fits
+                list.iter().zip(0..).all(|(end, place)| is_in_place(collider, place, end))
             })
     }
 }

@@ -1,15 +1,13 @@
-//! The convex pieces of a shape that a moving ball may reach.
-
-use parry3d::partitioning::BvhNode;
-use parry3d::shape::{Shape, Triangle, TypedShape};
+//! The convex pieces of a shape that a moving box may reach.
 
 use super::piece::{Form, Piece};
 use crate::math::{Aabb, BoundingVolume, Matrix, Vector, WorldVector};
+use crate::spatial::{Beam, Geometry};
 
 /// A shape, in world axes around the place where a pair meets. Its origin may be kilometres away.
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
-    pub geometry: &'a dyn Shape,
+    pub geometry: &'a Geometry,
     pub axes: Matrix,
     pub origin: WorldVector,
 }
@@ -25,6 +23,10 @@ impl Sweep {
     fn bounds(&self) -> Aabb {
         let start = Aabb::from_half_extents(self.center, self.half);
         start.merged(&start.translated(self.travel))
+    }
+
+    fn beam(&self) -> Beam {
+        Beam::new(self.center, self.travel, self.half)
     }
 
     /// A long slanting path passes far from most of its own bounds.
@@ -68,41 +70,44 @@ impl<'a> Placed<'a> {
 
     /// The bounds of a piece, grown by `margin`, as this shape sees them.
     pub fn sweep_of(&self, piece: &Piece, margin: f32, travel: Vector) -> Sweep {
-        let reach = |sign: f32| {
-            let along = |axis: Vector| axis.dot(piece.support(axis * sign));
-            Vector::new(along(self.axes.x_axis), along(self.axes.y_axis), along(self.axes.z_axis))
+        let (low, high) = match piece.form {
+            Form::Hull(hull) => {
+                let axes = piece.axes.transpose() * self.axes;
+                let bounds = hull.extent([axes.x_axis, axes.y_axis, axes.z_axis]);
+                let origin = self.axes.mul_transpose_vec3(piece.origin);
+                (bounds.mins + origin, bounds.maxs + origin)
+            }
+            _ => {
+                let reach = |sign: f32| {
+                    let along = |axis: Vector| axis.dot(piece.support(axis * sign));
+                    Vector::from([0, 1, 2].map(|axis| along(self.axes.col(axis))))
+                };
+                (reach(-1.0), reach(1.0))
+            }
         };
-        let (low, high) = (reach(-1.0), reach(1.0));
         self.sweep(self.axes * low.midpoint(high), (&self.axes, (high - low) / 2.0), margin, travel)
     }
 
     pub fn each_piece(&self, sweep: &Sweep, visit: &mut dyn FnMut(Piece<'a>)) {
         let axes = self.axes.as_dmat3();
         let point = |local: Vector| (self.origin + axes * local.as_dvec3()).as_vec3();
-        let is_met = |node: &BvhNode| sweep.meets(&node.aabb());
-        let triangle =
-            |triangle: &Triangle, part: u32| Piece::triangle(triangle.vertices().map(point), part);
-        match self.geometry.as_typed_shape() {
-            TypedShape::TriMesh(mesh) => {
-                let found = mesh.bvh().leaves(is_met);
-                found.filter_map(|part| triangle(&mesh.triangle(part), part)).for_each(visit);
-            }
-            TypedShape::HeightField(field) => {
-                field.map_elements_in_local_aabb(&sweep.bounds(), &mut |part, found| {
-                    if sweep.meets(&found.local_aabb()) {
-                        triangle(found, part).into_iter().for_each(&mut *visit);
-                    }
-                });
-            }
-            TypedShape::Compound(compound) => {
-                for part in compound.bvh().leaves(is_met) {
-                    let (pose, shape) = &compound.shapes()[part as usize];
-                    let axes = self.axes * Matrix::from_quat(pose.rotation);
-                    let piece = Piece::of(&*shape.0, axes, point(pose.translation), part);
-                    piece.into_iter().for_each(&mut *visit);
-                }
-            }
-            TypedShape::Voxels(voxels) => {
+        // Each search goes on to the end of the travel.
+        let mut triangle = |&[a, b, c]: &[Vector; 3], part: u32| {
+            Piece::triangle([point(a), point(b), point(c)], part).into_iter().for_each(&mut *visit);
+            1.0
+        };
+        match self.geometry {
+            Geometry::Mesh(mesh) => mesh.visit(&sweep.beam(), 1.0, &mut triangle),
+            Geometry::HeightField(field) => field.visit(&sweep.beam(), 1.0, &mut triangle),
+            Geometry::Compound(compound) => compound.visit(&sweep.beam(), 1.0, &mut |part| {
+                let (pose, shape) = &compound.parts()[part as usize];
+                let axes = self.axes * Matrix::from_quat(pose.rotation);
+                Piece::of(shape, axes, point(pose.translation), part)
+                    .into_iter()
+                    .for_each(&mut *visit);
+                1.0
+            }),
+            Geometry::Voxels(voxels) => {
                 let Some(bounds) = sweep.bounds().intersection(&voxels.local_aabb()) else {
                     return;
                 };

@@ -1,9 +1,7 @@
 //! One convex part of a shape, in world axes around the place where a pair meets.
 
-use parry3d::shape::{ConvexPolyhedron, Shape, TypedShape};
-
 use crate::math::{Matrix, Vector};
-use crate::spatial::{Convex, Core, Frame};
+use crate::spatial::{Convex, Core, Frame, Geometry, Hull};
 
 #[derive(Clone, Copy)]
 pub enum Form<'a> {
@@ -11,8 +9,8 @@ pub enum Form<'a> {
     Segment(Vector, Vector),
     /// By its half-extents.
     Box(Vector),
-    Hull(&'a ConvexPolyhedron),
-    /// With the normal of the side that is being touched.
+    Hull(&'a Hull),
+    /// With the normal of the side that is being touched. Its piece has the world's axes.
     Triangle([Vector; 3], Vector),
     /// Along Y.
     Cylinder {
@@ -37,21 +35,24 @@ pub struct Piece<'a> {
 impl<'a> Piece<'a> {
     /// `None` if the shape has parts.
     #[inline]
-    pub fn of(shape: &'a dyn Shape, axes: Matrix, origin: Vector, part: u32) -> Option<Self> {
-        let (form, radius) = match shape.as_typed_shape() {
-            TypedShape::Ball(ball) => (Form::Point, ball.radius),
-            TypedShape::Cuboid(cuboid) => (Form::Box(cuboid.half_extents), 0.0),
-            TypedShape::Capsule(it) => (Form::Segment(it.segment.a, it.segment.b), it.radius),
-            TypedShape::Cylinder(it) => {
-                (Form::Cylinder { half_height: it.half_height, radius: it.radius }, 0.0)
+    pub fn of(shape: &'a Geometry, axes: Matrix, origin: Vector, part: u32) -> Option<Self> {
+        let (form, radius) = match *shape {
+            Geometry::Sphere(radius) => (Form::Point, radius),
+            Geometry::Box(half) => (Form::Box(half), 0.0),
+            Geometry::Capsule { half_height, radius } => {
+                (Form::Segment(Vector::Y * -half_height, Vector::Y * half_height), radius)
             }
-            TypedShape::ConvexPolyhedron(hull) => (Form::Hull(hull), 0.0),
-            TypedShape::HalfSpace(plane) => (Form::Plane(plane.normal), 0.0),
+            Geometry::Cylinder { half_height, radius } => {
+                (Form::Cylinder { half_height, radius }, 0.0)
+            }
+            Geometry::Hull(ref hull) => (Form::Hull(hull), 0.0),
+            Geometry::Plane(normal) => (Form::Plane(normal), 0.0),
             _ => return None,
         };
         Some(Self { form, radius, axes, origin, part })
     }
 
+    #[inline]
     pub fn triangle(corners: [Vector; 3], part: u32) -> Option<Self> {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
         let form = Form::Triangle(corners, normal);
@@ -73,6 +74,12 @@ impl<'a> Piece<'a> {
         self.axes.mul_transpose_vec3(vector)
     }
 
+    /// As `support`, for a box, hull or triangle.
+    #[inline(always)]
+    pub fn top_point(&self, direction: Vector) -> Vector {
+        self.point(self.form.corner(self.form.top(self.local_vector(direction))))
+    }
+
     /// The point of its surface that is farthest along a unit direction. Not for a plane.
     #[inline]
     pub fn support(&self, direction: Vector) -> Vector {
@@ -81,7 +88,7 @@ impl<'a> Piece<'a> {
             Form::Point | Form::Plane(_) => Vector::ZERO,
             Form::Segment(a, b) => [*a, *b][farthest(&[*a, *b], toward)],
             Form::Box(half) => half.copysign(toward),
-            Form::Hull(hull) => hull.points()[farthest(hull.points(), toward)],
+            Form::Hull(hull) => hull.points()[hull.farthest(toward)],
             Form::Triangle(corners, _) => corners[farthest(corners, toward)],
             &Form::Cylinder { half_height, radius } => {
                 let rim = toward.with_y(0.0).normalize_or_zero() * radius;
@@ -103,7 +110,7 @@ impl<'a> Piece<'a> {
             Form::Point => (Vector::ZERO, 0.0),
             Form::Segment(a, b) => around(&[*a, *b]),
             Form::Box(half) => (Vector::ZERO, half.length()),
-            Form::Hull(hull) => around(hull.points()),
+            Form::Hull(hull) => (hull.middle, hull.radius),
             Form::Triangle(corners, _) => around(corners),
             Form::Cylinder { half_height, radius } => {
                 (Vector::ZERO, (half_height * half_height + radius * radius).sqrt())

@@ -1,405 +1,130 @@
-//! The separating-axis test between boxes, hulls and triangles.
+//! The corners, edges and faces of boxes, hulls and triangles, each in its own frame.
 
-use smallvec::SmallVec;
-use wide::f32x4;
+use super::piece::{Form, farthest};
+use crate::math::Vector;
+use crate::spatial::Plane;
 
-use super::axis::{Axis, nearest_on_segments};
-use super::manifold::Approach;
-use super::piece::{Form, Piece};
-use crate::math::{Matrix, Vector};
+/// A point this many metres outside a face's plane still counts as on the surface.
+const ON_SURFACE: f32 = 1e-4;
 
-/// Beyond this, walking from corner to corner is quicker than trying every face.
-const MOST_CORNERS: usize = 64;
-/// Another axis must beat the first shape's face by this many metres, or rounding would choose.
-const PREFERENCE: f32 = 2e-4;
-/// Deeper than this, in metres, a face may no longer be the shortest way out.
-pub const SHALLOW: f32 = 0.005;
-/// Edges whose cross product is shorter than this, squared, are parallel.
-const PARALLEL: f32 = 1e-6;
-
-/// An edge, with the normals of the faces that meet there and a direction out between them.
-#[derive(Clone, Copy)]
-struct Edge {
-    start: Vector,
-    span: Vector,
-    normals: [Vector; 2],
-    outward: Vector,
-}
-
-type Edges = SmallVec<[Edge; 24]>;
-
-/// A shape's corners in another's frame, by fours.
-struct Corners {
-    groups: [[f32x4; 3]; MOST_CORNERS / 4],
-    length: usize,
-}
-
-/// The best face of one shape against the other, in its own frame.
-#[derive(Clone, Copy)]
-struct Face {
-    normal: Vector,
-    height: f32,
-    gap: f32,
-}
-
-pub fn is_polytope(piece: &Piece) -> bool {
-    match piece.form {
-        Form::Hull(hull) => hull.points().len() <= MOST_CORNERS,
-        form => matches!(form, Form::Box(_) | Form::Triangle(..)),
-    }
-}
-
-/// Visits each face's normal and height, in the form's frame.
+/// Bit 0 of a box's corner is set on its +X side, bit 1 on its +Y side, and bit 2 on its +Z side.
 #[inline(always)]
-pub fn each_face(form: &Form, mut visit: impl FnMut(Vector, f32)) {
-    match form {
-        Form::Box(half) => {
-            for (axis, height) in Vector::AXES.into_iter().zip(half.to_array()) {
-                visit(axis, height);
-                visit(-axis, height);
-            }
-        }
-        Form::Hull(hull) => {
-            for face in hull.faces().iter().filter(|face| face.normal != Vector::ZERO) {
-                let corner = hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize];
-                visit(face.normal, face.normal.dot(hull.points()[corner as usize]));
-            }
-        }
-        Form::Triangle(corners, normal) => visit(*normal, normal.dot(corners[0])),
-        Form::Plane(normal) => visit(*normal, 0.0),
-        _ => {}
+pub fn box_corner(half: Vector, number: usize) -> Vector {
+    let side =
+        |size: f32, bit: usize| f32::from_bits(size.to_bits() | (!number as u32 >> bit) << 31);
+    Vector::new(side(half.x, 0), side(half.y, 1), side(half.z, 2))
+}
+
+impl Form<'_> {
+    /// A box or a hull.
+    #[inline(always)]
+    pub fn is_polyhedron(&self) -> bool {
+        matches!(self, Form::Box(_) | Form::Hull(_))
     }
-}
 
-/// For a point in the plane of one of its faces.
-#[inline]
-pub fn is_on_surface(form: &Form, point: Vector) -> bool {
-    if let Form::Triangle([a, b, c], _) = *form {
-        let normal = (b - a).cross(c - a);
-        let is_inside =
-            |from: Vector, to: Vector| (to - from).cross(point - from).dot(normal) >= 0.0;
-        return is_inside(a, b) & is_inside(b, c) & is_inside(c, a);
+    /// Of a box or a hull.
+    #[inline(always)]
+    pub fn corner_count(&self) -> usize {
+        if let Form::Hull(hull) = self { hull.points().len() } else { 8 }
     }
-    let mut is_inside = true;
-    each_face(form, |normal, height| is_inside &= normal.dot(point) <= height + 1e-4);
-    is_inside
-}
 
-#[inline(always)]
-fn box_corner(half: Vector, number: usize) -> Vector {
-    let side = |bit: usize| if number >> bit & 1 == 1 { 1.0 } else { -1.0 };
-    half * Vector::new(side(0), side(1), side(2))
-}
+    /// The number of the corner that is farthest along a direction.
+    #[inline(always)]
+    pub fn top(&self, direction: Vector) -> usize {
+        match self {
+            Form::Hull(hull) => hull.farthest(direction),
+            Form::Triangle(corners, _) => farthest(corners, direction),
+            _ => direction.cmpge(Vector::ZERO).bitmask() as usize,
+        }
+    }
 
-/// The edges with an end whose bit is set in `near`.
-fn edges_near(form: &Form, near: u64, edges: &mut Edges) {
-    let is_near = |a: usize, b: usize| (near >> a | near >> b) & 1 == 1;
-    let mut add = |start: Vector, end: Vector, normals: [Vector; 2], outward: Vector| {
-        edges.push(Edge { start, span: end - start, normals, outward });
-    };
-    match form {
-        &Form::Box(half) => {
-            for axis in 0..3 {
-                for low in (0..8).filter(|low| low >> axis & 1 == 0) {
-                    if is_near(low, low | 1 << axis) {
-                        let signs = box_corner(Vector::ONE, low);
-                        let [a, b] = [1, 2].map(|next| Vector::AXES[(axis + next) % 3] * signs);
-                        add(half * signs, box_corner(half, low | 1 << axis), [a, b], a + b);
-                    }
+    #[inline(always)]
+    pub fn corner(&self, number: usize) -> Vector {
+        match self {
+            Form::Hull(hull) => hull.points()[number],
+            Form::Triangle(corners, _) => corners[number],
+            Form::Box(half) => box_corner(*half, number),
+            _ => Vector::ZERO,
+        }
+    }
+
+    /// Visits the corners of a polyhedron that an edge joins to one, by number and place.
+    #[inline(always)]
+    pub fn each_neighbour(&self, corner: usize, mut visit: impl FnMut(usize, Vector)) {
+        match self {
+            Form::Hull(hull) => {
+                for spoke in hull.spokes(corner) {
+                    visit(spoke.to as usize, hull.points()[spoke.to as usize]);
                 }
             }
-        }
-        Form::Hull(hull) => {
-            // Listing them first takes no branch that could be mispredicted.
-            let (mut listed, mut count) = ([0u8; 256], 0u8);
-            for (edge, number) in hull.edges().iter().zip(0..u8::MAX) {
-                // An edge inside a merged face has that face on both sides, or none.
-                let is_wanted =
-                    is_near(edge.vertices[0] as usize % 64, edge.vertices[1] as usize % 64);
-                listed[usize::from(count)] = number;
-                count += u8::from(is_wanted & (edge.faces[0] != edge.faces[1]));
-            }
-            for edge in
-                listed[..count.into()].iter().map(|&number| &hull.edges()[usize::from(number)])
-            {
-                if let [Some(a), Some(b)] = edge.faces.map(|at| hull.faces().get(at as usize)) {
-                    let [from, to] = edge.vertices.map(|end| hull.points()[end as usize]);
-                    add(from, to, [a.normal, b.normal], a.normal + b.normal);
+            Form::Box(half) => {
+                for other in [corner ^ 1, corner ^ 2, corner ^ 4] {
+                    visit(other, box_corner(*half, other));
                 }
             }
-        }
-        &Form::Triangle(corners, normal) => {
-            for from in (0..3).filter(|&from| is_near(from, (from + 1) % 3)) {
-                let [start, end, apex] = [0, 1, 2].map(|next| corners[(from + next) % 3]);
-                let across = (end - start).cross(normal);
-                let outward = if across.dot(apex - start) > 0.0 { -across } else { across };
-                add(start, end, [normal, -normal], outward);
-            }
-        }
-        _ => {}
-    }
-}
-
-impl Corners {
-    #[inline(always)]
-    fn of(form: &Form, turn: &Matrix, shift: Vector) -> Self {
-        let boxed: [Vector; 8];
-        let points = match form {
-            Form::Hull(hull) => hull.points(),
-            Form::Triangle(corners, _) => corners,
-            &Form::Box(half) => {
-                boxed = std::array::from_fn(|number| box_corner(half, number));
-                &boxed
-            }
-            _ => &[],
-        };
-        let mut groups = [[f32x4::ZERO; 3]; MOST_CORNERS / 4];
-        for (group, four) in groups.iter_mut().zip(points.chunks(4)) {
-            let last = four.len() - 1;
-            let [a, b, c, d] = [four[0], four[1.min(last)], four[2.min(last)], four[last]];
-            let x = f32x4::from([a.x, b.x, c.x, d.x]);
-            let y = f32x4::from([a.y, b.y, c.y, d.y]);
-            let z = f32x4::from([a.z, b.z, c.z, d.z]);
-            let along = |row: Vector, shift: f32| x * row.x + y * row.y + z * row.z + shift;
-            *group = [
-                along(turn.row(0), shift.x),
-                along(turn.row(1), shift.y),
-                along(turn.row(2), shift.z),
-            ];
-        }
-        Self { groups, length: points.len().div_ceil(4) }
-    }
-
-    #[inline(always)]
-    fn heights(&self, normal: Vector) -> impl Iterator<Item = f32x4> {
-        let [a, b, c] = [f32x4::splat(normal.x), f32x4::splat(normal.y), f32x4::splat(normal.z)];
-        self.groups[..self.length].iter().map(move |&[x, y, z]| x * a + y * b + z * c)
-    }
-
-    #[inline(always)]
-    fn lowest(&self, normal: Vector) -> f32 {
-        let lanes = self.heights(normal).fold(f32x4::splat(f32::MAX), f32x4::fast_min);
-        let lesser = |a: f32, b: f32| if a < b { a } else { b };
-        let [a, b, c, d] = lanes.to_array();
-        // Processors differ on which of two zeros is the less.
-        lesser(lesser(a, b), lesser(c, d)) + 0.0
-    }
-
-    /// A bit for each corner that is no more than `reach` above a face.
-    #[inline(always)]
-    fn near(&self, face: &Face, reach: f32) -> u64 {
-        let ceiling = f32x4::splat(face.height + reach);
-        (self.heights(face.normal).zip(0..)).fold(0, |bits, (heights, group)| {
-            bits | u64::from(heights.simd_le(ceiling).to_bitmask()) << (4 * group)
-        })
-    }
-
-    #[inline(always)]
-    fn lowest_corner(&self, face: &Face) -> Vector {
-        let lowest =
-            (self.near(face, face.gap + 1e-5).trailing_zeros() as usize).min(4 * self.length - 1);
-        let [x, y, z] = &self.groups[lowest / 4];
-        Vector::new(x.as_array()[lowest % 4], y.as_array()[lowest % 4], z.as_array()[lowest % 4])
-    }
-
-    /// Whether the lowest corner lies over the face itself, so that no other axis can do better.
-    #[inline(always)]
-    fn rests_on(&self, face: &Face, form: &Form) -> bool {
-        let corner = self.lowest_corner(face);
-        let height = face.normal.dot(corner) - face.height;
-        face.gap > -SHALLOW
-            && height < face.gap + 1e-4
-            && is_on_surface(form, corner - face.normal * height)
-    }
-
-    #[inline(always)]
-    fn best_face_of(&self, form: &Form) -> Face {
-        let mut best = Face { normal: Vector::Y, height: 0.0, gap: f32::MIN };
-        let first = Vector::from(self.groups[0].map(|lanes| lanes.to_array()[0]));
-        each_face(
-            form,
-            #[inline(always)]
-            |normal, height| {
-                if normal.dot(first) - height > best.gap {
-                    let gap = self.lowest(normal) - height;
-                    if gap > best.gap {
-                        best = Face { normal, height, gap };
-                    }
-                }
-            },
-        );
-        best
-    }
-}
-
-/// The axis on which two polytopes are farthest apart, or any on which they stay clear.
-pub fn separate(a: &Piece, b: &Piece, approach: &Approach) -> Axis {
-    let (turn, shift) = (a.axes.transpose() * b.axes, a.local_vector(b.origin - a.origin));
-    if let (Form::Box(first), Form::Box(second)) = (a.form, b.form) {
-        return separate_boxes(a, [first, second], &turn, shift, approach);
-    }
-    let of_b = Corners::of(&b.form, &turn, shift);
-    let face_a = of_b.best_face_of(&a.form);
-    let mut best = Axis { normal: a.axes * face_a.normal, gap: face_a.gap, witness: None };
-    if best.is_clear(approach) || of_b.rests_on(&face_a, &a.form) {
-        return best;
-    }
-    if let Some(axis) = beside_triangle(a, &of_b, &face_a, approach) {
-        return axis;
-    }
-    let of_a = Corners::of(&a.form, &turn.transpose(), b.local_vector(a.origin - b.origin));
-    let face_b = of_a.best_face_of(&b.form);
-    if face_b.gap > best.gap + PREFERENCE {
-        best = Axis { normal: -(b.axes * face_b.normal), gap: face_b.gap, witness: None };
-        if best.is_clear(approach) || of_a.rests_on(&face_b, &b.form) {
-            return best;
+            _ => {}
         }
     }
 
-    // Edges that cross do so near the other shape, and so not far above any face of it.
-    let (reach, mut edges_a, mut edges_b) =
-        (best.gap.abs() + 2.0 * SHALLOW, Edges::new(), Edges::new());
-    edges_near(&a.form, of_a.near(&face_b, reach), &mut edges_a);
-    edges_near(&b.form, of_b.near(&face_a, reach), &mut edges_b);
-    for edge in &mut edges_b {
-        let normals = [turn * edge.normals[0], turn * edge.normals[1]];
-        *edge = Edge {
-            start: turn * edge.start + shift,
-            span: turn * edge.span,
-            normals,
-            outward: turn * edge.outward,
-        };
-    }
-    let crossing = best_crossing(&edges_a, &edges_b, best.gap + PREFERENCE);
-    let Some((normal, [own_start, own_span, start, span])) = crossing else { return best };
-    // A hull's merged faces are not quite flat, so its edges can promise more than is there.
-    let gap =
-        of_b.lowest(normal) - normal.dot(a.local_vector(a.support(a.axes * normal) - a.origin));
-    if gap <= best.gap {
-        return best;
-    }
-    let witness = a.point(nearest_on_segments([own_start, own_span], [start, span])[1]);
-    Axis { normal: a.axes * normal, gap, witness: Some(witness) }
-}
-
-/// Most of the triangles whose plane a shape is near lie to one side of its lowest corner. An axis
-/// that leans out over the edge between shows that at little cost.
-#[inline(always)]
-fn beside_triangle(a: &Piece, corners: &Corners, face: &Face, approach: &Approach) -> Option<Axis> {
-    /// The cosine and sine of each lean.
-    const LEANS: [[f32; 2]; 4] = [[0.8, 0.6], [0.96, 0.28], [0.28, 0.96], [0.0, 1.0]];
-    let Form::Triangle(points, front) = a.form else { return None };
-    let lowest = corners.lowest_corner(face);
-    for at in 0..3 {
-        let [start, end, apex] = [points[at], points[(at + 1) % 3], points[(at + 2) % 3]];
-        let across = (end - start).cross(front);
-        let facing = across.dot(start - apex);
-        if across.dot(lowest - start) * facing <= 0.0 {
-            continue;
-        }
-        let outward = across * (1f32.copysign(facing) / across.length_squared().sqrt());
-        for [up, out] in LEANS {
-            let normal = front * up + outward * out;
-            let axis = Axis {
-                normal: a.axes * normal,
-                gap: corners.lowest(normal) - normal.dot(start),
-                witness: None,
-            };
-            if axis.is_clear(approach) {
-                return Some(axis);
-            }
+    /// Of a polyhedron's faces at its top corner along a direction, the one most nearly along it.
+    #[inline(always)]
+    pub fn face_at(&self, corner: usize, direction: Vector) -> Plane {
+        match self {
+            Form::Hull(hull) => hull.plane(hull.face_at(corner, direction)),
+            _ => self.box_face(direction.abs(), direction),
         }
     }
-    None
-}
 
-/// The two edges that are farthest apart, if that is by more than `least`: their normal, and the
-/// start and span of each.
-#[inline(always)]
-fn best_crossing(first: &[Edge], second: &[Edge], mut least: f32) -> Option<(Vector, [Vector; 4])> {
-    let mut best = None;
-    for four in first.chunks(4) {
-        let last = four.len() - 1;
-        let edges = [&four[0], &four[1.min(last)], &four[2.min(last)], &four[last]];
-        let lanes = |[a, b, c, d]: [Vector; 4]| {
-            [[a.x, b.x, c.x, d.x], [a.y, b.y, c.y, d.y], [a.z, b.z, c.z, d.z]].map(f32x4::from)
-        };
-        let dot = |[x, y, z]: &[f32x4; 3], with: Vector| *x * with.x + *y * with.y + *z * with.z;
-        let spans = lanes(edges.map(|edge| edge.span));
-        let normals =
-            [lanes(edges.map(|edge| edge.normals[0])), lanes(edges.map(|edge| edge.normals[1]))];
-        for edge in second {
-            // Each must be on the outline of its shape, as seen along the other.
-            let sides = dot(&normals[0], edge.span) * dot(&normals[1], edge.span);
-            let other_sides = dot(&spans, edge.normals[0]) * dot(&spans, edge.normals[1]);
-            let mut found = (sides.simd_lt(0.0) & other_sides.simd_lt(0.0)).to_bitmask();
-            while found != 0 {
-                let own = edges[found.trailing_zeros() as usize];
-                found &= found - 1;
-                let across = own.span.cross(edge.span);
-                let (size, facing) = (across.length_squared(), across.dot(own.outward));
-                let normal = across * (1f32.copysign(facing) / size.sqrt());
-                let gap = normal.dot(edge.start - own.start);
-                let is_skew =
-                    size > PARALLEL * own.span.length_squared() * edge.span.length_squared();
-                if (gap > least) & is_skew & (normal.dot(edge.outward) < 0.0) {
-                    (least, best) =
-                        (gap, Some((normal, [own.start, own.span, edge.start, edge.span])));
+    /// The face of a polyhedron whose plane a point is highest above.
+    #[inline(always)]
+    pub fn facing(&self, point: Vector) -> Plane {
+        match self {
+            Form::Hull(hull) => hull.plane(hull.facing(point)),
+            _ => self.box_face(point.abs() - self.corner(7), point),
+        }
+    }
+
+    #[inline(always)]
+    fn box_face(&self, scores: Vector, side: Vector) -> Plane {
+        let axis = scores.max_position();
+        let normal = Vector::AXES[axis] * 1f32.copysign(side[axis]);
+        Plane { normal, height: self.corner(7)[axis] }
+    }
+
+    /// Visits each face's normal and height.
+    #[inline(always)]
+    pub fn each_face(&self, mut visit: impl FnMut(Vector, f32)) {
+        match self {
+            Form::Box(half) => {
+                for (axis, height) in Vector::AXES.into_iter().zip(half.to_array()) {
+                    visit(axis, height);
+                    visit(-axis, height);
                 }
             }
-        }
-    }
-    best
-}
-
-fn separate_boxes(
-    a: &Piece,
-    [first, second]: [Vector; 2],
-    turn: &Matrix,
-    shift: Vector,
-    approach: &Approach,
-) -> Axis {
-    let sizes = turn.abs();
-    let gaps = shift.abs() - first - sizes * second;
-    let at = gaps.max_position();
-    let (mut normal, mut gap) = (Vector::AXES[at], gaps[at]);
-    let gaps = turn.mul_transpose_vec3(shift).abs() - second - sizes.mul_transpose_vec3(first);
-    let at = gaps.max_position();
-    if gaps[at] > gap + PREFERENCE {
-        (normal, gap) = (turn.col(at), gaps[at]);
-    }
-    let (mut least, mut edges) = (gap + PREFERENCE, None);
-    if gap <= approach.margin(a.axes * normal * 1f32.copysign(normal.dot(shift))) {
-        let rows = turn.transpose();
-        for own in 0..3 {
-            let (next, last) = ((own + 1) % 3, (own + 2) % 3);
-            let (u, v, w) = (rows.col(own).abs(), rows.col(next), rows.col(last));
-            // Along this box's axis crossed with each of the other's.
-            let spans = (v * shift[last] - w * shift[next]).abs()
-                - (w.abs() * first[next] + v.abs() * first[last])
-                - Vector::new(
-                    second.y * u.z + second.z * u.y,
-                    second.z * u.x + second.x * u.z,
-                    second.x * u.y + second.y * u.x,
-                );
-            let sizes = v * v + w * w;
-            for other in (0..3).filter(|&other| sizes[other] > 100.0 * PARALLEL) {
-                let length = sizes[other].sqrt();
-                if spans[other] > least * length {
-                    (least, edges) = (spans[other] / length, Some((own, other, length)));
+            Form::Hull(hull) => {
+                for face in 0..hull.face_count() {
+                    let Plane { normal, height } = hull.plane(face);
+                    visit(normal, height);
                 }
             }
+            Form::Triangle(corners, normal) => visit(*normal, normal.dot(corners[0])),
+            Form::Plane(normal) => visit(*normal, 0.0),
+            _ => {}
         }
     }
-    if let Some((own, other, length)) = edges {
-        (normal, gap) = (Vector::AXES[own].cross(turn.col(other)) / length, least);
+
+    /// For a point in the plane of one of its faces.
+    #[inline]
+    pub fn is_on_surface(&self, point: Vector) -> bool {
+        match *self {
+            Form::Triangle([a, b, c], _) => {
+                let normal = (b - a).cross(c - a);
+                let is_inside =
+                    |from: Vector, to: Vector| (to - from).cross(point - from).dot(normal) >= 0.0;
+                is_inside(a, b) & is_inside(b, c) & is_inside(c, a)
+            }
+            Form::Hull(hull) => hull.holds(point, ON_SURFACE),
+            _ => point.abs().cmple(self.corner(7) + ON_SURFACE).all(),
+        }
     }
-    normal *= 1f32.copysign(normal.dot(shift));
-    let witness = edges.map(|(own, other, _)| {
-        let edge = |corner: Vector, axis: usize| [corner, Vector::AXES[axis] * corner * -2.0];
-        let [start, span] = edge(second.copysign(turn.mul_transpose_vec3(-normal)), other);
-        let of_b = [*turn * start + shift, *turn * span];
-        a.point(nearest_on_segments(edge(first.copysign(normal), own), of_b)[1])
-    });
-    Axis { normal: a.axes * normal, gap, witness }
 }

@@ -1,14 +1,17 @@
 use std::collections::BTreeSet;
 
-use parry3d::shape::SharedShape;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::axis::separate;
+use super::guess::guess;
 use super::manifold::{Approach, Manifold};
+use super::parts::Placed;
 use super::piece::{Form, Piece};
+use super::terrain::{self, Touches};
 use super::{BroadPhase, MARGIN, Proxy};
 use crate::math::{Aabb, BoundingVolume, Matrix, Random, Rotation, Vector};
+use crate::spatial::{Geometry, HeightField, HeightGrid, Hull};
 
 const STILL: Approach = Approach { travel: Vector::ZERO, turning: 0.0, planet_radius: f32::MAX };
 
@@ -16,27 +19,27 @@ fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-fn any_shape(kind: u32, random: &mut Random) -> SharedShape {
+fn any_shape(kind: u32, random: &mut Random) -> Geometry {
     let size = Vector::new(random.unit(), random.unit(), random.unit()) + 0.1;
     let mut cloud = |count: u32| Vec::from_iter((0..count).map(|_| random.direction() * size));
     match kind {
-        0 => SharedShape::cuboid(size.x, size.y, size.z),
-        1 => SharedShape::convex_hull(&cloud(16)).unwrap(),
-        2 => SharedShape::ball(size.x),
-        3 => SharedShape::capsule_y(size.x, size.y),
-        _ => SharedShape::cylinder(size.x, size.y),
+        0 => Geometry::Box(size),
+        1 => Hull::around(&cloud(16)).unwrap().into(),
+        2 => Geometry::Sphere(size.x),
+        3 => Geometry::Capsule { half_height: size.x, radius: size.y },
+        _ => Geometry::Cylinder { half_height: size.x, radius: size.y },
     }
 }
 
-fn placed<'a>(shape: &'a SharedShape, random: &mut Random) -> Piece<'a> {
+fn placed<'a>(shape: &'a Geometry, random: &mut Random) -> Piece<'a> {
     let axes = Matrix::from_quat(Rotation::from_scaled_axis(
         random.direction() * random.between(0.0, 3.0),
     ));
-    Piece::of(&*shape.0, axes, Vector::ZERO, 0).unwrap()
+    Piece::of(shape, axes, Vector::ZERO, 0).unwrap()
 }
 
 proptest! {
-    #![proptest_config(cases(4000))]
+    #![proptest_config(cases(12000))]
 
     /// The general test in doubles says how far apart they truly are.
     #[test]
@@ -54,10 +57,13 @@ proptest! {
             *front *= front.dot(b.ball().0 - corners[0]).signum();
         }
         let truth = a.convex().gap(&b.convex()).distance as f32;
-        let axis = separate(&a, &b, &STILL);
+        // A poor guess, or none, must do no harm.
+        let last = (random.direction() * [0.01, 0.1, 0.9][random.below(3) as usize] - nearest.normal.as_vec3()).normalize();
+        let last = if random.below(4) == 0 { Vector::ZERO } else { last };
+        let axis = separate(&a, &b, &guess(&a, &b, last, &STILL), &STILL);
         // A hull's faces are merged where they are nearly flat.
         prop_assert!((axis.gap - truth).abs() < 0.004, "{axis:?}, not {truth}");
-        if let Some(manifold) = Manifold::between(&a, &b, &STILL).0 {
+        if let Some(manifold) = Manifold::between(&a, &b, last, &STILL).0 {
             prop_assert!(manifold.least_gap() > truth - 0.004, "{:?}, not {truth}", manifold.points);
             for point in &manifold.points {
                 let off = |piece: &Piece, at: Vector| {
@@ -71,6 +77,53 @@ proptest! {
             prop_assert!(truth > -0.001, "it misses an overlap of {truth}");
         }
     }
+}
+
+/// Rolling ground, whose neighbouring triangles differ by up to about 12 degrees.
+fn bumps(random: &mut Random) -> HeightField {
+    let (side, spacing) = (24, random.between(0.3, 1.5));
+    let heights = (0..side * side).map(|_| random.unit()).collect();
+    let spacing = Vector::new(spacing, spacing * random.between(0.0, 0.1), spacing);
+    HeightGrid { columns: side, rows: side, heights, holes: Vec::new(), spacing, mirrored: false }
+        .into()
+}
+
+/// The general test of each triangle says how far apart they truly are.
+#[test]
+fn the_quick_way_on_terrain_finds_the_true_depth() {
+    let (mut random, mut served) = (Random::new(1), 0);
+    for case in 0..1500 {
+        let (field, shape) = (bumps(&mut random), any_shape(case % 2, &mut random));
+        let (vertices, triangles) = field.triangles();
+        let mut piece = placed(&shape, &mut random).shifted(random.direction().with_y(2.2));
+        if case % 4 == 0 {
+            piece.axes = Matrix::from_rotation_y(random.unit());
+        }
+        let corners = triangles.iter().map(|corners| corners.map(|at| vertices[at as usize]));
+        let near = corners.filter(|corners| corners[0].length() < 5.0);
+        let near =
+            Vec::from_iter(near.map(|corners| Piece::triangle(corners, 0).unwrap().convex()));
+        let gap = |piece: &Piece| {
+            near.iter().map(|it| piece.convex().gap(it).distance as f32).fold(f32::MAX, f32::min)
+        };
+        let wanted = random.between(-0.003, 0.003);
+        for _ in 0..3 {
+            piece = piece.shifted(Vector::Y * (wanted - gap(&piece)));
+        }
+        let (geometry, mut touches) = (Geometry::HeightField(field.into()), Touches::new());
+        let ground =
+            Placed { geometry: &geometry, axes: Matrix::IDENTITY, origin: Default::default() };
+        if terrain::collide(&ground, &piece, &STILL, Vector::ZERO, &mut touches).is_some() {
+            let least = touches.iter().map(|touch| touch.point.gap).fold(f32::MAX, f32::min);
+            assert!(
+                (least - gap(&piece)).abs() < 5e-4,
+                "case {case}: {least}, not {}",
+                gap(&piece)
+            );
+            served += 1;
+        }
+    }
+    assert!(served > 1200, "{served}");
 }
 
 proptest! {

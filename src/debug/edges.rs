@@ -2,10 +2,10 @@
 
 use std::f32::consts::{PI, TAU};
 
-use parry3d::shape::{AxisMask, Shape, TypedShape};
+use parry3d::shape::AxisMask;
 
 use crate::math::{Aabb, Vector};
-use crate::spatial::VOXEL_SIDES;
+use crate::spatial::{Bounds, Geometry, VOXEL_SIDES};
 
 /// Lines in a full circle.
 const SEGMENTS: u32 = 24;
@@ -50,34 +50,37 @@ fn tube(ends: [Vector; 2], radius: f32, draw: &mut Draw) {
     [x, -x, z, -z].iter().for_each(|&side| draw(ends[0] + side, ends[1] + side));
 }
 
-fn polygon(corners: &[Vector], draw: &mut Draw) {
-    (0..corners.len()).for_each(|at| draw(corners[at], corners[(at + 1) % corners.len()]));
-}
-
 /// Draws at least what lies within `range` of `centre`.
-pub fn shape(geometry: &dyn Shape, centre: Vector, range: f32, draw: &mut Draw) {
+pub fn shape(geometry: &Geometry, centre: Vector, range: f32, draw: &mut Draw) {
     let region = Aabb::from_half_extents(centre, Vector::splat(range));
-    match geometry.as_typed_shape() {
-        TypedShape::Ball(ball) => {
-            let [x, y, z] = Vector::AXES.map(|axis| axis * ball.radius);
+    let near = Bounds::from(&region);
+    let mut sides = Vec::new();
+    let mut add_sides = |&[a, b, c]: &[Vector; 3], _: u32| {
+        let ordered = |(from, to): (Vector, Vector)| {
+            let ends = [from, to].map(|end| end.to_array().map(f32::to_bits));
+            [ends[0].min(ends[1]), ends[0].max(ends[1])]
+        };
+        sides.extend([(a, b), (b, c), (c, a)].map(ordered));
+        0.0
+    };
+    match geometry {
+        Geometry::Sphere(radius) => {
+            let [x, y, z] = Vector::AXES.map(|axis| axis * radius);
             [[x, y], [y, z], [z, x]].iter().for_each(|&axes| arc(Vector::ZERO, axes, TAU, draw));
         }
-        TypedShape::Capsule(capsule) => {
-            let ends = [capsule.segment.a, capsule.segment.b];
-            tube(ends, capsule.radius, draw);
-            for end in ends {
-                let out = (end - capsule.center()).normalize_or_zero() * capsule.radius;
-                arc(end, [Vector::X * capsule.radius, out], PI, draw);
-                arc(end, [Vector::Z * capsule.radius, out], PI, draw);
+        &Geometry::Capsule { half_height, radius } => {
+            tube([Vector::Y * -half_height, Vector::Y * half_height], radius, draw);
+            for up in [Vector::NEG_Y, Vector::Y] {
+                arc(up * half_height, [Vector::X * radius, up * radius], PI, draw);
+                arc(up * half_height, [Vector::Z * radius, up * radius], PI, draw);
             }
         }
-        TypedShape::Cylinder(cylinder) => {
-            let top = Vector::Y * cylinder.half_height;
-            tube([-top, top], cylinder.radius, draw);
+        &Geometry::Cylinder { half_height, radius } => {
+            tube([Vector::Y * -half_height, Vector::Y * half_height], radius, draw);
         }
-        TypedShape::HalfSpace(plane) => {
-            let (u, v) = plane.normal.any_orthonormal_pair();
-            let middle = centre.reject_from_normalized(plane.normal);
+        &Geometry::Plane(normal) => {
+            let (u, v) = normal.any_orthonormal_pair();
+            let middle = centre.reject_from_normalized(normal);
             for at in (-GRID_LINES..=GRID_LINES).map(|at| at as f32 / GRID_LINES as f32) {
                 for (across, along) in [(u, v), (v, u)] {
                     draw(
@@ -87,29 +90,15 @@ pub fn shape(geometry: &dyn Shape, centre: Vector, range: f32, draw: &mut Draw) 
                 }
             }
         }
-        TypedShape::ConvexPolyhedron(hull) => {
-            let mut edges = hull.edges_adj_to_face().to_vec();
-            edges.sort_unstable();
-            edges.dedup();
-            for [from, to] in edges.iter().map(|&edge| hull.edges()[edge as usize].vertices) {
-                draw(hull.points()[from as usize], hull.points()[to as usize]);
+        Geometry::Hull(hull) => {
+            for (&start, corner) in hull.points().iter().zip(0..) {
+                let onward = hull.spokes(corner as usize).filter(|spoke| spoke.to > corner);
+                onward.for_each(|spoke| draw(start, hull.points()[spoke.to as usize]));
             }
         }
-        TypedShape::TriMesh(mesh) => {
-            let faces =
-                mesh.bvh().intersect_aabb(&region).map(|face| mesh.indices()[face as usize]);
-            let sides = faces.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
-            let mut edges: Vec<_> = sides.map(|(from, to)| (from.min(to), from.max(to))).collect();
-            edges.sort_unstable();
-            edges.dedup();
-            for (from, to) in edges {
-                draw(mesh.vertices()[from as usize], mesh.vertices()[to as usize]);
-            }
-        }
-        TypedShape::HeightField(field) => {
-            field.map_elements_in_local_aabb(&region, &mut |_, it| polygon(it.vertices(), draw));
-        }
-        TypedShape::Voxels(voxels) => {
+        Geometry::Mesh(mesh) => mesh.visit(&near, 0.0, &mut add_sides),
+        Geometry::HeightField(field) => field.visit(&near, 0.0, &mut add_sides),
+        Geometry::Voxels(voxels) => {
             let Some(region) = region.intersection(&voxels.local_aabb()) else { return };
             for voxel in voxels.voxels_intersecting_local_aabb(&region) {
                 if !voxel.state.is_empty() {
@@ -121,12 +110,18 @@ pub fn shape(geometry: &dyn Shape, centre: Vector, range: f32, draw: &mut Draw) 
                 }
             }
         }
-        TypedShape::Compound(compound) => {
-            for (pose, part) in compound.shapes() {
+        Geometry::Compound(compound) => {
+            for (pose, part) in compound.parts() {
                 let centre = pose.inverse_transform_point(centre);
-                shape(&*part.0, centre, range, &mut |from, to| draw(pose * from, pose * to));
+                shape(part, centre, range, &mut |from, to| draw(pose * from, pose * to));
             }
         }
-        _ => cuboid(&geometry.compute_local_aabb(), draw),
+        Geometry::Box(_) => cuboid(&geometry.bounds(), draw),
+    }
+    // Two triangles share most of their sides.
+    sides.sort_unstable();
+    sides.dedup();
+    for [from, to] in sides.into_iter().map(|ends| ends.map(|end| end.map(f32::from_bits))) {
+        draw(from.into(), to.into());
     }
 }

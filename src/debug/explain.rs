@@ -18,7 +18,7 @@ const SIDES: [&str; 2] = ["the first", "the second"];
 const MOST_KINDS: usize = 16;
 
 fn solid(collider: &Collider) -> Solid<'_> {
-    Solid::new(&*collider.shape.geometry.0, &collider.pose)
+    Solid::new(&collider.shape.geometry, &collider.pose)
 }
 
 fn colliders(scene: &Scene, body: BodyKey) -> impl Iterator<Item = &Collider> {

@@ -8,7 +8,7 @@ use crate::overlap::Overlaps;
 use crate::scene::{Collider, Scene, flags};
 use crate::spatial::Select;
 use crate::types::query::*;
-use crate::types::{MOTION_KINEMATIC, MOTION_STATIC};
+use crate::types::{MOTION_KINEMATIC, MOTION_STATIC, SHAPE_PLANE};
 
 const GREY: u32 = 0x80_80_80;
 const WHITE: u32 = 0xff_ff_ff;
@@ -84,11 +84,11 @@ impl Pen<'_> {
             };
             let (pose, range) = (&collider.pose, self.view.range);
             let centre = pose.inverse_transform_point(self.centre);
-            edges::shape(&*collider.shape.geometry.0, centre, range, &mut |from, to| {
+            edges::shape(&collider.shape.geometry, centre, range, &mut |from, to| {
                 self.line(pose * from, pose * to, color);
             });
         }
-        if self.shows(DEBUG_BOUNDS) && collider.shape.geometry.as_halfspace().is_none() {
+        if self.shows(DEBUG_BOUNDS) && collider.shape.kind() != SHAPE_PLANE {
             edges::cuboid(bounds, &mut |from, to| self.line(from, to, WHITE));
         }
     }

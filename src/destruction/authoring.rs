@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use parry3d::shape::TypedShape;
-
 use crate::error::{Error, Result};
 use crate::fracture::{self, Anchor, Asset, Bond, Convex, Palette, Role, Section, WORLD, voronoi};
 use crate::id::ShapeId;
 use crate::math::{Aabb, Isometry, Vector};
 use crate::shape::{self, SHAPES};
+use crate::spatial::Geometry;
 use crate::types::destruction::*;
 use crate::types::{Quat, Vec3, check};
 
@@ -66,9 +65,9 @@ impl Solids {
 
 fn solid(shape: ShapeId) -> Result<Convex> {
     let geometry = &SHAPES.get(shape)?.geometry;
-    match geometry.as_typed_shape() {
-        TypedShape::Cuboid(cuboid) => Ok(Convex::cuboid(&cuboid.local_aabb(), Palette::OUTSIDE)),
-        _ if geometry.as_support_map().is_some() => {
+    match geometry {
+        Geometry::Box(_) => Ok(Convex::cuboid(&geometry.bounds(), Palette::OUTSIDE)),
+        _ if geometry.is_convex() => {
             Convex::hull_of(&shape::triangles(geometry).0, Palette::OUTSIDE)
         }
         _ => Err(Error::invalid("shape must be a box, sphere, capsule, cylinder or hull")),

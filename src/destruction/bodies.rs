@@ -1,6 +1,5 @@
 //! Keeping each piece's body, colliders and mass true to its chunks.
 
-use parry3d::shape::SharedShape;
 use smallvec::SmallVec;
 
 use super::{Destruction, Instance, PieceBody, PieceKey};
@@ -10,6 +9,7 @@ use crate::id::{BodyKey, ColliderKey, Shared};
 use crate::math::{Isometry, Vector};
 use crate::scene::{BodySpec, ColliderSpec, Scene, Velocity};
 use crate::shape::{Mass, Shape};
+use crate::spatial::Geometry;
 use crate::types::destruction::CONTACT_CAP_OFF;
 use crate::types::{MAX_SPEED, MOBILITY_MOVABLE, MOBILITY_STATIC, NOTIFY_NO};
 
@@ -237,7 +237,7 @@ fn add_collider(
     }
     let (mut offset, geometry) = match parts.len() {
         1 => parts.swap_remove(0),
-        _ => (Isometry::IDENTITY, SharedShape::compound(parts)),
+        _ => (Isometry::IDENTITY, Geometry::compound(parts)),
     };
     offset.translation -= origin;
     let shape = Shared::new(Shape::of_chunks(geometry, items));

@@ -9,6 +9,7 @@ use crate::fracture::Target;
 use crate::id::{BodyKey, ColliderKey, DestructibleKey};
 use crate::math::{Isometry, Matrix, Vector};
 use crate::scene::{Contact, Rest, Scene};
+use crate::spatial::Geometry;
 use crate::spatial::Solid;
 use crate::stress::{Load, Node};
 
@@ -131,12 +132,14 @@ impl Push {
             self.patch.map(|(normal, keys)| (normal, keys.map(|key| scene.colliders.get(key))));
         let Some((normal, [Some(own), Some(other)])) = colliders else { return (Vec::new(), 0) };
         let (other, mut tested) =
-            (Solid::new(&*other.shape.geometry, &frame.inv_mul(&other.pose)), 0);
-        let mut touches = |(pose, shape): &(Isometry, parry3d::shape::SharedShape)| {
-            let reach = shape.as_support_map().map(|shape| shape.support_point(pose, normal));
-            reach.is_some_and(|reach| (reach - self.point).dot(normal).abs() < BEARING_GAP) && {
+            (Solid::new(&other.shape.geometry, &frame.inv_mul(&other.pose)), 0);
+        let mut touches = |(pose, shape): &(Isometry, Geometry)| {
+            let chunk = Solid::new(shape, pose);
+            let Solid::Convex(convex) = chunk else { return false };
+            let reach = convex.support(normal.as_dvec3()).as_vec3();
+            (reach - self.point).dot(normal).abs() < BEARING_GAP && {
                 tested += 1;
-                Solid::new(&**shape, pose).is_within(BEARING_GAP, &other)
+                chunk.is_within(BEARING_GAP, &other)
             }
         };
         let mut chunks = own.shape.items.clone();
@@ -243,20 +246,29 @@ impl Destruction {
             *force = *force * (lasting / total) + shortfall * (force.length() / total);
         }
         self.stress.weights.insert((key, other), Weight { pushes, lows, seen: self.time });
+        self.stress.bearers.insert((other, key));
         self.add_passing_loads(key, hits);
     }
 
-    pub(super) fn lift_missing_weights(&mut self, scene: &Scene) {
-        self.lift_weights(|_, [_, other]| {
-            !scene.bodies.contains(other) || !scene.is_enabled(other)
-        });
+    pub(super) fn lift_weights_of(&mut self, body: BodyKey) {
+        let first = (body, PieceKey { instance: DestructibleKey::from_stable_id(0), number: 0 });
+        while let Some(&(_, key)) =
+            self.stress.bearers.range(first..).next().filter(|it| it.0 == body)
+        {
+            self.stress.bearers.remove(&(body, key));
+            self.stress.weights.remove(&(key, body));
+            self.review_stress(key);
+        }
     }
 
     fn lift_weights(&mut self, is_lifted: impl Fn(&Weight, [BodyKey; 2]) -> bool) {
         let (instances, mut relieved) = (&self.instances, Vec::new());
         self.stress.weights.retain(|&(key, other), weight| {
             let lifts = is_lifted(weight, [instances[key.instance].piece(key.number).body, other]);
-            relieved.extend(lifts.then_some(key));
+            if lifts {
+                relieved.push(key);
+                self.stress.bearers.remove(&(other, key));
+            }
             !lifts
         });
         relieved.into_iter().for_each(|key| self.review_stress(key));

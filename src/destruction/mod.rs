@@ -31,7 +31,7 @@ use crate::events::Events;
 use crate::fracture::{Asset, Search};
 use crate::id::{Arena, AssetId, BodyKey, DestructibleId, DestructibleKey, Registry};
 use crate::math::WorldVector;
-use crate::scene::{Change, Scene};
+use crate::scene::Scene;
 use crate::types::destruction::DestructionSettings;
 
 pub static ASSETS: Registry<AssetId, Asset> = Registry::new();
@@ -89,8 +89,15 @@ impl Destruction {
 
     /// Keeps up with what calls have done to bodies.
     pub fn notice(&mut self, scene: &mut Scene) {
-        if scene.changes.iter().any(|&(_, change)| change != Change::Created) {
-            self.lift_missing_weights(scene);
+        if self.stress.weights.is_empty() {
+            return;
+        }
+        for &(key, _) in &scene.changes {
+            match scene.bodies.get(key) {
+                None => self.lift_weights_of(key),
+                Some(_) if scene.is_enabled(key) => {}
+                Some(_) => scene.members(key).for_each(|member| self.lift_weights_of(member)),
+            }
         }
     }
 

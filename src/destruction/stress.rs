@@ -30,6 +30,8 @@ pub struct Stress {
     /// How many pieces have a `Loading`.
     pub pieces: usize,
     pub weights: BTreeMap<(PieceKey, BodyKey), Weight>,
+    /// The keys of `weights`, the other way round.
+    pub bearers: BTreeSet<(BodyKey, PieceKey)>,
     /// The pieces that something awake pressed on in the last step.
     pub pressed: Vec<PieceKey>,
     pub last_step: f32,
@@ -152,7 +154,10 @@ impl Destruction {
             self.instances[key.instance].unsolved.retain(|&number| number != key.number);
         }
         let bodies: Vec<BodyKey> = self.stress.weights_on(key).map(|(body, _)| body).collect();
-        bodies.into_iter().for_each(|body| _ = self.stress.weights.remove(&(key, body)));
+        for body in bodies {
+            self.stress.weights.remove(&(key, body));
+            self.stress.bearers.remove(&(body, key));
+        }
     }
 
     pub(super) fn solve_stress(&mut self, scene: &Scene) {

@@ -51,8 +51,7 @@ pub unsafe extern "C" fn talus_body_create_batch(
 ) -> Status {
     write_scene(world, |scene| {
         let mut bodies = array(bodies, count, body_stride, "bodies")?;
-        let specs =
-            records(defs, def_count, def_stride, "defs")?.map(|def| scene.resolve(def, None))?;
+        let specs = records(defs, def_count, def_stride, "defs")?.map(scene.resolver())?;
         let placements =
             array(poses, count, pose_stride, "poses")?.map(|pose| scene.place(pose, "pose"))?;
         for (at, key) in scene.create_bodies(specs, &placements)?.into_iter().enumerate() {

@@ -95,7 +95,7 @@ pub unsafe extern "C" fn talus_preset_create(
     write_scene(world, |scene| {
         let (name, preset) = (text(name, "name")?, out(preset, "preset")?);
         let filter = filter(collision, Collision::default())?;
-        let key = scene.edit_collision(|settings| settings.add_preset(name, filter))?;
+        let key = scene.collision.add_preset(name, filter)?;
         preset.put(scene.collision.presets.handle(key))
     })
 }

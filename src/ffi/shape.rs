@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::error::Status;
 use crate::id::{MaterialId, ShapeId};
 use crate::material::MATERIALS;
-use crate::shape::{FaceMaterials, HeightGrid, SHAPES, Shape};
+use crate::shape::{FaceMaterials, SHAPES, Shape};
+use crate::spatial::HeightGrid;
 use crate::types::{ShapeInfo, Triangle, Vec3, Voxel};
 
 #[inline(always)]
@@ -122,7 +123,7 @@ pub unsafe extern "C" fn talus_shape_create_height_field(
             spacing: spacing.into(),
             mirrored: false,
         };
-        publish(shape, Shape::height_field(&grid))
+        publish(shape, Shape::height_field(grid))
     })
 }
 

@@ -173,7 +173,7 @@ pub fn default_collision(mesh: Shared<Shape>, def: RigidDef) -> Result<Rigid> {
     let (points, faces) = shape::triangles(&mesh.geometry);
     let hull = Shape::hull(&points).or_else(|_| {
         let [a, b, c] = faces[0].map(|corner| points[corner as usize]);
-        let reach = mesh.geometry.compute_local_aabb().extents().max_element();
+        let reach = mesh.geometry.bounds().extents().max_element();
         let lift = (b - a).cross(c - a).normalize_or(Vector::Y) * FLAT_HULL.max(reach * 1e-4);
         Shape::hull(
             &points.iter().flat_map(|&point| [point - lift, point + lift]).collect::<Vec<_>>(),

@@ -1,11 +1,11 @@
 //! Convex polyhedra with tagged faces, and cutting them with planes.
 
-use parry3d::shape::SharedShape;
 use serde::{Deserialize, Serialize};
 
 use super::Bulk;
 use crate::error::{Error, Result};
 use crate::math::{Aabb, Isometry, Vector};
+use crate::spatial::{Geometry, Hull};
 
 /// Inside is where `normal · p <= offset`. The normal has length 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,51 +173,29 @@ impl Convex {
         self
     }
 
-    /// What the solver collides with. It is centred, since its face normals come from its points.
-    pub fn collision_shape(&self) -> (Isometry, SharedShape) {
+    /// What the solver collides with. It is centred, so that floats keep its detail.
+    pub fn collision_shape(&self) -> (Isometry, Geometry) {
         let bounds = self.bounds();
         let (centre, half) = (bounds.center(), bounds.half_extents());
         let is_upright = |face: &Face| face.plane.normal.abs().max_element() > 1.0 - 1e-7;
-        let shape = if self.faces.iter().all(is_upright) {
-            None
-        } else {
-            // Very short edges would give the solver faces with meaningless normals.
-            let weld = 1e-3 * half.min_element();
-            let mut points = Vec::with_capacity(self.vertices.len());
-            // Parry finds a wrong normal, and a deep overlap along it, for about one in 200 pairs
-            // of hulls that touch exactly. So each is drawn in by a hair.
-            let middle = self.vertices.iter().sum::<Vector>() / self.vertices.len() as f32;
-            let hair = 1e-4 * half.max_element() + 1e-6 * centre.abs().max_element();
-            let share = (hair / self.height(middle).abs()).min(0.01);
-            for point in self.vertices.iter().map(|vertex| vertex.lerp(middle, share) - centre) {
-                if points.iter().all(|kept: &Vector| kept.distance_squared(point) > weld * weld) {
-                    points.push(point);
-                }
-            }
-            let from_points = || (points.len() >= 4).then(|| SharedShape::convex_hull(&points))?;
-            self.with_own_faces(&points).or_else(from_points)
-        };
-        let shape = shape.unwrap_or_else(|| SharedShape::cuboid(half.x, half.y, half.z));
-        (Isometry::from_translation(centre), shape)
+        let hull = (!self.faces.iter().all(is_upright)).then(|| self.hull(centre, half)).flatten();
+        (Isometry::from_translation(centre), hull.map_or(Geometry::Box(half), Geometry::from))
     }
 
-    /// Spares finding the hull again, if no corner was welded and every triangle has a true normal.
-    fn with_own_faces(&self, points: &[Vector]) -> Option<SharedShape> {
-        if points.len() != self.vertices.len() {
-            return None;
-        }
-        let mut triangles = Vec::with_capacity(2 * points.len());
-        for face in &self.faces {
-            for corners in fan(self.corners(face)) {
-                let [a, b, c] = corners.map(|corner| points[corner as usize]);
-                let (normal, area) = (b - a).cross(c - a).normalize_and_length();
-                if area < 1e-6 || normal.distance_squared(face.plane.normal) > 1e-7 {
-                    return None;
-                }
-                triangles.push(corners);
+    fn hull(&self, centre: Vector, half: Vector) -> Option<Hull> {
+        // Very short edges have no meaningful direction.
+        let weld = 1e-3 * half.min_element();
+        let mut points = Vec::with_capacity(self.vertices.len());
+        for point in self.vertices.iter().map(|vertex| vertex - centre) {
+            if points.iter().all(|kept: &Vector| kept.distance_squared(point) > weld * weld) {
+                points.push(point);
             }
         }
-        SharedShape::convex_mesh(points.to_vec(), &triangles)
+        if points.len() == self.vertices.len() {
+            let faces = self.faces.iter().map(|face| (face.plane.normal, self.corners(face)));
+            return Some(Hull::new(points, faces));
+        }
+        (points.len() >= 4).then(|| Hull::around(&points).ok())?
     }
 }
 

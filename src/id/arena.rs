@@ -201,7 +201,12 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
     /// Asks the cache for some bytes of an object. From 0, that takes in what a look-up reads.
     #[inline(always)]
     pub fn prefetch(&self, key: Key<H>, bytes: Range<usize>) {
-        let slot = self.slots.as_ptr().wrapping_add(key.slot as usize).cast::<u8>();
+        self.prefetch_slot(key.slot, bytes);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_slot(&self, slot: u32, bytes: Range<usize>) {
+        let slot = self.slots.as_ptr().wrapping_add(slot as usize).cast::<u8>();
         let header = size_of::<Slot<T>>() - size_of::<T>();
         let start = if bytes.start == 0 { 0 } else { header + bytes.start };
         prefetch(slot.wrapping_add(start), header + bytes.end - start);

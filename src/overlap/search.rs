@@ -85,7 +85,7 @@ impl<'a> Mover<'a> {
             _ => self.from.rotation.slerp(self.to.rotation, time),
         };
         let pose = Isometry::from_parts(self.from.translation + self.travel() * time, rotation);
-        Solid::new(&*self.collider.shape.geometry.0, &(pose * self.collider.local))
+        Solid::new(&self.collider.shape.geometry, &(pose * self.collider.local))
     }
 
     /// Holds the whole path, as seen by something that itself travelled by `frame`.

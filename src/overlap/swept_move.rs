@@ -24,7 +24,7 @@ pub fn plan(scene: &Scene, root: BodyKey, target: Placement) -> (Placement, Opti
         let mut query = Query::by_filter(scene, QUERY_MODE_FIRST_BLOCK, collider.filter);
         let passed = scene.members(root).chain(scene.ignored_by(collider.body));
         passed.for_each(|body| query.ignored.add_body(body));
-        query.slide(&scene.index.solid(key.slot), Line { direction, length })
+        query.slide(&scene.index.solid(key.slot), Line { direction, length }, None)
     });
     let Some(blocker) = blockers.min_by(Found::order) else { return (target, None) };
     let closing = -blocker.impact.normal.dot(direction);

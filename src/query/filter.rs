@@ -56,6 +56,10 @@ fn add<T: Ord>(list: &mut SmallVec<impl smallvec::Array<Item = T>>, value: T) {
 }
 
 impl Ignored {
+    pub fn has_body(&self, body: BodyKey) -> bool {
+        self.bodies.binary_search(&body).is_ok()
+    }
+
     pub fn add_body(&mut self, body: BodyKey) {
         add(&mut self.bodies, body);
     }

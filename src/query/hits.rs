@@ -41,6 +41,10 @@ impl Found {
         rank(self).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal)
     }
 
+    pub fn blocks(&self) -> bool {
+        self.response == RESPONSE_BLOCK
+    }
+
     /// The chunk or bone, or `NO_INDEX`.
     pub fn item(&self, scene: &Scene) -> u32 {
         scene.colliders[self.collider].shape.item(self.impact.part)

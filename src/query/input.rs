@@ -69,7 +69,7 @@ impl ProbeShape {
     pub fn with<R>(&self, query: &Query, search: impl FnOnce(&Query, &[Solid]) -> R) -> R {
         match self {
             Self::Primitive(solid) => search(query, std::slice::from_ref(solid)),
-            Self::Shape(shape, pose) => search(query, &[Solid::new(&*shape.geometry.0, pose)]),
+            Self::Shape(shape, pose) => search(query, &[Solid::new(&shape.geometry, pose)]),
             Self::Body(key, pose) => {
                 let (scene, mut query) = (query.scene, query.clone());
                 scene.members(scene.root(*key)).for_each(|member| query.ignored.add_body(member));
@@ -82,7 +82,7 @@ impl ProbeShape {
                             .filter(|_| collider.body != *key);
                         let local =
                             weld.map_or(collider.local, |weld| weld.offset * collider.local);
-                        Solid::new(&*collider.shape.geometry.0, &(pose * local))
+                        Solid::new(&collider.shape.geometry, &(pose * local))
                     })
                     .collect();
                 search(&query, &solids)

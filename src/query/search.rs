@@ -1,11 +1,11 @@
 //! The searches. A probe is a list of solids, which move as one.
 
 use super::{Found, Hits, Line, Query};
-use crate::id::ColliderKey;
+use crate::id::{BodyKey, ColliderKey};
 use crate::math::Vector;
 use crate::spatial::{Impact, Solid};
+use crate::types::Response;
 use crate::types::query::QUERY_MODE_MULTI;
-use crate::types::{RESPONSE_BLOCK, Response};
 
 impl Query<'_> {
     #[inline(always)]
@@ -65,8 +65,9 @@ impl Query<'_> {
         });
     }
 
-    /// A sweep for moving a body: what it only grazes or is leaving does not stop it.
-    pub fn slide(&self, solid: &Solid, line: Line) -> Option<Found> {
+    /// A sweep for moving a body: what it only grazes or is leaving does not stop it. Nor do the
+    /// parts of the root `escaped` that it has sunk into.
+    pub fn slide(&self, solid: &Solid, line: Line, escaped: Option<BodyKey>) -> Option<Found> {
         let mut hits = Hits::default();
         hits.begin(self, line.length, true);
         self.each_candidate(
@@ -74,7 +75,10 @@ impl Query<'_> {
             Some(line.direction),
             &mut hits,
             |target, collider, response, hits| {
-                solid.slide_parts(line.direction, hits.limit, target, |impact| {
+                let escapes = escaped.is_some_and(|root| {
+                    self.scene.root(self.scene.colliders[collider].body) == root
+                });
+                solid.slide_parts(line.direction, hits.limit, target, escapes, |impact| {
                     hits.take(Found { collider, response, impact })
                 });
             },
@@ -121,10 +125,7 @@ impl Query<'_> {
                 probe.iter().map(|solid| solid.moved(way_out.0 * way_out.1)).collect();
             query.closest(&moved, 0.0, &mut hits);
             let known = blockers.len();
-            for found in hits
-                .iter()
-                .filter(|it| it.response == RESPONSE_BLOCK && it.impact.inside && counts(it))
-            {
+            for found in hits.iter().filter(|it| it.blocks() && it.impact.inside && counts(it)) {
                 deepest.get_or_insert(*found);
                 if !blockers.contains(&found.collider) {
                     blockers.push(found.collider);

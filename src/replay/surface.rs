@@ -2,21 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use parry3d::shape::TypedShape;
+use parry3d::shape::Ball;
 
 use crate::files::gltf::Primitive;
 use crate::math::Vector;
 use crate::shape::{self, Mesh, Shape};
+use crate::spatial::Geometry;
 
 /// Faces that meet at less than about 35° are one smooth surface.
 const CREASE: f32 = 0.82;
 
 /// Flat shapes have no normals, which glTF draws as facets.
 pub fn of(shape: &Shape) -> Primitive {
-    match shape.geometry.as_typed_shape() {
+    match shape.geometry {
         // Things stand on a large sphere, and would float above a coarse one.
-        TypedShape::Ball(ball) if ball.radius > 2.0 => smooth(ball.to_trimesh(128, 64)),
-        TypedShape::Ball(_) | TypedShape::Capsule(_) | TypedShape::Cylinder(_) => {
+        Geometry::Sphere(radius) if radius > 2.0 => smooth(Ball::new(radius).to_trimesh(128, 64)),
+        Geometry::Sphere(_) | Geometry::Capsule { .. } | Geometry::Cylinder { .. } => {
             smooth(shape::triangles(&shape.geometry))
         }
         _ => {

@@ -8,7 +8,7 @@ use crate::id::{BodyId, BodyKey, ColliderId, ColliderKey, Handle, Shared};
 use crate::math::{Aabb, BoundingVolume, Isometry, Rotation, Vector, WorldVector};
 use crate::scene::Collider;
 use crate::shape::Shape;
-use crate::spatial::{Select, Solid};
+use crate::spatial::{Geometry, Select, Solid};
 use crate::types::bones::*;
 use crate::types::*;
 
@@ -74,7 +74,7 @@ pub fn search(
     candidates.clear();
     view.scene.index.visit_box(&around, Select::Object(object_types(def)), |slot| {
         let Some((key, collider)) = view.scene.colliders.at(slot) else { return };
-        let geometry = &*collider.shape.geometry.0;
+        let geometry = &collider.shape.geometry;
         if !(forms::is_simple(geometry) && admits(onlooker, def, collider)) {
             return;
         }
@@ -85,9 +85,7 @@ pub fn search(
         let boxed = skeleton.filter(|_| def.skeletal == GATHER_SKELETAL_BOX);
         let skips_hulls = def.convex == GATHER_CONVEX_NONE && boxed.is_none();
         point.gap_parts(radius, &view.scene.index.solid(slot), |gap| {
-            if !(skips_hulls
-                && forms::part_of(geometry, gap.part).1.as_convex_polyhedron().is_some())
-            {
+            if !(skips_hulls && matches!(forms::part_of(geometry, gap.part).1, Geometry::Hull(_))) {
                 let (distance, part) = (gap.distance, gap.part);
                 candidates.push(Candidate { distance, collider: key, part, boxed });
             }
@@ -133,7 +131,7 @@ impl Found {
                 (Origin::Skeleton(Resident::new(scene, top)), name, Form::Box(Vector::ZERO))
             }
             None => {
-                let (pose, geometry) = forms::part_of(&*collider.shape.geometry.0, candidate.part);
+                let (pose, geometry) = forms::part_of(&collider.shape.geometry, candidate.part);
                 let (form, inner) = forms::convert(geometry, def, planes)?;
                 let name = match scene.bodies[collider.body].piece_of {
                     whole if whole.is_null() => (handle.bits(), candidate.part),

@@ -101,6 +101,7 @@ pub struct Body {
     pub piece_of: DestructibleId,
     /// Whether a feature wants its contacts, whatever the host asks for.
     pub(super) watched: bool,
+    pub is_character: bool,
     pub(super) mass_spec: Option<Box<MassSpec>>,
     pub weld: Option<Box<Weld>>,
     /// On a root, all that is welded into it.
@@ -200,6 +201,7 @@ impl Body {
             filter,
             piece_of: DestructibleId::default(),
             watched: false,
+            is_character: false,
             mass_spec: None,
             weld: None,
             welded: ThinVec::new(),
@@ -280,6 +282,27 @@ impl Scene {
     /// since the host may have released the others.
     #[inline]
     pub fn resolve(&self, def: BodyDef, replaces: Option<BodyKey>) -> Result<BodySpec> {
+        self.resolve_among(def, replaces, &self.recent_settings)
+    }
+
+    /// For the defs of a batch, in turn. Each shares its settings with the last if it can.
+    pub fn resolver(&self) -> impl FnMut(BodyDef) -> Result<BodySpec> {
+        let mut last = [BodySettings::default()];
+        move |def| {
+            let spec = self.resolve_among(def, None, &last)?;
+            if !std::ptr::eq(&*spec.def, &*last[0]) {
+                last = [spec.def.clone()];
+            }
+            Ok(spec)
+        }
+    }
+
+    fn resolve_among(
+        &self,
+        def: BodyDef,
+        replaces: Option<BodyKey>,
+        known: &[BodySettings],
+    ) -> Result<BodySpec> {
         fn held<H: Handle, T>(
             table: &Registry<H, T>,
             handle: H,
@@ -308,7 +331,7 @@ impl Scene {
             self.check_not_a_piece(parent).map_err(|error| error.at("parent"))?;
         }
         let (user_data, owner) = (def.user_data, def.owner);
-        let def = BodySettings::like(def, &self.recent_settings);
+        let def = BodySettings::like(def, known);
         Ok(BodySpec { def, user_data, owner, shape, rigid, material, preset, gravity, parent })
     }
 

@@ -25,6 +25,7 @@ pub mod flags {
     pub const OVERLAPS: u32 = 16;
     /// On every collider.
     pub const ANY: u32 = 32;
+    pub const CHARACTER: u32 = 64;
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -92,10 +93,15 @@ impl ColliderSpec {
         self.preset.is_some() || self.collision.is_some()
     }
 
-    pub(super) fn fit(self, body: &BodySpec, from_def: bool) -> Result<Fitted> {
+    pub(super) fn check_motion(&self, body: &BodySpec) -> Result {
         if self.shape.kind() == SHAPE_PLANE && body.motion() != MOTION_STATIC {
             return Err(Error::invalid("a plane has no end, so only a static body can have one"));
         }
+        Ok(())
+    }
+
+    pub(super) fn fit(self, body: &BodySpec, from_def: bool) -> Result<Fitted> {
+        self.check_motion(body)?;
         let outer = Vector::from(body.def.scale);
         let mut map = Matrix::from_diagonal(self.scale);
         if outer != Vector::ONE {
@@ -155,6 +161,12 @@ impl Scene {
             scale: spec.scale.into(),
             ..ColliderDef::default()
         }
+    }
+
+    /// Whether a character must give way to it. The solver moves the others out of its way.
+    pub fn is_firm(&self, key: ColliderKey) -> bool {
+        let collider = &self.colliders[key];
+        !(self.bodies[collider.body].is_dynamic() && collider.is_solid())
     }
 
     /// The collider's place among its body's.
@@ -304,6 +316,7 @@ impl Scene {
             responds: when(filter.in_queries(), filter.blocks | filter.overlaps),
             object: when(filter.in_queries(), 1 << filter.channel),
             flags: flags::ANY
+                | when(root.is_character, flags::CHARACTER)
                 | when(wall, flags::WALL)
                 | when(rests, flags::RESTING)
                 | when(root.is_dynamic(), flags::DYNAMIC)

@@ -1,6 +1,8 @@
 //! The limit on bodies put inside each other, whose pairs would take the solver minutes.
 
-use std::hash::{BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasherDefault, Hasher};
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::lifecycle::Fittings;
 use super::{BodySpec, Placement, Scene, flags};
@@ -9,13 +11,27 @@ use crate::error::{Error, Result};
 use crate::id::BodyKey;
 use crate::math::{Aabb, Isometry, Vector};
 use crate::shape::Shape;
-use crate::spatial::Select;
+use crate::spatial::{Select, Solid};
 use crate::types::{MAX_CROWD, MOTION_DYNAMIC};
 
 /// How many new bodies are in each cell, by the cell's size and the low bits of its place.
 #[derive(Default)]
 #[allow(clippy::disallowed_types, reason = "it is never walked, so its order plays no part")]
-pub(super) struct Crowd(std::collections::HashMap<u128, u32, BuildHasherDefault<DefaultHasher>>);
+pub(super) struct Crowd(std::collections::HashMap<u128, u32, BuildHasherDefault<CellHasher>>);
+
+/// The standard one takes several times as long over a short key.
+#[derive(Default)]
+struct CellHasher(u64);
+
+impl Hasher for CellHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = xxh3_64_with_seed(bytes, self.0);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
 
 impl Scene {
     /// Whether a body already counts toward crowds.
@@ -64,7 +80,8 @@ impl Scene {
         self.index.visit_box(&Aabb::new(point, point), Select::Flags(flags::DYNAMIC), |slot| {
             let Some((_, other)) = self.colliders.at(slot) else { return };
             let geometry = &other.shape.geometry;
-            let inside = || !geometry.is_convex() || geometry.contains_point(&other.pose, point);
+            let inside =
+                || !geometry.is_convex() || Solid::point(point).overlaps(&self.index.solid(slot));
             let counts = Some(other.body) != but
                 && other.filter.makes_contact(filter)
                 && self.bodies[other.body].weld.is_none();

@@ -4,19 +4,15 @@ use super::Scene;
 use crate::error::Result;
 use crate::gravity::Field;
 use crate::id::{BodyKey, GravityKey};
-use crate::log;
-use crate::math::{Aabb, BoundingVolume, Isometry, Vector, WorldVector};
+use crate::math::Vector;
 use crate::types::{GRAVITY_CUBE, GRAVITY_DEFAULT, GRAVITY_SPHERE, GravityDef};
-
-/// A source that shifts or turns by less than this, in metres or radians, wakes nothing.
-const UNNOTICED_MOVE: f32 = 2e-3;
 
 impl Scene {
     pub fn create_field(&mut self, def: GravityDef) -> Result<GravityKey> {
         self.gravity.fields.check_room(1)?;
         let field = self.field_from(def, self.gravity.created)?;
         self.gravity.created += 1;
-        let key = self.gravity.fields.insert(field);
+        let key = self.gravity.insert(field);
         self.wake_bodies_of(key);
         Ok(key)
     }
@@ -25,7 +21,7 @@ impl Scene {
         let field = self.field_from(def, self.gravity.fields[key].age)?;
         if def != self.field_def(key) {
             self.wake_bodies_of(key);
-            self.gravity.fields[key] = field;
+            self.gravity.replace(key, field);
             self.wake_bodies_of(key);
         }
         Ok(())
@@ -39,15 +35,17 @@ impl Scene {
 
     pub fn destroy_field(&mut self, key: GravityKey) {
         self.wake_bodies_of(key);
-        self.gravity.fields.remove(key);
-        for (_, body) in self.bodies.iter_mut() {
-            body.spec.gravity.take_if(|field| *field == key);
+        for body in self.gravity.users_of(key).collect::<Vec<_>>() {
+            self.gravity.change_user(body, self.bodies[body].spec.gravity.take(), None);
         }
+        self.gravity.remove(key);
     }
 
     pub fn set_default_gravity(&mut self, gravity: Vector) {
         if std::mem::replace(&mut self.gravity.default, gravity) != gravity {
-            self.wake_sleepers(|scene, key| scene.special_gravity(key).is_none());
+            let mut sleepers = self.sleepers.as_slice().to_vec();
+            sleepers.retain(|&key| self.special_gravity(key).is_none());
+            sleepers.into_iter().for_each(|key| self.wake(key));
         }
     }
 
@@ -84,7 +82,7 @@ impl Scene {
         field.filter(|&field| self.gravity.fields.get(field).is_some_and(varies))
     }
 
-    fn field_of(&self, key: BodyKey, point: Vector) -> Option<GravityKey> {
+    pub(super) fn field_of(&self, key: BodyKey, point: Vector) -> Option<GravityKey> {
         self.bodies[key].spec.gravity.or_else(|| self.gravity.volume_at(point, Some(key)))
     }
 
@@ -98,19 +96,6 @@ impl Scene {
         self.special_gravity_at(key, self.bodies[key].center_of_mass())
     }
 
-    fn wake_bodies_of(&mut self, field: GravityKey) {
-        self.wake_sleepers(|scene, key| {
-            !scene.host_gravity.contains_key(&key)
-                && scene.field_of(key, scene.bodies[key].center_of_mass()) == Some(field)
-        });
-    }
-
-    fn wake_sleepers(&mut self, chosen: impl Fn(&Self, BodyKey) -> bool) {
-        let sleepers = self.sleepers.as_slice().iter().copied();
-        let chosen: Vec<BodyKey> = sleepers.filter(|&key| chosen(self, key)).collect();
-        chosen.into_iter().for_each(|key| self.wake(key));
-    }
-
     fn field_from(&self, def: GravityDef, age: u64) -> Result<Field> {
         def.validate()?;
         let source = self.bodies.optional_key(def.source).map_err(|error| error.at("source"))?;
@@ -119,59 +104,5 @@ impl Scene {
         }
         let (frame, cube_half_extents) = self.field_frame(&def, source);
         Ok(Field { def, source, orphaned: false, frame, announced: frame, cube_half_extents, age })
-    }
-
-    fn field_frame(&self, def: &GravityDef, source: Option<BodyKey>) -> (Isometry, Vector) {
-        let origin = if source.is_some() { WorldVector::ZERO } else { self.origin };
-        let position = (WorldVector::from(def.pose.position) - origin).as_vec3();
-        let rotation = crate::math::Rotation::from(def.pose.rotation).normalize();
-        let mut frame = Isometry::from_parts(position, rotation);
-        let mut half_extents = Vector::from(def.cube_half_extents);
-        if half_extents == Vector::ZERO {
-            let bounds = source.filter(|_| def.kind == GRAVITY_CUBE).and_then(|s| self.extent(s));
-            half_extents =
-                bounds.map_or(Vector::ONE, |b| b.half_extents().max(Vector::splat(1e-3)));
-            frame.translation += bounds.map_or(Vector::ZERO, |bounds| bounds.center());
-        }
-        (source.map_or(frame, |source| self.bodies[source].pose * frame), half_extents)
-    }
-
-    /// The bounds of a body's colliders, in its own frame.
-    fn extent(&self, key: BodyKey) -> Option<Aabb> {
-        (self.bodies[key].colliders.iter().map(|&collider| &self.colliders[collider]))
-            .filter(|collider| collider.shape.kind() != crate::types::SHAPE_PLANE)
-            .map(|collider| collider.shape.bounds().transform_by(&collider.local))
-            .reduce(|a, b| a.merged(&b))
-    }
-
-    /// Lets fields follow their sources.
-    pub(super) fn refresh_gravity(&mut self) {
-        for slot in 0..self.gravity.fields.slots() {
-            let Some((key, field)) = self.gravity.fields.at(slot) else { continue };
-            if field.orphaned {
-                continue;
-            }
-            if field.source.is_some_and(|source| !self.bodies.contains(source)) {
-                log::warn("a gravity field lost its source, and now gives the world's gravity");
-                self.wake_bodies_of(key);
-                self.gravity.fields[key].orphaned = true;
-                continue;
-            }
-            let (frame, half_extents) = self.field_frame(&field.def, field.source);
-            let turned =
-                !frame.rotation.abs_diff_eq(field.announced.rotation, UNNOTICED_MOVE / 2.0);
-            let noticed = frame.translation.distance(field.announced.translation) > UNNOTICED_MOVE
-                || (turned && field.def.kind != GRAVITY_SPHERE)
-                || half_extents != field.cube_half_extents;
-            if noticed {
-                self.wake_bodies_of(key);
-            }
-            let field = &mut self.gravity.fields[key];
-            (field.frame, field.cube_half_extents) = (frame, half_extents);
-            if noticed {
-                field.announced = frame;
-                self.wake_bodies_of(key);
-            }
-        }
     }
 }

@@ -1,14 +1,12 @@
 //! The one way in which bodies are created, changed and destroyed.
 
-use std::sync::Arc;
-
 use super::collider::Fitted;
 use super::crowd::Crowd;
 use super::{Body, BodySpec, Change, ColliderSpec, Placement, Rest, Scene};
 use crate::error::{Error, Result};
 use crate::id::{BodyKey, ColliderKey, Shared};
 use crate::math::{Isometry, Vector};
-use crate::prefetch::{prefetch, prefetch_all};
+use crate::prefetch::prefetch_all;
 use crate::shape::Shape;
 use crate::types::*;
 
@@ -29,9 +27,7 @@ pub struct Batch<'a> {
 
 impl Fittings {
     fn of(spec: &mut BodySpec) -> Result<Self> {
-        if spec.def.simulate == 1 && spec.def.mobility != MOBILITY_MOVABLE {
-            spec.def.mobility = MOBILITY_MOVABLE;
-        }
+        make_movable_to_simulate(spec);
         let is_plane = spec.shape.as_ref().is_some_and(|shape| shape.kind() == SHAPE_PLANE);
         if spec.rigid.is_none() && Vector::from(spec.def.scale) == Vector::ONE && !is_plane {
             return Ok(Self(None));
@@ -142,8 +138,9 @@ impl Scene {
             self.recent_settings.truncate(self.recent_settings.inline_size() - 1);
             self.recent_settings.insert(0, spec.def.clone());
         }
-        let (filter, parent) = (self.filter_for(&spec, None), spec.parent);
+        let (filter, parent, field) = (self.filter_for(&spec, None), spec.parent, spec.gravity);
         let key = self.bodies.insert_with(|_| Body::new(spec, placement, filter));
+        self.gravity.change_user(key, None, field);
         self.attach_all(key, fittings);
         self.changes.push((key, Change::Created));
         self.stale_mass.insert(key);
@@ -170,6 +167,7 @@ impl Scene {
         self.delist(key);
         self.stop_ignoring(key);
         self.host_gravity.remove(&key);
+        self.gravity.change_user(key, self.bodies[key].spec.gravity, None);
         self.capped.remove(key);
         self.moved.remove(key);
         self.stale_mass.remove(key);
@@ -180,21 +178,23 @@ impl Scene {
     /// Gives a body new settings. It keeps its contacts unless the change is one of structure.
     pub fn set_spec(&mut self, key: BodyKey, mut spec: BodySpec) -> Result {
         self.check_parent(key, spec.parent)?;
-        let fittings = Fittings::of(&mut spec)?;
+        make_movable_to_simulate(&mut spec);
         let old = &self.bodies[key].spec;
-        let replaces_colliders = gives_other_colliders(old, &spec);
-        let kept = self.bodies[key].colliders.iter().map(|&key| (key, &self.colliders[key]));
-        let refitted: Vec<(ColliderKey, Fitted)> = kept
-            .filter(|(_, collider)| !(collider.from_def && replaces_colliders))
+        let (replaces_colliders, rescaled) =
+            (gives_other_colliders(old, &spec), old.def.scale != spec.def.scale);
+        let fittings = replaces_colliders.then(|| Fittings::of(&mut spec)).transpose()?;
+        let kept = (self.bodies[key].colliders.iter().map(|&key| (key, &self.colliders[key])))
+            .filter(|(_, collider)| !(collider.from_def && replaces_colliders));
+        kept.clone().try_for_each(|(_, collider)| collider.spec.check_motion(&spec))?;
+        check_weldable(&spec, kept.clone().map(|(_, collider)| collider.shape.kind()))?;
+        let refitted: Vec<(ColliderKey, Fitted)> = (kept.filter(|_| rescaled))
             .map(|(key, collider)| Ok((key, collider.spec.clone().fit(&spec, collider.from_def)?)))
             .collect::<Result<_>>()?;
-        check_weldable(&spec, refitted.iter().map(|(_, fitted)| fitted.shape.kind()))?;
-        self.colliders.check_room(fittings.len(&spec))?;
+        self.colliders.check_room(fittings.as_ref().map_or(0, |fittings| fittings.len(&spec)))?;
         if spec.motion() == MOTION_DYNAMIC && spec.def.enabled == 1 && !self.is_crowding(key) {
             self.check_crowd(key, &self.bodies[key].pose)?;
         }
 
-        let rescaled = old.def.scale != spec.def.scale;
         let structural = replaces_colliders || rescaled || changes_structure(old, &spec);
         let physical = changes_physics(old, &spec);
         let root = self.root(key);
@@ -203,14 +203,13 @@ impl Scene {
         }
         self.set_parent(key, spec.parent);
         self.bodies[key].filter = self.filter_for(&spec, Some(self.bodies[key].filter));
+        self.gravity.change_user(key, self.bodies[key].spec.gravity, spec.gravity);
         self.bodies[key].spec = spec;
         self.bodies[key].retune();
-        if rescaled {
-            for (collider, fitted) in refitted {
-                self.refit(collider, fitted);
-            }
+        for (collider, fitted) in refitted {
+            self.refit(collider, fitted);
         }
-        if replaces_colliders {
+        if let Some(fittings) = fittings {
             self.replace_def_colliders(key, &fittings);
         }
         for collider in self.bodies[key].colliders.clone() {
@@ -333,11 +332,12 @@ impl Scene {
             }
         }
         self.reindex(root);
+        self.note_hollow(root);
     }
 
     pub(super) fn delist(&mut self, root: BodyKey) {
-        let Self { awake, sleepers, arrivals, driven, kinematics, .. } = self;
-        for set in [awake, sleepers, arrivals, driven, kinematics] {
+        let Self { awake, sleepers, hollow_sleepers, arrivals, driven, kinematics, .. } = self;
+        for set in [awake, sleepers, hollow_sleepers, arrivals, driven, kinematics] {
             set.remove(root);
         }
     }
@@ -373,13 +373,18 @@ impl Scene {
     }
 }
 
-/// Each link from a spec to its geometry is fetched a few bodies before the next is followed.
+/// A spec is fetched a few bodies before its shape is.
 #[inline]
 fn prefetch_ahead(specs: &[BodySpec]) {
     let Some(ahead) = specs.get(..=12) else { return };
     prefetch_all(&ahead[12..]);
     ahead[8].shape.iter().for_each(Shared::prefetch);
-    ahead[4].shape.iter().for_each(|shape| prefetch(Arc::as_ptr(&shape.geometry.0).cast(), 1));
+}
+
+fn make_movable_to_simulate(spec: &mut BodySpec) {
+    if spec.def.simulate == 1 && spec.def.mobility != MOBILITY_MOVABLE {
+        spec.def.mobility = MOBILITY_MOVABLE;
+    }
 }
 
 fn check_weldable(spec: &BodySpec, mut kinds: impl Iterator<Item = ShapeKind>) -> Result {

@@ -94,8 +94,15 @@ impl Scene {
 
     /// Each point of a body keeps its velocity when the centre of mass moves.
     pub fn refresh_masses(&mut self) {
-        for at in 0..self.stale_mass.len() {
-            let root = self.root(self.stale_mass.as_slice()[at]);
+        let mut next = 0;
+        while let Some(&key) = self.stale_mass.as_slice().get(next) {
+            next += 1;
+            let root = self.root(key);
+            // However many of its members have changed, a root is weighed once.
+            if root != key {
+                self.stale_mass.insert(root);
+                continue;
+            }
             // Only destruction needs a static body's mass in a step: see `mass_of`.
             if self.bodies[root].is_static() && self.bodies[root].piece_of.is_null() {
                 continue;
@@ -106,6 +113,7 @@ impl Scene {
             if std::mem::replace(&mut body.mass, mass).center != mass.center {
                 self.each_collider(root, |scene, key| scene.stepper.pairs.expire(key.slot));
             }
+            self.note_hollow(root);
         }
         self.stale_mass.clear();
     }
@@ -193,8 +201,8 @@ impl Scene {
         for (_, collider) in self.colliders_of(root).filter(|(_, collider)| collider.is_solid()) {
             let local = self.offset(collider.body) * collider.local;
             let geometry = &collider.shape.geometry;
-            let ball = geometry.compute_local_bounding_sphere();
-            mass.reach = mass.reach.max((local * ball.center).distance(mass.center) + ball.radius);
+            let (middle, radius) = geometry.ball();
+            mass.reach = mass.reach.max((local * middle).distance(mass.center) + radius);
             let bounds = collider.shape.bounds();
             let thickness = bounds.half_extents().min_element().max(1e-3);
             if thickness > thickest {
@@ -203,7 +211,7 @@ impl Scene {
                 let exact = collider.shape.kind() <= SHAPE_CYLINDER;
                 mass.core_radius = if exact { thickness } else { thickness / 2.0 };
                 let convex = geometry.is_convex() && !exact;
-                mass.core = local * if convex { ball.center } else { bounds.center() };
+                mass.core = local * if convex { middle } else { bounds.center() };
             }
         }
     }

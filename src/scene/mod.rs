@@ -5,6 +5,7 @@ mod collider;
 mod contacts;
 mod crowd;
 mod feed;
+mod fields;
 mod filtering;
 mod forces;
 mod joint;
@@ -41,7 +42,7 @@ pub use stepper::{Caps, StepSettings, Stepper};
 
 use crate::collision::Settings;
 use crate::gravity::Gravity;
-use crate::id::{Arena, BodyId, BodyKey, ColliderId, JointId, KeySet};
+use crate::id::{Arena, BodyId, BodyKey, ColliderId, JointId, JointKey, KeySet};
 use crate::math::{Aabb, Vector, WorldVector};
 use crate::spatial::Index;
 
@@ -62,7 +63,7 @@ pub struct Scene {
     pub bodies: Arena<BodyId, Body>,
     pub colliders: Arena<ColliderId, Collider>,
     pub joints: Arena<JointId, Joint>,
-    /// Change it through `edit_collision`.
+    /// Change what bodies may be using through `edit_collision`.
     pub collision: Settings,
     pub gravity: Gravity,
     /// By collider slot.
@@ -76,6 +77,9 @@ pub struct Scene {
     /// Since the world last cleared it, which it does at the end of every call.
     #[serde(skip)]
     pub changes: Vec<(BodyKey, Change)>,
+    /// How many of those the gravity fields have followed.
+    #[serde(skip)]
+    changes_followed: usize,
     /// The host's feed.
     #[serde(skip)]
     pub moved: KeySet<BodyId>,
@@ -91,6 +95,9 @@ pub struct Scene {
     pub joint_breaks: Vec<JointBreak>,
     /// The joints with an end on a piece of a destructible.
     pub chunk_joints: KeySet<JointId>,
+    /// Those of them whose piece has gone in this call.
+    #[serde(skip)]
+    pub stranded_joints: Vec<JointKey>,
 
     stepper: Stepper,
     /// How many colliders the index holds.
@@ -104,6 +111,8 @@ pub struct Scene {
     awake: KeySet<BodyId>,
     /// Dynamic and asleep, but not pinned.
     sleepers: KeySet<BodyId>,
+    /// The sleepers whose centre of mass is outside the bounds of each of their solid colliders.
+    hollow_sleepers: KeySet<BodyId>,
     /// Awake, and to enter the broad phase at the next step.
     arrivals: KeySet<BodyId>,
     /// With a kinematic target.
@@ -114,6 +123,9 @@ pub struct Scene {
     capped: KeySet<BodyId>,
     #[serde(skip)]
     stale_mass: KeySet<BodyId>,
+    /// Roots that have gained or lost members in this call, and so have no pairs.
+    #[serde(skip)]
+    rewelded: KeySet<BodyId>,
     /// To be bound at the next step.
     loose_joints: KeySet<JointId>,
     /// Around all that has become static or asleep since the last step, other than by itself.
@@ -126,9 +138,16 @@ pub struct Scene {
 impl Scene {
     /// Finishes the work that edits put off. Queries are right only after it.
     pub fn settle(&mut self) {
+        self.finish_welds();
         self.refresh_masses();
-        self.refresh_gravity();
+        self.follow_changed_sources();
         self.index.maintain();
+    }
+
+    /// When all that follows the changes has seen them.
+    pub fn clear_changes(&mut self) {
+        self.changes.clear();
+        self.changes_followed = 0;
     }
 
     /// A scene with the same origin and collision settings, and nothing in it.
@@ -163,6 +182,7 @@ impl Scene {
         self.take_contacts();
         self.take_joint_loads();
         self.read_back(dt);
+        self.follow_stepped_sources();
         self.break_joints();
     }
 
@@ -182,6 +202,7 @@ impl Scene {
         self.joints.succeed(&replaced.joints, same_world);
         self.collision.presets.succeed(&replaced.collision.presets, same_world);
         self.gravity.fields.succeed(&replaced.gravity.fields, same_world);
+        self.gravity.rebuild_index();
         self.rebuild_index();
         for (key, _) in self.bodies.iter() {
             self.moved.insert(key);

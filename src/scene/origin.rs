@@ -120,8 +120,9 @@ impl Scene {
         }
         self.rebuild_index();
         self.arrivals = self.awake.clone();
-        for (_, field) in self.gravity.fields.iter_mut() {
-            field.announced.translation += shift.as_vec3();
+        for key in self.gravity.fields.keys() {
+            self.gravity.fields[key].announced.translation += shift.as_vec3();
+            self.follow_field(key);
         }
         Ok(shift)
     }

@@ -83,6 +83,7 @@ impl Scene {
             }
         }
         self.reindex(root);
+        self.note_hollow(root);
     }
 
     pub(super) fn mark_awake(&mut self, root: BodyKey) {

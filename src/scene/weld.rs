@@ -1,5 +1,9 @@
 //! Attachment parents, and the welds that make one rigid body of several.
 
+use std::collections::BTreeSet;
+
+use thin_vec::ThinVec;
+
 use super::{Change, Rest, Scene, Velocity, Weld};
 use crate::error::{Error, Result};
 use crate::id::BodyKey;
@@ -55,7 +59,7 @@ impl Scene {
         let old = std::mem::replace(&mut self.bodies[key].spec.parent, parent);
         if old != parent {
             if let Some(old) = old {
-                self.bodies[old].children.retain(|&child| child != key);
+                take_out(&mut self.bodies[old].children, key);
             }
             if let Some(parent) = parent {
                 self.bodies[parent].children.push(key);
@@ -83,33 +87,54 @@ impl Scene {
         if old_root == new_root {
             return;
         }
-        self.refresh_masses();
-        self.withdraw(old_root);
-        self.withdraw(new_root);
+        for root in [old_root, new_root] {
+            if self.bodies[root].weld.is_none() && !self.rewelded.contains(root) {
+                self.withdraw(root);
+                self.rewelded.insert(root);
+            }
+        }
         let group = self.welded_through(key);
-        self.bodies[old_root].welded.retain(|member| !group.contains(member));
+        match (&group[..], &mut self.bodies[old_root].welded) {
+            (_, welded) if old_root == key => welded.clear(),
+            (&[only], welded) => take_out(welded, only),
+            (_, welded) => {
+                let leaving = BTreeSet::from_iter(&group);
+                welded.retain(|member| !leaving.contains(member));
+            }
+        }
         if new_root == key {
             self.release(key, old_root);
         } else {
             self.delist(key);
         }
-        let root_pose = self.bodies[new_root].pose;
+        let (root_pose, motion) = (self.bodies[new_root].pose, self.bodies[new_root].motion);
         for member in group {
             self.changes.push((member, Change::Edited));
             if member != new_root {
                 let body = &mut self.bodies[member];
                 body.weld =
                     Some(Box::new(Weld { root: new_root, offset: root_pose.inv_mul(&body.pose) }));
-                body.is_welded = true;
+                (body.is_welded, body.motion) = (true, motion);
                 self.bodies[new_root].welded.push(member);
             }
         }
         for root in [old_root, new_root] {
-            if self.bodies[root].weld.is_none() {
-                self.stale_mass.insert(root);
+            self.stale_mass.insert(root);
+        }
+        if new_root == key {
+            self.enlist(key);
+        }
+    }
+
+    /// Once for each root, however many bodies a call has welded to it or taken from it.
+    pub(super) fn finish_welds(&mut self) {
+        for at in 0..self.rewelded.len() {
+            let root = self.rewelded.as_slice()[at];
+            if self.bodies.get(root).is_some_and(|body| body.weld.is_none()) {
                 self.enlist(root);
             }
         }
+        self.rewelded.clear();
     }
 
     /// Unwelds a body, which keeps the velocity that its points had.
@@ -122,5 +147,14 @@ impl Scene {
         body.velocity = if body.is_dynamic() { velocity } else { Velocity::default() };
         (body.target, body.coasts) = (None, false);
         (body.force, body.torque) = Default::default();
+    }
+}
+
+/// Bodies mostly go in the order that they came, or in the opposite one.
+fn take_out(list: &mut ThinVec<BodyKey>, key: BodyKey) {
+    if list.last() == Some(&key) {
+        list.pop();
+    } else if let Some(at) = list.iter().position(|&other| other == key) {
+        list.remove(at);
     }
 }

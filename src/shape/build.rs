@@ -1,39 +1,26 @@
 //! Constructors that refuse whatever would crash or confuse the solver.
 
+use std::sync::Arc;
+
 use parry3d::math::IVector;
-use parry3d::shape::{
-    HeightField, HeightFieldCellStatus, HeightFieldFlags, SharedShape, TriMeshFlags, TypedShape,
-};
-use parry3d::transformation::try_convex_hull;
-use parry3d::utils::Array2;
+use parry3d::shape::Voxels;
 
 use super::{FaceMaterials, Shape};
 use crate::error::{Error, Result};
+use crate::id::Shared;
 use crate::math::{Aabb, Vector};
+use crate::spatial::{Face, Geometry, HeightGrid, Hull, TriangleMesh};
 use crate::types::{MAX_SHAPE_ELEMENTS, MAX_VOXEL_COORDINATE, MIN_SHAPE_SIZE, check};
-
-/// Samples in rows along X, one row after another along Z, centred on the origin.
-pub struct HeightGrid {
-    pub columns: usize,
-    pub rows: usize,
-    pub heights: Vec<f32>,
-    /// One for each cell, in the same order. Empty means none.
-    pub holes: Vec<bool>,
-    /// The distance between columns, the factor on heights, and the distance between rows.
-    pub spacing: Vector,
-    /// Splits the cells along their other diagonal, as a mirror image does.
-    pub mirrored: bool,
-}
 
 impl Shape {
     pub fn cuboid(half_extents: Vector) -> Result<Self> {
         check::each("half_extents", half_extents.into(), check::length)?;
-        Ok(Self::new(SharedShape::cuboid(half_extents.x, half_extents.y, half_extents.z)))
+        Ok(Self::new(Geometry::Box(half_extents)))
     }
 
     pub fn sphere(radius: f32) -> Result<Self> {
         check::length("radius", radius)?;
-        Ok(Self::new(SharedShape::ball(radius)))
+        Ok(Self::new(Geometry::Sphere(radius)))
     }
 
     /// `half_height` reaches to the centre of each cap.
@@ -43,18 +30,18 @@ impl Shape {
         }
         check::length("radius", radius)?;
         check::length("half_height", half_height)?;
-        Ok(Self::new(SharedShape::capsule_y(half_height, radius)))
+        Ok(Self::new(Geometry::Capsule { half_height, radius }))
     }
 
     pub fn cylinder(radius: f32, half_height: f32) -> Result<Self> {
         check::length("radius", radius)?;
         check::length("half_height", half_height)?;
-        Ok(Self::new(SharedShape::cylinder(half_height, radius)))
+        Ok(Self::new(Geometry::Cylinder { half_height, radius }))
     }
 
     pub fn plane(normal: Vector) -> Result<Self> {
         let normal = crate::types::Vec3::from(normal).checked_direction("normal")?;
-        Ok(Self::new(SharedShape::halfspace(normal)))
+        Ok(Self::new(Geometry::Plane(normal)))
     }
 
     pub fn hull(points: &[Vector]) -> Result<Self> {
@@ -64,10 +51,9 @@ impl Shape {
             return Err(Error::invalid(format!("a hull needs 4 points or more, but has {count}")));
         }
         check_solid(points)?;
-        let (corners, faces) = try_convex_hull(points)
+        let hull = Hull::around(points)
             .map_err(|cause| Error::invalid(format!("the points give no hull: {cause}")))?;
-        let hull = SharedShape::convex_mesh(corners, &faces);
-        hull.map(Self::new).ok_or_else(|| Error::invalid("the points give a degenerate hull"))
+        Ok(Self::new(hull.into()))
     }
 
     /// Both sides of each triangle collide. Triangles with no area are dropped.
@@ -83,22 +69,17 @@ impl Shape {
             }
             let [a, b, c] = triangle.map(|index| vertices[index as usize]);
             if (b - a).cross(c - a).length() > MIN_SHAPE_SIZE * MIN_SHAPE_SIZE {
-                faces.push(face as u32);
+                faces.push(Face { corners: *triangle, number: face as u32 });
             }
         }
         if faces.is_empty() {
             return Err(Error::invalid("the mesh has no triangle with any area"));
         }
-        let kept = faces.iter().map(|&face| triangles[face as usize]).collect();
-        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
-        let geometry = SharedShape::trimesh_with_flags(vertices, kept, flags)
-            .map_err(|cause| Error::invalid(format!("the mesh cannot be used: {cause}")))?;
-        let faces = if faces.len() == triangles.len() { Vec::new() } else { faces };
-        Ok(Self { faces, ..Self::new(geometry) })
+        Ok(Self::new(Geometry::Mesh(Arc::new(TriangleMesh::new(vertices, faces)))))
     }
 
-    pub fn height_field(grid: &HeightGrid) -> Result<Self> {
-        let HeightGrid { columns, rows, spacing, .. } = *grid;
+    pub fn height_field(grid: HeightGrid) -> Result<Self> {
+        let HeightGrid { columns, rows, spacing, .. } = grid;
         if columns < 2 || rows < 2 {
             let cause = format!("a height field needs 2×2 samples, but has {columns}×{rows}");
             return Err(Error::invalid(cause));
@@ -116,17 +97,7 @@ impl Shape {
             check::offset("height", height * spacing.y)
                 .map_err(|error| error.at(format_args!("heights[{index}]")))?;
         }
-        let heights = (0..columns * rows).map(|at| grid.heights[at % rows * columns + at / rows]);
-        let heights = Array2::new(rows, columns, heights.collect());
-        let mut field =
-            HeightField::with_flags(heights, extents, HeightFieldFlags::FIX_INTERNAL_EDGES);
-        for cell in 0..cells {
-            let mut status = HeightFieldCellStatus::empty();
-            status.set(HeightFieldCellStatus::ZIGZAG_SUBDIVISION, grid.mirrored);
-            status.set(HeightFieldCellStatus::CELL_REMOVED, grid.holes.get(cell) == Some(&true));
-            field.set_cell_status(cell / (columns - 1), cell % (columns - 1), status);
-        }
-        Ok(Self::new(SharedShape::new(field)))
+        Ok(Self::new(Geometry::HeightField(Arc::new(grid.into()))))
     }
 
     pub fn voxels(voxel_size: Vector, cells: &[[i32; 3]]) -> Result<Self> {
@@ -141,16 +112,14 @@ impl Shape {
             return Err(Error::invalid(cause));
         }
         let cells: Vec<IVector> = cells.iter().map(|&cell| cell.into()).collect();
-        Ok(Self::new(SharedShape::voxels(voxel_size, &cells)))
+        Ok(Self::new(Geometry::Voxels(Arc::new(Voxels::new(voxel_size, &cells)))))
     }
 
     /// The same triangles, with a material for each.
     pub fn with_face_materials(&self, materials: FaceMaterials) -> Result<Self> {
-        let faces = match self.geometry.as_typed_shape() {
-            TypedShape::TriMesh(mesh) => {
-                self.faces.last().map_or(mesh.num_triangles(), |&last| last as usize + 1)
-            }
-            TypedShape::HeightField(field) => 2 * field.nrows() * field.ncols(),
+        let faces = match &self.geometry {
+            Geometry::Mesh(mesh) => mesh.numbers().last().map_or(0, |&last| last as usize + 1),
+            Geometry::HeightField(field) => 2 * (field.grid.rows - 1) * (field.grid.columns - 1),
             _ => return Err(Error::invalid("only meshes and height fields have faces")),
         };
         let FaceMaterials { palette, choices } = &materials;
@@ -163,36 +132,9 @@ impl Shape {
             let cause = format!("choices[{face}] is {choice}, but there are {count} materials");
             return Err(Error::invalid(cause));
         }
-        let faces = self.faces.clone();
-        Ok(Self { faces, face_materials: Some(materials), ..Self::new(self.geometry.clone()) })
+        let face_materials = Some(Shared::new(materials));
+        Ok(Self { face_materials, ..Self::new(self.geometry.clone()) })
     }
-}
-
-impl HeightGrid {
-    pub fn of(field: &HeightField) -> Self {
-        let (cell_rows, cell_columns) = field.num_cells_ij();
-        let (rows, columns) = (cell_rows + 1, cell_columns + 1);
-        let status = |cell: usize| field.cell_status(cell / cell_columns, cell % cell_columns);
-        Self {
-            columns,
-            rows,
-            heights: (0..rows * columns)
-                .map(|at| field.heights()[(at / columns, at % columns)])
-                .collect(),
-            holes: (0..cell_rows * cell_columns)
-                .map(|cell| status(cell).contains(HeightFieldCellStatus::CELL_REMOVED))
-                .collect(),
-            spacing: field.scale() / Vector::new(cell_columns as f32, 1.0, cell_rows as f32),
-            mirrored: status(0).contains(HeightFieldCellStatus::ZIGZAG_SUBDIVISION),
-        }
-    }
-}
-
-/// Hosts count two faces to a cell, in the order of their samples.
-pub fn height_field_face(field: &HeightField, part: u32) -> u32 {
-    let (rows, columns) = (field.nrows() as u32, field.ncols() as u32);
-    let (half, cell) = (part / (rows * columns), part % (rows * columns));
-    2 * (cell % rows * columns + cell / rows) + half
 }
 
 fn check_count(name: &str, count: usize) -> Result {

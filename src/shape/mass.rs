@@ -3,11 +3,13 @@
 use std::ops::Add;
 
 use glam::DMat3;
-use parry3d::shape::{Cuboid, SharedShape, TypedShape};
+use parry3d::mass_properties::MassProperties;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Mesh, Shape, triangles};
+use super::Shape;
 use crate::math::{Isometry, Matrix, Rotation, Vector, WorldVector};
+use crate::spatial::{Geometry, TriangleMesh};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mass {
@@ -58,68 +60,103 @@ impl Add for Mass {
 }
 
 /// At a density of 1.
-pub fn of(geometry: &SharedShape) -> Mass {
-    match geometry.as_typed_shape() {
-        TypedShape::Cuboid(Cuboid { half_extents }) => {
-            Mass::cuboid(8.0 * half_extents.element_product(), Vector::ZERO, *half_extents)
+pub fn of(geometry: &Geometry) -> Mass {
+    let round = |solid: MassProperties| Mass {
+        mass: solid.mass(),
+        center: solid.local_com,
+        inertia: solid.reconstruct_inertia_matrix(),
+    };
+    match geometry {
+        &Geometry::Box(half) => Mass::cuboid(8.0 * half.element_product(), Vector::ZERO, half),
+        &Geometry::Sphere(radius) => round(MassProperties::from_ball(1.0, radius)),
+        &Geometry::Capsule { half_height, radius } => {
+            let end = Vector::Y * half_height;
+            round(MassProperties::from_capsule(1.0, -end, end, radius))
         }
-        TypedShape::Ball(_) | TypedShape::Capsule(_) | TypedShape::Cylinder(_) => {
-            let solid = geometry.mass_properties(1.0);
-            let inertia = solid.reconstruct_inertia_matrix();
-            Mass { mass: solid.mass(), center: solid.local_com, inertia }
+        &Geometry::Cylinder { half_height, radius } => {
+            round(MassProperties::from_cylinder(1.0, half_height, radius))
         }
-        TypedShape::ConvexPolyhedron(_) => enclosed(&triangles(geometry)),
-        TypedShape::TriMesh(_) => match triangles(geometry) {
-            mesh if is_closed(&mesh) => enclosed(&mesh),
-            (vertices, _) => Shape::hull(&vertices).map_or(Mass::ZERO, |hull| of(&hull.geometry)),
-        },
-        TypedShape::Voxels(voxels) => {
+        Geometry::Hull(hull) => {
+            let mut solid = Tetrahedra::default();
+            hull.triangles().for_each(|face| solid.add(face.map(|at| hull.points()[at as usize])));
+            solid.mass()
+        }
+        Geometry::Mesh(mesh) => of_mesh(mesh),
+        Geometry::Voxels(voxels) => {
             let size = voxels.voxel_size();
             (voxels.voxels().filter(|voxel| !voxel.state.is_empty()))
                 .map(|voxel| Mass::cuboid(size.element_product(), voxel.center, size / 2.0))
                 .fold(Mass::ZERO, Mass::add)
         }
-        TypedShape::Compound(compound) => (compound.shapes().iter())
+        Geometry::Compound(compound) => (compound.parts().iter())
             .map(|(pose, part)| of(part).moved(pose))
             .fold(Mass::ZERO, Mass::add),
-        _ => Mass::ZERO,
+        Geometry::Plane(_) | Geometry::HeightField(_) => Mass::ZERO,
     }
 }
 
-/// Whether every edge is walked as often in one direction as in the other.
-fn is_closed((_, faces): &Mesh) -> bool {
-    let edges = |ends: fn(u32, u32) -> (u32, u32)| {
-        let mut edges: Vec<(u32, u32)> =
-            faces.iter().flat_map(|&[a, b, c]| [ends(a, b), ends(b, c), ends(c, a)]).collect();
-        edges.sort_unstable();
-        edges
-    };
-    edges(|from, to| (from, to)) == edges(|from, to| (to, from))
+/// An open mesh weighs what its hull would.
+fn of_mesh(mesh: &TriangleMesh) -> Mass {
+    let (mut solid, mut open_edges, mut points) = (Tetrahedra::default(), 0u64, Vec::new());
+    // In a closed mesh every edge is walked as often one way as the other, so these cancel.
+    let hash = |from: Vector, to: Vector| xxh3_64(bytemuck::bytes_of(&[from + 0.0, to + 0.0]));
+    mesh.each_triangle(|[a, b, c]| {
+        solid.add([a, b, c]);
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            open_edges = open_edges.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from));
+        }
+    });
+    if open_edges == 0 {
+        return solid.mass();
+    }
+    mesh.each_triangle(|corners| {
+        for corner in corners {
+            // Most have just been seen.
+            if !points[points.len().saturating_sub(32)..].contains(&corner) {
+                points.push(corner);
+            }
+        }
+    });
+    Shape::hull(&points).map_or(Mass::ZERO, |hull| of(&hull.geometry))
 }
 
-/// Sums the tetrahedra between the first vertex and each face.
-fn enclosed((vertices, faces): &Mesh) -> Mass {
-    let outer = |v: WorldVector| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
-    let apex = vertices[0].as_dvec3();
-    let (mut volume, mut moment, mut spread) = (0.0, WorldVector::ZERO, DMat3::ZERO);
-    for face in faces {
-        let [a, b, c] = face.map(|index| vertices[index as usize].as_dvec3() - apex);
+/// The sum of the tetrahedra between one point and each face of a solid.
+#[derive(Default)]
+struct Tetrahedra {
+    apex: Option<WorldVector>,
+    volume: f64,
+    moment: WorldVector,
+    spread: Option<DMat3>,
+}
+
+fn outer(v: WorldVector) -> DMat3 {
+    DMat3::from_cols(v * v.x, v * v.y, v * v.z)
+}
+
+impl Tetrahedra {
+    fn add(&mut self, face: [Vector; 3]) {
+        let apex = *self.apex.get_or_insert(face[0].as_dvec3());
+        let [a, b, c] = face.map(|corner| corner.as_dvec3() - apex);
         let part = a.dot(b.cross(c)) / 6.0;
-        volume += part;
-        moment += (a + b + c) * (part / 4.0);
-        spread += (outer(a) + outer(b) + outer(c) + outer(a + b + c)) * (part / 20.0);
+        self.volume += part;
+        self.moment += (a + b + c) * (part / 4.0);
+        *self.spread.get_or_insert(DMat3::ZERO) +=
+            (outer(a) + outer(b) + outer(c) + outer(a + b + c)) * (part / 20.0);
     }
-    if volume.abs() < 1e-18 {
-        return Mass::ZERO;
-    }
-    let center = moment / volume;
-    // A mesh that is inside out has the same mass.
-    let spread = (spread - outer(center) * volume) * volume.signum();
-    let inertia = DMat3::IDENTITY * (spread.x_axis.x + spread.y_axis.y + spread.z_axis.z) - spread;
-    Mass {
-        mass: volume.abs() as f32,
-        center: (apex + center).as_vec3(),
-        inertia: inertia.as_mat3(),
+
+    fn mass(self) -> Mass {
+        let Self { apex: Some(apex), volume, moment, spread: Some(spread) } = self else {
+            return Mass::ZERO;
+        };
+        if volume.abs() < 1e-18 {
+            return Mass::ZERO;
+        }
+        let center = moment / volume;
+        // A mesh that is inside out has the same mass.
+        let spread = (spread - outer(center) * volume) * volume.signum();
+        let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
+        let inertia = (DMat3::IDENTITY * trace - spread).as_mat3();
+        Mass { mass: volume.abs() as f32, center: (apex + center).as_vec3(), inertia }
     }
 }
 

@@ -4,38 +4,33 @@ mod build;
 mod mass;
 mod outline;
 mod scale;
-mod trees;
 mod voxels;
 
 use std::sync::OnceLock;
 
-use parry3d::query::PointQuery;
-use parry3d::shape::{SharedShape, TypedShape};
 use serde::{Deserialize, Serialize};
 
-pub use build::HeightGrid;
 pub use mass::{Mass, principal_axes};
 pub use outline::{Mesh, triangles};
 pub use scale::stretched;
-pub use trees::{has_loop, has_looped_tree};
+pub use voxels::has_looped_tree;
 
 use crate::id::{Registry, ShapeId, Shared};
 use crate::material::Material;
-use crate::math::{Aabb, Matrix, Vector};
+use crate::math::{Aabb, Isometry, Matrix, Vector};
 use crate::platform::Mutex;
+use crate::spatial::{Geometry, Solid};
 use crate::types::{self, NO_INDEX, ShapeInfo, ShapeKind};
 
 pub static SHAPES: Registry<ShapeId, Shape> = Registry::new();
 
-/// A *part* is what parry calls a sub-shape: a triangle, a voxel or one hull of a compound.
+/// A *part* is one hull of a compound, or a triangle by the host's number for it.
 #[derive(Serialize, Deserialize)]
 pub struct Shape {
-    pub geometry: SharedShape,
+    pub geometry: Geometry,
     /// The chunk that each part belongs to. Empty unless the shape is made of chunks.
     pub items: Vec<u32>,
-    /// The host's number for each part, where degenerate triangles were dropped. Else empty.
-    pub faces: Vec<u32>,
-    pub face_materials: Option<FaceMaterials>,
+    pub face_materials: Option<Shared<FaceMaterials>>,
     #[serde(skip)]
     unit_mass: OnceLock<Mass>,
     #[serde(skip)]
@@ -43,7 +38,7 @@ pub struct Shape {
     #[serde(skip)]
     radius: OnceLock<f32>,
     #[serde(skip)]
-    boxes: OnceLock<SharedShape>,
+    boxes: OnceLock<Box<Geometry>>,
     /// Scaled copies, so that instances at one scale share one.
     #[serde(skip)]
     stretched: Mutex<Vec<(Matrix, Shared<Shape>)>>,
@@ -59,11 +54,10 @@ pub struct FaceMaterials {
 
 impl Shape {
     /// The geometry must already be sound: the named constructors check theirs.
-    pub fn new(geometry: SharedShape) -> Self {
+    pub fn new(geometry: Geometry) -> Self {
         Self {
             geometry,
             items: Vec::new(),
-            faces: Vec::new(),
             face_materials: None,
             unit_mass: OnceLock::new(),
             bounds: OnceLock::new(),
@@ -74,22 +68,22 @@ impl Shape {
     }
 
     /// One convex shape or a compound of them, with the chunk of each part.
-    pub fn of_chunks(geometry: SharedShape, items: Vec<u32>) -> Self {
+    pub fn of_chunks(geometry: Geometry, items: Vec<u32>) -> Self {
         Self { items, ..Self::new(geometry) }
     }
 
     pub fn kind(&self) -> ShapeKind {
-        match self.geometry.as_typed_shape() {
+        match self.geometry {
             _ if !self.items.is_empty() => types::SHAPE_CHUNKS,
-            TypedShape::Cuboid(_) => types::SHAPE_BOX,
-            TypedShape::Ball(_) => types::SHAPE_SPHERE,
-            TypedShape::Capsule(_) => types::SHAPE_CAPSULE,
-            TypedShape::Cylinder(_) => types::SHAPE_CYLINDER,
-            TypedShape::HalfSpace(_) => types::SHAPE_PLANE,
-            TypedShape::TriMesh(_) => types::SHAPE_MESH,
-            TypedShape::HeightField(_) => types::SHAPE_HEIGHT_FIELD,
-            TypedShape::Voxels(_) => types::SHAPE_VOXELS,
-            _ => types::SHAPE_HULL,
+            Geometry::Box(_) => types::SHAPE_BOX,
+            Geometry::Sphere(_) => types::SHAPE_SPHERE,
+            Geometry::Capsule { .. } => types::SHAPE_CAPSULE,
+            Geometry::Cylinder { .. } => types::SHAPE_CYLINDER,
+            Geometry::Plane(_) => types::SHAPE_PLANE,
+            Geometry::Mesh(_) => types::SHAPE_MESH,
+            Geometry::HeightField(_) => types::SHAPE_HEIGHT_FIELD,
+            Geometry::Voxels(_) => types::SHAPE_VOXELS,
+            Geometry::Hull(_) | Geometry::Compound(_) => types::SHAPE_HULL,
         }
     }
 
@@ -104,29 +98,34 @@ impl Shape {
         }
     }
 
+    #[inline]
     pub fn bounds(&self) -> &Aabb {
-        self.bounds.get_or_init(|| {
-            let geometry = &self.geometry;
-            geometry.as_voxels().map_or_else(|| geometry.compute_local_aabb(), voxels::bounds)
+        self.bounds.get_or_init(|| match &self.geometry {
+            Geometry::Voxels(cells) => voxels::bounds(cells),
+            geometry => geometry.bounds(),
         })
     }
 
     /// Of a ball around the middle of its bounds that holds it.
+    #[inline]
     pub fn radius(&self) -> f32 {
-        let (bounds, middle) = (self.bounds(), self.bounds().center());
-        *self.radius.get_or_init(|| match self.geometry.as_typed_shape() {
-            TypedShape::ConvexPolyhedron(hull) => {
-                hull.points().iter().fold(0.0, |most, point| point.distance(middle).max(most))
+        *self.radius.get_or_init(|| match (&self.geometry, self.bounds()) {
+            (Geometry::Hull(hull), bounds) => {
+                let distances = hull.points().iter().map(|point| point.distance(bounds.center()));
+                distances.fold(0.0, f32::max)
             }
-            TypedShape::Ball(_) | TypedShape::Capsule(_) => bounds.half_extents().y,
-            _ => bounds.half_extents().min(Vector::splat(1e18)).length(),
+            (Geometry::Sphere(_) | Geometry::Capsule { .. }, bounds) => bounds.half_extents().y,
+            (_, bounds) => bounds.half_extents().min(Vector::splat(1e18)).length(),
         })
     }
 
     /// The geometry for the contacts of a body that moves. Voxels make far fewer as boxes.
-    pub fn dynamic_geometry(&self) -> &SharedShape {
-        let as_boxes = |cells| self.boxes.get_or_init(|| voxels::as_boxes(cells));
-        self.geometry.as_voxels().map_or(&self.geometry, as_boxes)
+    #[inline]
+    pub fn dynamic_geometry(&self) -> &Geometry {
+        match &self.geometry {
+            Geometry::Voxels(cells) => self.boxes.get_or_init(|| voxels::as_boxes(cells).into()),
+            geometry => geometry,
+        }
     }
 
     /// At a density of 1, so that its mass is its volume.
@@ -146,38 +145,27 @@ impl Shape {
     /// The host's number for a triangle, or `NO_INDEX` if the shape has none.
     #[inline]
     pub fn face(&self, part: u32) -> u32 {
-        match self.geometry.as_typed_shape() {
-            TypedShape::TriMesh(_) => self.faces.get(part as usize).copied().unwrap_or(part),
-            TypedShape::HeightField(field) => build::height_field_face(field, part),
+        match self.geometry {
+            Geometry::Mesh(_) | Geometry::HeightField(_) => part,
             _ => NO_INDEX,
         }
     }
 
     #[inline]
     pub fn material(&self, part: u32) -> Option<&Material> {
-        let FaceMaterials { palette, choices } = self.face_materials.as_ref()?;
-        palette[*choices.get(self.face(part) as usize)? as usize].as_ref()
+        let FaceMaterials { palette, choices } = self.face_materials.as_deref()?;
+        palette[*choices.get(part as usize)? as usize].as_ref()
     }
 
     /// The part nearest to a point on or close to the surface, in the shape's frame.
     pub fn part_at(&self, point: Vector) -> u32 {
-        match self.geometry.as_typed_shape() {
-            TypedShape::HeightField(field) => {
-                let reach = Vector::new(0.1, field.root_aabb().extents().y + 1.0, 0.1);
-                let mut nearest = (f32::MAX, 0);
-                let around = Aabb::from_half_extents(point, reach);
-                field.map_elements_in_local_aabb(&around, &mut |part, triangle| {
-                    let distance = triangle.distance_to_local_point(point, true);
-                    if distance < nearest.0 {
-                        nearest = (distance, part);
-                    }
-                });
-                nearest.1
-            }
-            TypedShape::TriMesh(_) | TypedShape::Compound(_) => {
-                self.geometry.project_local_point(point, true).subshape
-            }
-            _ => 0,
+        if !matches!(
+            self.geometry,
+            Geometry::Mesh(_) | Geometry::HeightField(_) | Geometry::Compound(_)
+        ) {
+            return 0;
         }
+        let whole = Solid::new(&self.geometry, &Isometry::IDENTITY);
+        Solid::point(point).gap(f32::MAX, &whole).map_or(0, |gap| gap.part.min(gap.face))
     }
 }

@@ -1,11 +1,13 @@
 //! Scaled, mirrored and sheared copies of a shape.
 
-use parry3d::shape::{SharedShape, TypedShape};
+use std::sync::Arc;
 
-use super::{FaceMaterials, HeightGrid, Shape, triangles};
+use super::{FaceMaterials, Shape, triangles};
 use crate::error::Result;
 use crate::id::Shared;
 use crate::math::{Matrix, Vector};
+use crate::spatial::{Geometry, HeightGrid, TriangleMesh};
+use crate::types::check;
 
 const CACHED_COPIES: usize = 16;
 const TOLERANCE: f32 = 1e-5;
@@ -34,60 +36,67 @@ fn copy(shape: &Shape, map: &Matrix) -> Result<Shape> {
     let aligned = map.abs_diff_eq(Matrix::from_diagonal(scale), TOLERANCE * size.max_element());
     let round = aligned && (size.x - size.z).abs() <= TOLERANCE * size.x;
     let even = round && (size.x - size.y).abs() <= TOLERANCE * size.x;
-    let copy = match shape.geometry.as_typed_shape() {
-        TypedShape::Cuboid(cuboid) if aligned => Shape::cuboid(cuboid.half_extents * size),
-        TypedShape::Ball(ball) if even => Shape::sphere(ball.radius * size.x),
-        TypedShape::Capsule(capsule) if even => {
-            Shape::capsule(capsule.radius * size.x, capsule.half_height() * size.x)
+    let copy = match &shape.geometry {
+        Geometry::Box(half) if aligned => Shape::cuboid(half * size),
+        Geometry::Sphere(radius) if even => Shape::sphere(radius * size.x),
+        Geometry::Capsule { half_height, radius } if even => {
+            Shape::capsule(radius * size.x, half_height * size.x)
         }
-        TypedShape::Cylinder(cylinder) if round => {
-            Shape::cylinder(cylinder.radius * size.x, cylinder.half_height * size.y)
+        Geometry::Cylinder { half_height, radius } if round => {
+            Shape::cylinder(radius * size.x, half_height * size.y)
         }
-        TypedShape::HalfSpace(plane) => Shape::plane(map.inverse().transpose() * plane.normal),
-        TypedShape::HeightField(field) if aligned => {
-            return height_field(HeightGrid::of(field), shape.face_materials.clone(), scale);
+        Geometry::Plane(normal) => Shape::plane(map.inverse().transpose() * *normal),
+        Geometry::Mesh(mesh) => return sharing(mesh.stretched(map), shape),
+        Geometry::HeightField(field) if aligned => {
+            return height_field(
+                field.grid.clone(),
+                shape.face_materials.as_deref().cloned(),
+                scale,
+            );
         }
-        TypedShape::Voxels(voxels) if aligned => {
+        Geometry::Voxels(voxels) if aligned => {
             let mirror = |axis: usize, cell: i32| if scale[axis] < 0.0 { -1 - cell } else { cell };
             let cells: Vec<[i32; 3]> = super::voxels::filled(voxels)
                 .map(|cell| [0, 1, 2].map(|axis| mirror(axis, cell[axis])))
                 .collect();
             Shape::voxels(voxels.voxel_size() * size, &cells)
         }
-        TypedShape::Compound(compound) => {
-            let parts = compound.shapes().iter().map(|(pose, part)| {
+        Geometry::Compound(compound) => {
+            let parts = compound.parts().iter().map(|(pose, part)| {
                 let points: Vec<Vector> = corners(part).map(|p| *map * (pose * p)).collect();
                 Ok((Default::default(), Shape::hull(&points)?.geometry))
             });
-            Ok(Shape::new(SharedShape::compound(parts.collect::<Result<_>>()?)))
+            Ok(Shape::new(Geometry::compound(parts.collect::<Result<_>>()?)))
         }
         _ if shape.geometry.is_convex() => {
             Shape::hull(&corners(&shape.geometry).map(|point| *map * point).collect::<Vec<_>>())
         }
-        _ => return mesh(shape, map),
+        _ => return as_mesh(shape, map),
     };
     Ok(Shape { items: shape.items.clone(), ..copy? })
 }
 
-fn corners(geometry: &SharedShape) -> impl Iterator<Item = Vector> {
+fn corners(geometry: &Geometry) -> impl Iterator<Item = Vector> {
     triangles(geometry).0.into_iter()
 }
 
-fn mesh(shape: &Shape, map: &Matrix) -> Result<Shape> {
+fn sharing(mesh: TriangleMesh, original: &Shape) -> Result<Shape> {
+    let bounds = mesh.bounds();
+    for corner in [bounds.mins, bounds.maxs] {
+        check::each("the mesh's bounds", corner.into(), check::offset)?;
+    }
+    check::length("the mesh's size", bounds.half_extents().max_element())?;
+    let face_materials = original.face_materials.clone();
+    Ok(Shape { face_materials, ..Shape::new(Geometry::Mesh(Arc::new(mesh))) })
+}
+
+fn as_mesh(shape: &Shape, map: &Matrix) -> Result<Shape> {
     let (mut vertices, mut faces) = triangles(&shape.geometry);
     vertices.iter_mut().for_each(|vertex| *vertex = *map * *vertex);
     if map.determinant() < 0.0 {
         faces.iter_mut().for_each(|face| face.swap(1, 2));
     }
-    let mut copy = Shape::mesh(vertices, &faces)?;
-    if shape.geometry.as_trimesh().is_some() {
-        copy.faces = match &copy.faces[..] {
-            [] => shape.faces.clone(),
-            kept => kept.iter().map(|&part| shape.face(part)).collect(),
-        };
-        copy.face_materials = shape.face_materials.clone();
-    }
-    Ok(copy)
+    Shape::mesh(vertices, &faces)
 }
 
 fn height_field(
@@ -99,13 +108,13 @@ fn height_field(
     mirror(&mut grid.heights, grid.columns, flips);
     mirror(&mut grid.holes, grid.columns - 1, flips);
     if let Some(materials) = &mut materials {
-        materials.choices.truncate(2 * grid.holes.len());
+        materials.choices.truncate(2 * (grid.columns - 1) * (grid.rows - 1));
         mirror(&mut materials.choices, 2 * (grid.columns - 1), flips);
     }
     grid.heights.iter_mut().for_each(|height| *height *= scale.y.signum());
     grid.mirrored ^= flips.0 != flips.1;
     grid.spacing *= scale.abs();
-    Ok(Shape { face_materials: materials, ..Shape::height_field(&grid)? })
+    Ok(Shape { face_materials: materials.map(Shared::new), ..Shape::height_field(grid)? })
 }
 
 fn mirror<T>(grid: &mut [T], width: usize, (in_x, in_z): (bool, bool)) {

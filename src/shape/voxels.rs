@@ -1,11 +1,14 @@
 //! What parry's voxels lack: tight bounds, and a form that can meet every other shape.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use parry3d::math::IVector;
-use parry3d::shape::{SharedShape, Voxels};
+use parry3d::partitioning::{Bvh, BvhNode};
+use parry3d::shape::Voxels;
 
 use crate::math::{Aabb, Isometry};
+use crate::spatial::Geometry;
 
 pub fn filled(voxels: &Voxels) -> impl Iterator<Item = IVector> {
     voxels.voxels().filter(|voxel| !voxel.state.is_empty()).map(|voxel| voxel.grid_coords)
@@ -18,7 +21,7 @@ pub fn bounds(voxels: &Voxels) -> Aabb {
 }
 
 /// The same solid as a compound of boxes, each grown as far as it will go along each axis in turn.
-pub fn as_boxes(voxels: &Voxels) -> SharedShape {
+pub fn as_boxes(voxels: &Voxels) -> Geometry {
     let mut left: BTreeSet<[i32; 3]> = filled(voxels).map(|cell| cell.to_array()).collect();
     let mut boxes = Vec::new();
     while let Some(low) = left.pop_first().map(IVector::from) {
@@ -38,16 +41,27 @@ pub fn as_boxes(voxels: &Voxels) -> SharedShape {
         }
         let half = (high - low + 1).as_vec3() * voxels.voxel_size() / 2.0;
         let center = low.as_vec3() * voxels.voxel_size() + half;
-        boxes.push((
-            Isometry::from_translation(center),
-            SharedShape::cuboid(half.x, half.y, half.z),
-        ));
+        boxes.push((Isometry::from_translation(center), Geometry::Box(half)));
     }
-    SharedShape::compound(boxes)
+    Geometry::compound(boxes)
 }
 
 fn cells(from: IVector, to: IVector) -> impl Iterator<Item = [i32; 3]> {
     (from.x..=to.x).flat_map(move |x| {
         (from.y..=to.y).flat_map(move |y| (from.z..=to.z).map(move |z| [x, y, z]))
     })
+}
+
+/// Only a forged snapshot gives voxels a tree with a loop, which no walk would leave.
+pub fn has_looped_tree(geometry: &Geometry) -> bool {
+    let Geometry::Voxels(voxels) = geometry else { return false };
+    let has_loop = |tree: Bvh| {
+        let (room, met) = (tree.heap_memory_size() / size_of::<BvhNode>(), Cell::new(0));
+        tree.leaves(|_| met.replace(met.get() + 1) < room).for_each(drop);
+        met.get() > room
+    };
+    // The tree is private, but is the first thing that they write.
+    postcard::to_stdvec(voxels)
+        .and_then(|bytes| postcard::from_bytes(&bytes))
+        .map_or(true, has_loop)
 }

@@ -1,11 +1,20 @@
-//! Geometry without a world: an index of shapes, and exact tests between them.
+//! Geometry without a world: its kinds, an index of shapes, and exact tests between them.
 //!
-//! The tests work in doubles, so that a small shape meets a kilometre-wide one where it should.
+//! Trees are searched in floats. The tests work in doubles, so that a small shape meets a
+//! kilometre-wide one where it should.
 
+mod bounds;
 mod convex;
+mod geometry;
 mod index;
 mod solid;
+mod split;
+mod vectors;
+mod walk;
 
+pub use bounds::Bounds;
 pub use convex::{Convex, Core, Frame};
+pub use geometry::{Compound, Face, Geometry, HeightField, HeightGrid, Hull, Plane, TriangleMesh};
 pub use index::{Index, Select, Tags};
 pub use solid::{Gap, Impact, Solid, VOXEL_SIDES};
+pub use walk::Beam;

@@ -133,6 +133,10 @@ pub struct CharacterState {
     pub crouched: Bool,
     /// Whether a wall or ceiling cut its last move short.
     pub blocked: Bool,
+    /// Whether something presses into it that it has no room to give way to. It stays where it is.
+    pub crushed: Bool,
+    /// Which way it is pressed, while it is crushed.
+    pub crush_direction: Vec3,
 }
 
 impl Default for CharacterState {
@@ -147,6 +151,7 @@ impl CharacterState {
         check::flag("grounded", self.grounded)?;
         check::flag("crouched", self.crouched)?;
         check::flag("blocked", self.blocked)?;
+        check::flag("crushed", self.crushed)?;
         check_speed("momentum", self.momentum)?;
         self.velocity.checked("velocity").map(drop)
     }

@@ -8,10 +8,19 @@ use crate::scene::{ChunkHold, JointEnd, Scene};
 
 /// Call before `scene.changes` is cleared. A new joint marks its ends as changed.
 pub fn follow(scene: &mut Scene, destruction: &Destruction) {
-    if scene.changes.is_empty() {
+    let mut joints = std::mem::take(&mut scene.stranded_joints);
+    if scene.chunk_joints.is_empty() {
         return;
     }
-    for key in scene.chunk_joints.as_slice().to_vec() {
+    let mut bodies: Vec<BodyKey> = scene.changes.iter().map(|change| change.0).collect();
+    bodies.sort_unstable();
+    bodies.dedup();
+    let pieces = bodies.into_iter().filter(|&body| destruction.piece_of(body).is_some());
+    joints.extend(pieces.filter_map(|body| scene.bodies.get(body)).flat_map(|body| &body.joints));
+    joints.retain(|&key| scene.chunk_joints.contains(key));
+    joints.sort_unstable();
+    joints.dedup();
+    for key in joints {
         let ends = scene.joints[key].spec.ends.map(|end| followed(scene, destruction, end));
         match ends {
             [Some(first), Some(second)] => scene.set_joint_ends(key, [first, second]),

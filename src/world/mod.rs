@@ -122,7 +122,7 @@ impl World {
         self.characters.notice(&mut self.scene, stepped);
         self.scene.settle();
         self.overlaps.update(&self.scene, &mut self.events, stepped);
-        self.scene.changes.clear();
+        self.scene.clear_changes();
         reports::sleep(&mut self.scene, &mut self.events);
         self.events.publish(self.def.cosmetic_capacity as usize);
     }

@@ -481,7 +481,7 @@ namespace Talus.Tests
             At<CharacterInput>("Crouch", 32);
             At<CharacterInput>("Rerun", 36);
 
-            Size<CharacterState>(120);
+            Size<CharacterState>(136);
             At<CharacterState>("Size", 0);
             At<CharacterState>("Grounded", 4);
             At<CharacterState>("Pose", 8);
@@ -492,6 +492,8 @@ namespace Talus.Tests
             At<CharacterState>("Velocity", 100);
             At<CharacterState>("Crouched", 112);
             At<CharacterState>("Blocked", 116);
+            At<CharacterState>("Crushed", 120);
+            At<CharacterState>("CrushDirection", 124);
 
             Size<SkeletonBone>(56);
             At<SkeletonBone>("Size", 0);

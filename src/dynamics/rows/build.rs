@@ -133,10 +133,10 @@ impl<F: Lanes> Batch<F> {
             slip.above(F::splat(SLIDING * SLIDING)).select(friction, static_friction);
         let (force, twist) = read.vector::<F>(offset_of!(Patch, friction_force));
         let mut impulse = normal * load;
-        for at in 0..2 {
-            rows.impulses[at] = force.dot(tangents[at]) * h;
+        for (at, &tangent) in tangents.iter().enumerate() {
+            rows.impulses[at] = force.dot(tangent) * h;
             rows.arms[at].apply(rows.impulses[at], self.moves_first, &mut a, &mut b);
-            impulse += tangents[at] * rows.impulses[at];
+            impulse += tangent * rows.impulses[at];
         }
         rows.twist = zero;
         if self.count > 1 {

@@ -33,7 +33,10 @@ pub fn capture(
     if carriers.is_empty() {
         return Err(Error::invalid("no bone has a body"));
     }
-    for (_, joint) in scene.joints.iter().filter(|(_, joint)| !joint.broken) {
+    let mut joints = Vec::from_iter(carriers.keys().flat_map(|&key| &scene.bodies[key].joints));
+    joints.sort_unstable_by_key(|key| key.slot);
+    joints.dedup();
+    for joint in joints.into_iter().map(|&key| &scene.joints[key]).filter(|joint| !joint.broken) {
         if let [Some(&a), Some(&b)] = joint.spec.ends.map(|end| carriers.get(&end.body?)) {
             let mut spec = (*joint.spec).clone();
             spec.ends.iter_mut().for_each(|end| end.body = None);

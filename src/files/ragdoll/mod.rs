@@ -21,6 +21,7 @@ use crate::math::{Isometry, Matrix, Vector};
 use crate::ragdoll::{Bone, Link, Part, Skeleton};
 use crate::scene::{BodySpec, JointSpec, Scene};
 use crate::shape::{Shape, stretched};
+use crate::spatial::Solid;
 use crate::types::ragdoll::MAX_SKELETON_BONES;
 use crate::types::{BodyDef, HANDEDNESS_LEFT, SHAPE_PLANE, check};
 
@@ -171,10 +172,7 @@ fn touch(a: &Bone, b: &Bone) -> bool {
     let others = placed(b);
     placed(a).iter().any(|(pose, shape)| {
         others.iter().any(|(other_pose, other)| {
-            matches!(
-                parry3d::query::contact(pose, &**shape, other_pose, &**other, TOUCH),
-                Ok(Some(_))
-            )
+            Solid::new(shape, pose).is_within(TOUCH, &Solid::new(other, other_pose))
         })
     })
 }

@@ -8,7 +8,6 @@ mod refine;
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use parry3d::shape::SharedShape;
 use serde::{Deserialize, Serialize};
 
 pub use build::{AssetDef, ChunkDef};
@@ -17,6 +16,7 @@ pub use refine::Refinement;
 
 use super::{Bulk, Convex, Mesh, Moments, Palette, Section, Settings};
 use crate::math::{Aabb, BoundingVolume, Isometry, Vector};
+use crate::spatial::Geometry;
 use crate::types::NO_INDEX;
 
 /// Stands in for the second chunk of a bond that anchors the first.
@@ -75,7 +75,7 @@ pub struct Form {
     pub hulls: Vec<Convex>,
     pub mesh: Option<Mesh>,
     #[serde(skip)]
-    shapes: OnceLock<Vec<(Isometry, SharedShape)>>,
+    shapes: OnceLock<Vec<(Isometry, Geometry)>>,
 }
 
 impl Form {
@@ -83,7 +83,7 @@ impl Form {
         Arc::new(Self { name, hulls, mesh, shapes: OnceLock::new() })
     }
 
-    pub fn collision_shapes(&self) -> &[(Isometry, SharedShape)] {
+    pub fn collision_shapes(&self) -> &[(Isometry, Geometry)] {
         self.shapes.get_or_init(|| self.hulls.iter().map(Convex::collision_shape).collect())
     }
 }

@@ -271,6 +271,7 @@ impl Scene {
         for key in self.bodies[body].joints.clone() {
             if is_piece {
                 self.loose_joints.remove(key);
+                self.stranded_joints.push(key);
             } else {
                 self.destroy_joint(key);
             }

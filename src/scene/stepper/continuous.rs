@@ -55,7 +55,7 @@ fn first_wall(
         (path.try_normalize()?, path.length(), None::<(Impact, u32)>);
     // The core of a hollow body is empty, and may pass over a post that the body clears.
     let is_stopped_by = |own: &Collider, wall: &Collider, solid: &Solid| {
-        let sweep = || Solid::new(&*own.shape.geometry, &own.pose).cast(direction, length, solid);
+        let sweep = || Solid::new(&own.shape.geometry, &own.pose).cast(direction, length, solid);
         scene.collide(own, wall) && (own.shape.geometry.is_convex() || sweep().is_some())
     };
     let bounds = Aabb::new(from.min(from + path), from.max(from + path));

@@ -106,7 +106,9 @@ impl Stepper {
         self.broad_phase.remove(collider);
         for (number, other) in self.pairs.of(collider).collect::<Vec<_>>() {
             if self.broad_phase.get(other).is_some() {
-            } else if self.pairs[number].patches.is_empty() {
+                continue;
+            }
+            if self.pairs[number].patches.is_empty() {
                 self.pairs.remove(number);
             } else {
                 self.pairs.set_awake(number, false);

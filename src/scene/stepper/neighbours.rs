@@ -16,8 +16,9 @@ use crate::types::MOTION_DYNAMIC;
 const SLACK: f32 = 0.02;
 const STEPS_AHEAD: f32 = 3.0;
 const MOST_AHEAD: f32 = 0.25;
-/// A fence that is this many metres wider than it need be is made again.
-const MOST_EXCESS: f32 = 0.6;
+/// One that is this many metres wider than a new one would be is made again, since each pair that it
+/// holds costs time and memory.
+const MOST_EXCESS: f32 = 0.15;
 
 pub struct Neighbours<'a> {
     pub scene: &'a Scene,
@@ -36,9 +37,10 @@ impl Neighbours<'_> {
         for place in 0..self.broad_phase.proxies().len() {
             let proxy = self.broad_phase.proxies()[place];
             let needed = self.needed(proxy.collider, proxy.root);
-            let is_loose = (proxy.fence.extents() - needed.extents()).max_element() > MOST_EXCESS;
+            let new = self.fence(&needed, proxy.root);
+            let is_loose = (proxy.fence.extents() - new.extents()).max_element() > MOST_EXCESS;
             if is_loose || !proxy.fence.contains(&needed) {
-                self.broad_phase.set_fence(place, self.fence(&needed, proxy.root));
+                self.broad_phase.set_fence(place, new);
                 refenced.push(proxy.collider);
             } else if self.scene.newly_still.is_some_and(|bounds| bounds.intersects(&proxy.fence)) {
                 refenced.push(proxy.collider);

@@ -5,9 +5,11 @@ use smallvec::SmallVec;
 use super::Awake;
 use super::joints::JointSet;
 use super::neighbours::Neighbours;
-use crate::contact::{BroadPhase, Encounter, Floor, Motion, Pair, Pairs, Side};
+use crate::contact::{Batch, BroadPhase, Encounter, Floor, Motion, Pair, Pairs, Side};
 use crate::dynamics::GROUND;
-use crate::scene::{Rest, Scene};
+use crate::prefetch::prefetch_all;
+use crate::scene::{Body, Collider, Rest, Scene};
+use crate::spatial::Geometry;
 
 /// A body that will come this near to a sleeper, in metres, wakes it.
 const WAKING_GAP: f32 = 0.002;
@@ -25,7 +27,7 @@ pub fn find(
         Neighbours { scene, awake, broad_phase, pairs, roused: Vec::new(), scratch: Vec::new() };
     near.update();
     near.roused.clear();
-    let mut notable = near.pairs.select_awake(|pair| refresh(scene, near.awake, pair));
+    let mut notable = near.pairs.select_awake(|batch| refresh(scene, near.awake, batch));
     let (mut on_seams, mut followed, mut entered) = (Vec::new(), 1, near.awake.first_woken);
     // Each that wakes may touch more, so a whole heap wakes in one step.
     loop {
@@ -48,7 +50,7 @@ pub fn find(
         if roused.is_empty() {
             break;
         }
-        notable = near.pairs.select(&roused, |pair| refresh(scene, near.awake, pair));
+        notable = near.pairs.select(&roused, |batch| refresh(scene, near.awake, batch));
     }
     if entered > near.awake.first_woken {
         near.pair_movers();
@@ -64,24 +66,62 @@ fn motions(scene: &Scene, awake: &Awake, pair: &Pair) -> [Motion; 2] {
     [first, awake.motion(scene, pair.roots[1])]
 }
 
-/// Returns whether the pair may wake a sleeper or lie on a seam.
-#[inline]
-fn refresh(scene: &Scene, awake: &Awake, pair: &mut Pair) -> bool {
-    let places = [
-        if pair.is_static { GROUND } else { awake.place(pair.roots[0]) },
-        awake.place(pair.roots[1]),
-    ];
-    let has_sleeper = places[1] == GROUND || (places[0] == GROUND && !pair.is_static);
-    let is_reused = if has_sleeper {
-        let [a, b] = motions(scene, awake, pair);
-        pair.reuse(&a, &b)
-    } else {
-        pair.reuse(&awake.motions[places[0] as usize], &awake.motions[places[1] as usize])
-    };
-    if !is_reused {
-        collide(scene, awake, pair, &[]);
+/// Returns the pairs that may wake a sleeper or lie on a seam.
+fn refresh(scene: &Scene, awake: &Awake, batch: Batch) -> Vec<u32> {
+    let (mut notable, mut stale) = (Vec::new(), SmallVec::<[_; 128]>::new());
+    let may_wake = |pair: &Pair| pair.is_linked || !pair.patches.is_empty();
+    for (number, pair) in batch {
+        let first = if pair.is_static { GROUND } else { awake.place(pair.roots[0]) };
+        let second = awake.place(pair.roots[1]);
+        let has_sleeper = second == GROUND || (first == GROUND && !pair.is_static);
+        let is_reused = if has_sleeper {
+            let [a, b] = motions(scene, awake, pair);
+            pair.reuse(&a, &b)
+        } else {
+            pair.reuse(&awake.motions[first as usize], &awake.motions[second as usize])
+        };
+        if !is_reused {
+            stale.push((number, pair, has_sleeper));
+        } else if has_sleeper && may_wake(pair) {
+            notable.push(number);
+        }
     }
-    may_be_on_a_seam(pair) || (has_sleeper && (pair.is_linked || !pair.patches.is_empty()))
+    for at in 0..stale.len() + PREFETCH_STAGES {
+        for stage in 0..PREFETCH_STAGES {
+            if let Some((_, pair, _)) = stale.get(at.wrapping_sub(stage)) {
+                pair.colliders.into_iter().for_each(|slot| prefetch_shape(scene, slot, stage));
+            }
+        }
+        if let Some((number, pair, has_sleeper)) = stale.get_mut(at.wrapping_sub(PREFETCH_STAGES)) {
+            collide(scene, awake, pair, &[]);
+            notable.extend(
+                (may_be_on_a_seam(pair) || *has_sleeper && may_wake(pair)).then_some(*number),
+            );
+        }
+    }
+    notable.sort_unstable();
+    notable
+}
+
+const PREFETCH_STAGES: usize = 4;
+
+/// A hull's corners are four pointers away from a pair. Each stage asks the cache for the next.
+#[inline(always)]
+fn prefetch_shape(scene: &Scene, slot: u32, stage: usize) {
+    if stage == 0 {
+        return scene.colliders.prefetch_slot(slot, 0..size_of::<Collider>());
+    }
+    let Some((_, collider)) = scene.colliders.at(slot) else { return };
+    if stage == 1 {
+        scene.bodies.prefetch(collider.body, Body::HOT);
+        collider.shape.prefetch();
+    } else if let Geometry::Hull(hull) = &collider.shape.geometry {
+        if stage == 2 {
+            prefetch_all(std::slice::from_ref(&**hull))
+        } else {
+            hull.prefetch_corners()
+        }
+    }
 }
 
 #[inline(never)]
@@ -136,8 +176,6 @@ fn smooth_seam(scene: &Scene, awake: &Awake, pairs: &mut Pairs, number: u32) {
     if !pairs.is_awake(number) {
         return;
     }
-    let [a, b] = motions(scene, awake, pair);
-    let travel = (b.travel - a.travel).length();
     let is_sibling = |other: &&Pair| {
         other.colliders[1] == pair.colliders[1]
             && (other.roots[0] == pair.roots[0] || (other.is_static && pair.is_static))
@@ -146,6 +184,11 @@ fn smooth_seam(scene: &Scene, awake: &Awake, pairs: &mut Pairs, number: u32) {
     let floors: SmallVec<[Floor; 4]> = (others.map(|(other, _)| &pairs[other]).filter(is_sibling))
         .flat_map(|other| other.patches.iter().filter_map(Floor::of_patch))
         .collect();
+    if floors.is_empty() {
+        return;
+    }
+    let [a, b] = motions(scene, awake, pair);
+    let travel = (b.travel - a.travel).length();
     if floors.iter().any(|floor| pair.patches.iter().any(|patch| floor.may_bury(patch, travel))) {
         collide(scene, awake, &mut pairs[number], &floors);
     }

@@ -86,7 +86,7 @@ pub(super) fn cast(first: &Convex, direction: DVec3, limit: f64, second: &Convex
         away = simplex.reduce(direction * distance);
     }
     if distance == 0.0 {
-        return Approach::Already;
+        return Approach::Already(None);
     }
     Approach::Hit(Meeting { distance, point: simplex.on_second() + normal * second.radius, normal })
 }

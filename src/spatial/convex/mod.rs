@@ -1,5 +1,6 @@
 //! Tests between two convex shapes.
 
+mod capsule;
 mod epa;
 mod gjk;
 mod ray;
@@ -7,13 +8,14 @@ mod simplex;
 
 use glam::{DMat3, DVec3};
 
+pub use self::ray::{Ray, starts_inside};
 use crate::math::{Rotation, Vector};
 
 /// Shapes that are no deeper in each other than this only touch: they can slide along or part.
 pub const TOUCH: f64 = 1e-4;
 
 /// A resting body sinks no deeper than this into its floor.
-const GRAZE: f64 = 0.005;
+pub const GRAZE: f64 = 0.005;
 
 /// A pose in doubles.
 #[derive(Clone, Copy, Debug)]
@@ -99,8 +101,8 @@ pub struct Meeting {
 /// What a cast finds.
 enum Approach {
     Miss,
-    /// They touch or overlap before any travel.
-    Already,
+    /// They touch or overlap before any travel. With the gap, if that has been found.
+    Already(Option<Meeting>),
     Hit(Meeting),
 }
 
@@ -137,6 +139,10 @@ impl Convex<'_> {
         match self.core {
             Core::Point => (centre, DVec3::splat(self.radius)),
             Core::Plane(_) => (centre, DVec3::splat(1e18)),
+            Core::Segment(a, b) => {
+                let [a, b] = [a, b].map(|end| frame.local_vector(self.frame.axes * end.as_dvec3()));
+                (centre + (a + b) * 0.5, (b - a).abs() * 0.5 + self.radius)
+            }
             Core::Box(half) => {
                 let axes = frame.axes.transpose() * self.frame.axes;
                 (centre, axes.abs() * half.as_dvec3() + self.radius)
@@ -202,6 +208,16 @@ impl Convex<'_> {
                 let point = self.frame.origin - normal * (height - other.radius);
                 Some(Meeting { distance: height - self.radius - other.radius, point, normal })
             }
+            (Core::Point, Core::Triangle(corners)) => {
+                let centre = other.frame.local_point(self.frame.origin);
+                let away = centre - nearest_on_triangle(centre, ray::widen(corners));
+                let height =
+                    Some(away.length()).filter(|&height| height > 100.0 * gjk::TOLERANCE)?;
+                let normal = other.frame.axes * (away / height);
+                let point = self.frame.origin - normal * (height - other.radius);
+                Some(Meeting { distance: height - self.radius - other.radius, point, normal })
+            }
+            (Core::Segment(..), _) => capsule::nearest_cap(self, other).map(|cap| cap.gap),
             _ => None,
         }
     }
@@ -212,13 +228,14 @@ impl Convex<'_> {
     pub fn cast(&self, direction: DVec3, limit: f64, other: &Self) -> Option<Meeting> {
         let closed_form = match self.core {
             Core::Point => ray::cast(self.frame.origin, self.radius, direction, limit, other),
+            Core::Segment(..) => capsule::cast(self, direction, limit, other),
             _ => None,
         };
         match closed_form.unwrap_or_else(|| self.approach(direction, limit, other)) {
             Approach::Miss => None,
             Approach::Hit(hit) => Some(hit),
-            Approach::Already => {
-                let gap = self.gap(other);
+            Approach::Already(gap) => {
+                let gap = gap.unwrap_or_else(|| self.gap(other));
                 if gap.distance < -TOUCH {
                     return Some(gap);
                 }
@@ -230,7 +247,11 @@ impl Convex<'_> {
     /// As `cast`, but misses what this shape is leaving, or would only graze.
     pub fn slide(&self, direction: DVec3, limit: f64, other: &Self) -> Option<Meeting> {
         let hit = self.cast(direction, limit, other)?;
-        let slop = GRAZE.min(0.1 * self.extent(&self.frame).1.min_element());
+        let thickness = match self.core {
+            Core::Point | Core::Segment(..) => self.radius,
+            _ => self.extent(&self.frame).1.min_element(),
+        };
+        let slop = GRAZE.min(0.1 * thickness);
         let (mut travel, mut depth) = (hit.distance.max(0.0), (-hit.distance).max(0.0));
         let mut normal = hit.normal;
         // The gap is a convex function of the travel: once it stops closing, it never closes again.
@@ -259,7 +280,7 @@ impl Convex<'_> {
         let Meeting { distance: gap, point, normal } = self.gap(other);
         let closing = -normal.dot(direction);
         if gap <= 0.0 {
-            return Approach::Already;
+            return Approach::Already(None);
         } else if gap > closing * limit {
             return Approach::Miss;
         }
@@ -270,4 +291,21 @@ impl Convex<'_> {
         };
         Approach::Hit(Meeting { distance, point: point + slide, normal })
     }
+}
+
+#[inline]
+fn nearest_on_triangle(point: DVec3, [a, b, c]: [DVec3; 3]) -> DVec3 {
+    let front = (b - a).cross(c - a);
+    let (mut nearest, mut least) = (None, f64::MAX);
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let (span, offset) = (to - from, point - from);
+        if span.cross(offset).dot(front) <= 0.0 {
+            let share = span.dot(offset) / span.length_squared().max(f64::MIN_POSITIVE);
+            let foot = from + span * share.clamp(0.0, 1.0);
+            if foot.distance_squared(point) < least {
+                (nearest, least) = (Some(foot), foot.distance_squared(point));
+            }
+        }
+    }
+    nearest.unwrap_or_else(|| point - front * (front.dot(point - a) / front.length_squared()))
 }

@@ -28,18 +28,14 @@ pub fn cast(
         Core::Box(half) => ray.rounded_cuboid(half.as_dvec3(), reach, limit),
         Core::Point => ray.sphere(DVec3::ZERO, reach),
         Core::Segment(a, b) => ray.capsule(a.as_dvec3(), b.as_dvec3(), reach),
-        Core::Triangle(corners) if reach == 0.0 => ray.triangle(widen(corners)),
-        Core::Triangle(corners) => ray.rounded_triangle(widen(corners), reach),
+        Core::Triangle(corners) => ray.meets_triangle(corners, reach, limit),
         Core::Cylinder { half_height, radius } if reach == 0.0 => {
             ray.cylinder(half_height.into(), radius.into())
         }
         _ => return None,
     };
     Some(match entry {
-        // A ray that starts on the surface and heads in needs no closer look.
-        Some((distance, _)) if distance <= if radius == 0.0 { -TOUCH } else { 0.0 } => {
-            Approach::Already
-        }
+        Some((distance, _)) if starts_inside(distance, radius) => Approach::Already(None),
         Some((distance, normal)) if distance <= limit => {
             let (distance, normal) = (distance.max(0.0) + 0.0, frame.axes * normal);
             let point = start + direction * distance - normal * radius;
@@ -49,14 +45,20 @@ pub fn cast(
     })
 }
 
+/// A ray that starts on the surface and heads in needs no closer look.
+#[inline(always)]
+pub fn starts_inside(distance: f64, radius: f64) -> bool {
+    distance <= if radius == 0.0 { -TOUCH } else { 0.0 }
+}
+
 #[derive(Clone, Copy)]
-struct Ray {
-    origin: DVec3,
-    direction: DVec3,
+pub struct Ray {
+    pub origin: DVec3,
+    pub direction: DVec3,
 }
 
 #[inline(always)]
-fn widen([a, b, c]: [Vector; 3]) -> [DVec3; 3] {
+pub fn widen([a, b, c]: [Vector; 3]) -> [DVec3; 3] {
     [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()]
 }
 
@@ -94,6 +96,14 @@ fn slab(origin: f64, direction: f64, half: f64) -> (f64, f64) {
 }
 
 impl Ray {
+    #[inline(always)]
+    pub fn meets_triangle(&self, corners: [Vector; 3], radius: f64, limit: f64) -> Entry {
+        match radius {
+            0.0 => self.triangle(widen(corners)),
+            _ => self.rounded_triangle(widen(corners), radius, limit),
+        }
+    }
+
     #[inline(always)]
     fn at(&self, distance: f64) -> DVec3 {
         self.origin + self.direction * distance
@@ -186,19 +196,36 @@ impl Ray {
         (distance > least).then(|| (distance, front * -slope.signum()))
     }
 
-    fn rounded_triangle(&self, [a, b, c]: [DVec3; 3], radius: f64) -> Entry {
-        let edges = [(a, b), (b, c), (c, a)];
+    fn rounded_triangle(&self, [a, b, c]: [DVec3; 3], radius: f64, limit: f64) -> Entry {
+        let (edges, mut may_touch) = ([(a, b), (b, c), (c, a)], [true; 3]);
         if let Some(front) = (b - a).cross(c - a).try_normalize() {
-            let height = front.dot(self.origin - a);
-            let (enter, leave) = slab(height, front.dot(self.direction), radius);
-            if leave < 0.0 {
+            let (height, slope) = (front.dot(self.origin - a), front.dot(self.direction));
+            let (enter, leave) = slab(height, slope, radius);
+            let times = [enter.max(0.0), leave.min(limit)];
+            if times[0] > times[1] {
                 return None;
             }
-            let point = self.at(enter.max(0.0));
-            if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(front) >= 0.0) {
+            // The sphere cuts a disc out of the plane. It must be over the triangle at some time.
+            let heights = times.map(|time| height + slope * time);
+            let least = (heights[0] * heights[1]).max(0.0).min(heights[1] * heights[1]);
+            let disc = radius * radius - least.min(heights[0] * heights[0]) + 1e-9;
+            let mut is_over = true;
+            for ((from, to), may_touch) in edges.into_iter().zip(&mut may_touch) {
+                let outward = (to - from).cross(front);
+                let (start, rate) = (outward.dot(self.origin - from), outward.dot(self.direction));
+                let [first, last] = times.map(|time| start + rate * time);
+                let beyond = first.min(last);
+                if beyond > 0.0 && beyond * beyond > disc * outward.length_squared() {
+                    return None;
+                }
+                is_over &= first <= 0.0;
+                *may_touch = first > 0.0 || last > 0.0;
+            }
+            if is_over {
                 return if enter > 0.0 { Some((enter, front * height.signum())) } else { INSIDE };
             }
         }
-        edges.iter().fold(None, |best, &(from, to)| nearer(best, self.capsule(from, to, radius)))
+        let edges = edges.into_iter().zip(may_touch).filter(|(_, may_touch)| *may_touch);
+        edges.fold(None, |best, ((from, to), _)| nearer(best, self.capsule(from, to, radius)))
     }
 }

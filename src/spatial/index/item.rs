@@ -1,9 +1,7 @@
 //! What the index knows of one shape, in one cache line.
 
-use parry3d::shape::{Shape, TypedShape};
-
-use super::bounds::Bounds;
 use crate::math::{Isometry, Matrix, Rotation, Vector};
+use crate::spatial::{Bounds, Geometry};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Kind {
@@ -31,18 +29,17 @@ pub struct Item {
 
 impl Item {
     #[inline]
-    pub fn new(shape: &dyn Shape, pose: &Isometry) -> Self {
+    pub fn new(shape: &Geometry, pose: &Isometry) -> Self {
         let zero = Vector::ZERO;
-        let (kind, centre, half, radius) = match shape.as_typed_shape() {
-            TypedShape::Cuboid(cuboid) => (Kind::Box, zero, cuboid.half_extents, 0.0),
-            TypedShape::Ball(ball) => (Kind::Sphere, zero, zero, ball.radius),
-            TypedShape::HalfSpace(plane) => (Kind::Plane, zero, plane.normal, 0.0),
-            TypedShape::Capsule(capsule) => {
-                let half = (capsule.segment.b - capsule.segment.a).abs() * 0.5;
-                (Kind::Other, capsule.center(), half, capsule.radius)
+        let (kind, centre, half, radius) = match *shape {
+            Geometry::Box(half) => (Kind::Box, zero, half, 0.0),
+            Geometry::Sphere(radius) => (Kind::Sphere, zero, zero, radius),
+            Geometry::Plane(normal) => (Kind::Plane, zero, normal, 0.0),
+            Geometry::Capsule { half_height, radius } => {
+                (Kind::Other, zero, Vector::Y * half_height, radius)
             }
             _ => {
-                let bounds = shape.compute_local_aabb();
+                let bounds = shape.bounds();
                 (Kind::Other, bounds.center(), bounds.half_extents().abs(), 0.0)
             }
         };

@@ -2,7 +2,6 @@
 //!
 //! The order of visits depends on the index's history, so no result may depend on it.
 
-mod bounds;
 mod build;
 mod item;
 mod node;
@@ -11,16 +10,12 @@ mod tests;
 mod tree;
 mod walk;
 
-use std::sync::Arc;
-
-use parry3d::shape::{Shape, SharedShape};
-
-use self::bounds::{Bounds, lanes};
 use self::item::{Item, Kind};
 use self::node::{Child, LEAF};
 use self::tree::Tree;
-use self::walk::{Beam, Reach};
-use super::Solid;
+use super::bounds::{Bounds, lanes};
+use super::walk::{Beam, Reach};
+use super::{Geometry, Solid};
 use crate::math::{Aabb, Isometry, Vector};
 use crate::platform::reserve_to_fill;
 use crate::prefetch::{prefetch_all, prefetch_past};
@@ -78,7 +73,7 @@ enum State {
 struct Entry {
     /// The bounds that the tree has. A moving shape's have room to spare.
     fence: Bounds,
-    shape: Option<SharedShape>,
+    shape: Option<Geometry>,
     tags: Tags,
     state: State,
     moving: bool,
@@ -111,17 +106,10 @@ impl Index {
         reserve_to_fill(&mut self.entries, more);
     }
 
-    pub fn insert(
-        &mut self,
-        id: u32,
-        shape: &SharedShape,
-        pose: &Isometry,
-        tags: Tags,
-        moving: bool,
-    ) {
+    pub fn insert(&mut self, id: u32, shape: &Geometry, pose: &Isometry, tags: Tags, moving: bool) {
         let at = id as usize;
         self.remove(id);
-        let item = Item::new(&*shape.0, pose);
+        let item = Item::new(shape, pose);
         let (list, state) = match item.kind {
             Kind::Plane => (&mut self.planes, State::Outside),
             _ => (&mut self.waiting, State::Waiting),
@@ -143,16 +131,9 @@ impl Index {
     }
 
     /// As `insert`, but cheaper if the id already has this shape.
-    pub fn update(
-        &mut self,
-        id: u32,
-        shape: &SharedShape,
-        pose: &Isometry,
-        tags: Tags,
-        moving: bool,
-    ) {
+    pub fn update(&mut self, id: u32, shape: &Geometry, pose: &Isometry, tags: Tags, moving: bool) {
         let held = self.entries.get(id as usize).and_then(|entry| entry.shape.as_ref());
-        if !held.is_some_and(|held| Arc::ptr_eq(&held.0, &shape.0)) {
+        if !held.is_some_and(|held| held.is_same(shape)) {
             return self.insert(id, shape, pose, tags, moving);
         }
         self.set_moving(id, moving);
@@ -282,8 +263,8 @@ impl Index {
     }
 
     #[inline]
-    pub fn shape(&self, id: u32) -> &dyn Shape {
-        &*self.entries[id as usize].shape.as_ref().expect("a vacant id").0
+    pub fn shape(&self, id: u32) -> &Geometry {
+        self.entries[id as usize].shape.as_ref().expect("a vacant id")
     }
 
     /// Boxes and spheres need no look at the shape itself.

@@ -3,7 +3,7 @@
 use wide::f32x4;
 
 use super::Tags;
-use super::bounds::{Bounds, by_axis};
+use crate::spatial::bounds::{Bounds, Sides, by_axis};
 
 /// Marks a child that is an item's id, not a node.
 pub const LEAF: u32 = 1 << 31;
@@ -14,8 +14,7 @@ pub const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Node {
-    /// The low x, y and z of each child, then the high ones.
-    pub sides: [f32x4; 6],
+    pub sides: Sides,
     pub children: [u32; 4],
     pub responds: [u32; 4],
 }
@@ -67,6 +66,13 @@ impl Child {
     pub const EMPTY: Self = Self { bounds: Bounds::EMPTY, tags: Tags::NONE, link: NONE };
 }
 
+impl AsRef<Bounds> for Child {
+    #[inline(always)]
+    fn as_ref(&self) -> &Bounds {
+        &self.bounds
+    }
+}
+
 impl Ledger {
     pub const EMPTY: Self = Self {
         objects: [0; 4],
@@ -103,13 +109,7 @@ impl Node {
 
     #[inline(always)]
     pub fn bounds(&self) -> Bounds {
-        let [x, y, z, high_x, high_y, high_z] = self.sides;
-        let [a, b, c, d] = f32x4::transpose([x, y, z, f32x4::ZERO]);
-        let [e, f, g, h] = f32x4::transpose([high_x, high_y, high_z, f32x4::ZERO]);
-        Bounds {
-            min: a.fast_min(b).fast_min(c.fast_min(d)),
-            max: e.fast_max(f).fast_max(g.fast_max(h)),
-        }
+        Bounds::of_sides(&self.sides)
     }
 
     /// The lane whose area `bounds` adds least to, and whether that lane already holds it all.

@@ -18,9 +18,9 @@ fn change(index: &mut Index, live: &mut [bool], random: &mut Random) {
         _ if !live[id as usize] => {
             let size = if random.below(40) == 0 { 30.0 } else { random.between(0.1, 2.0) };
             let shape = match random.below(3) {
-                0 => SharedShape::ball(size),
-                1 => SharedShape::capsule_y(size, 0.3),
-                _ => SharedShape::cuboid(size, 0.5, size),
+                0 => Geometry::Sphere(size),
+                1 => Geometry::Capsule { half_height: size, radius: 0.3 },
+                _ => Geometry::Box(Vector::new(size, 0.5, size)),
             };
             let (pose, tags) = (random_pose(random, 30.0), random_tags(random));
             index.insert(id, &shape, &pose, tags, random.below(2) == 0);
@@ -85,7 +85,7 @@ fn awkward_orders_keep_the_tree_shallow() {
     let ever_farther = |id: u32| libm::powf(1.01, id as f32);
     let tags = Tags { flags: 1, ..Tags::NONE };
     for place in [in_a_row, ever_farther, |_| 0.0] {
-        let (mut index, ball) = (Index::default(), SharedShape::ball(0.5));
+        let (mut index, ball) = (Index::default(), Geometry::Sphere(0.5));
         for id in 0..2000 {
             index.insert(id, &ball, &Isometry::translation(place(id), 0.0, 0.0), tags, false);
             index.maintain();
@@ -95,7 +95,7 @@ fn awkward_orders_keep_the_tree_shallow() {
                 tree.nodes[node as usize].children.into_iter().filter(|link| link & LEAF == 0);
             1 + below.map(|link| depth(tree, link)).max().unwrap_or(0)
         }
-        assert!(depth(&index.trees[0], 0) <= tree::MAX_DEPTH);
+        assert!(depth(&index.trees[0], 0) <= crate::spatial::walk::MAX_DEPTH);
         let mut count = 0;
         let everywhere = Aabb::from_half_extents(Vector::ZERO, Vector::splat(1e10));
         index.visit_box(&everywhere, Select::Flags(1), |_| count += 1);
@@ -106,7 +106,7 @@ fn awkward_orders_keep_the_tree_shallow() {
 #[test]
 fn a_plane_is_found_by_what_reaches_it() {
     let (mut index, tags) = (Index::default(), Tags { flags: 1, ..Tags::NONE });
-    index.insert(3, &SharedShape::halfspace(Vector::Y), &Isometry::IDENTITY, tags, false);
+    index.insert(3, &Geometry::Plane(Vector::Y), &Isometry::IDENTITY, tags, false);
     index.maintain();
     let found_at = |index: &Index, height: f32| {
         let mut found = false;

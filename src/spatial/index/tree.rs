@@ -1,11 +1,9 @@
 //! A four-wide tree that stays good under change, by rebuilding the parts that have worn.
 
 use super::Tags;
-use super::bounds::Bounds;
 use super::node::{Child, LEAF, Ledger, NONE, Node, Place};
-
-/// No item lies deeper, so a walk's stack has a fixed size.
-pub const MAX_DEPTH: usize = 48;
+use crate::spatial::bounds::Bounds;
+use crate::spatial::walk::MAX_DEPTH;
 
 /// The root is node 0.
 #[derive(Clone, Default)]

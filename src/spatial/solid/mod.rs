@@ -1,67 +1,51 @@
 //! Casts, overlaps and distances between shapes of any kind.
-//!
-//! Convex shapes and voxels are filled. Meshes and height fields are two-sided surfaces.
 
+mod ball_cast;
 mod outcome;
 mod pieces;
 mod push_out;
-mod terrain;
+mod rounded;
 #[cfg(test)]
 mod tests;
 
 use std::cell::Cell;
 
 use glam::DVec3;
-use parry3d::shape::{Compound, HeightField, Shape, TriMesh, TypedShape, Voxels};
 
 pub use self::outcome::{Gap, Impact};
 use self::pieces::Search;
 pub use self::pieces::VOXEL_SIDES;
-use super::convex::{Convex, Core, Frame, Meeting};
+use super::Geometry;
+use super::convex::{Convex, Core, Frame, GRAZE, Meeting};
 use crate::math::{Aabb, Isometry, Vector};
 use crate::types::NO_INDEX;
-
-#[derive(Clone, Copy)]
-pub enum Form<'a> {
-    Mesh(&'a TriMesh),
-    HeightField(&'a HeightField),
-    Voxels(&'a Voxels),
-    Compound(&'a Compound),
-}
 
 /// A shape in a place.
 #[derive(Clone, Copy)]
 pub enum Solid<'a> {
     Convex(Convex<'a>),
-    Composite(Form<'a>, Frame),
+    Composite(&'a Geometry, Frame),
 }
 
 impl<'a> Solid<'a> {
-    pub fn new(shape: &'a dyn Shape, pose: &Isometry) -> Self {
+    pub fn new(shape: &'a Geometry, pose: &Isometry) -> Self {
         Self::framed(shape, Frame::new(pose.translation, pose.rotation))
     }
 
-    fn framed(shape: &'a dyn Shape, mut frame: Frame) -> Self {
-        let (core, radius) = match shape.as_typed_shape() {
-            TypedShape::Ball(ball) => (Core::Point, ball.radius),
-            TypedShape::Cuboid(cuboid) => (Core::Box(cuboid.half_extents), 0.0),
-            TypedShape::Capsule(it) => (Core::Segment(it.segment.a, it.segment.b), it.radius),
-            TypedShape::Cylinder(it) => {
-                (Core::Cylinder { half_height: it.half_height, radius: it.radius }, 0.0)
+    #[inline]
+    fn framed(shape: &'a Geometry, frame: Frame) -> Self {
+        let (core, radius) = match *shape {
+            Geometry::Sphere(radius) => (Core::Point, radius),
+            Geometry::Box(half) => (Core::Box(half), 0.0),
+            Geometry::Capsule { half_height, radius } => {
+                (Core::Segment(Vector::Y * -half_height, Vector::Y * half_height), radius)
             }
-            TypedShape::ConvexPolyhedron(hull) => (Core::Hull(hull.points()), 0.0),
-            TypedShape::Triangle(triangle) => (Core::Triangle(*triangle.vertices()), 0.0),
-            TypedShape::HalfSpace(plane) => (Core::Plane(plane.normal), 0.0),
-            TypedShape::TriMesh(mesh) => return Self::Composite(Form::Mesh(mesh), frame),
-            TypedShape::HeightField(it) => return Self::Composite(Form::HeightField(it), frame),
-            TypedShape::Voxels(voxels) => return Self::Composite(Form::Voxels(voxels), frame),
-            TypedShape::Compound(it) => return Self::Composite(Form::Compound(it), frame),
-            // The library makes no other kind.
-            _ => {
-                let bounds = shape.compute_local_aabb();
-                frame.origin = frame.point(bounds.center().as_dvec3());
-                (Core::Box(bounds.half_extents()), 0.0)
+            Geometry::Cylinder { half_height, radius } => {
+                (Core::Cylinder { half_height, radius }, 0.0)
             }
+            Geometry::Hull(ref hull) => (Core::Hull(hull.points()), 0.0),
+            Geometry::Plane(normal) => (Core::Plane(normal), 0.0),
+            _ => return Self::Composite(shape, frame),
         };
         Self::Convex(Convex { core, radius: radius.into(), frame })
     }
@@ -103,15 +87,9 @@ impl<'a> Solid<'a> {
     }
 
     fn extent(&self, frame: &Frame) -> (DVec3, DVec3) {
-        let (form, own) = match self {
+        let (bounds, own) = match self {
             Self::Convex(convex) => return convex.extent(frame),
-            Self::Composite(form, own) => (form, own),
-        };
-        let bounds = match form {
-            Form::Mesh(mesh) => mesh.local_aabb(),
-            Form::HeightField(field) => *field.root_aabb(),
-            Form::Voxels(voxels) => voxels.local_aabb(),
-            Form::Compound(compound) => *compound.local_aabb(),
+            Self::Composite(geometry, own) => (geometry.bounds(), own),
         };
         let centred = Frame { origin: own.point(bounds.center().as_dvec3()), ..*own };
         let core = Core::Box(bounds.half_extents().abs() * 1.000_001);
@@ -142,7 +120,7 @@ impl<'a> Solid<'a> {
         visit: &mut dyn FnMut(&Solid, u32),
     ) {
         match target {
-            Solid::Composite(Form::Compound(compound), frame) => {
+            Solid::Composite(Geometry::Compound(compound), frame) => {
                 Search::new(self, direction, limit, frame).children(
                     compound,
                     frame,
@@ -206,24 +184,30 @@ impl<'a> Solid<'a> {
             target,
             #[inline(always)]
             |own, way, limit, other| own.cast(way, limit, other),
+            ball_cast::cast,
             report,
         );
     }
 
     /// As `cast_parts`, but passes the pieces that it is leaving or only grazes, such as the floor
-    /// that it rests on and the seams in that floor.
+    /// that it rests on and the seams in that floor. If it `escapes`, it also passes those that it
+    /// has sunk into.
     pub fn slide_parts(
         &self,
         direction: Vector,
         limit: f32,
         target: &Solid,
+        escapes: bool,
         report: impl FnMut(Impact) -> f32,
     ) {
         self.cast_with(
             direction,
             limit,
             target,
-            |own, way, limit, other| own.slide(way, limit, other),
+            |own, way, limit, other| {
+                own.slide(way, limit, other).filter(|hit| !escapes || hit.distance > -GRAZE)
+            },
+            |_, _, _, _| None,
             report,
         );
     }
@@ -235,6 +219,7 @@ impl<'a> Solid<'a> {
         limit: f32,
         target: &Solid,
         cast: impl Fn(&Convex, DVec3, f64, &Convex) -> Option<Meeting>,
+        short_cut: impl Fn(&Convex, DVec3, f64, (&Geometry, &Frame)) -> Option<Option<(Meeting, u32)>>,
         mut report: impl FnMut(Impact) -> f32,
     ) {
         // What rounds to the limit is within it, so that ties reach the caller.
@@ -263,6 +248,14 @@ impl<'a> Solid<'a> {
         if let (Solid::Convex(own), Solid::Convex(other)) = (self, target) {
             if let Some(found) = cast(own, way, widened(limit), other) {
                 report(impact(found, NO_INDEX, NO_INDEX));
+            }
+            return;
+        }
+        if let (Solid::Convex(own), Solid::Composite(geometry, frame)) = (self, target)
+            && let Some(first) = short_cut(own, way, widened(limit), (geometry, frame))
+        {
+            if let Some((found, face)) = first {
+                report(impact(found, NO_INDEX, face));
             }
             return;
         }

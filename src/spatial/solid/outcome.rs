@@ -15,7 +15,7 @@ pub struct Impact {
     pub normal: Vector,
     /// The target's sub-shape if it is a compound, else `NO_INDEX`.
     pub part: u32,
-    /// The triangle of a mesh or height field, as parry numbers them, else `NO_INDEX`.
+    /// The host's number for the triangle of a mesh or height field, else `NO_INDEX`.
     pub face: u32,
     pub inside: bool,
     /// How deep a shape starts inside.

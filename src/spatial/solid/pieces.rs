@@ -3,12 +3,13 @@
 use std::cell::Cell;
 
 use glam::{DVec3, IVec3};
-use parry3d::partitioning::Bvh;
-use parry3d::shape::{AxisMask, Compound, Voxels};
+use parry3d::shape::{AxisMask, Voxels};
 
-use super::{Form, Solid};
+use super::Solid;
+use super::rounded::{Rounded, Sifted};
 use crate::math::{Aabb, Vector};
 use crate::spatial::convex::{Convex, Core, Frame, TOUCH};
+use crate::spatial::{Beam, Bounds, Compound, Geometry};
 use crate::types::NO_INDEX;
 
 /// The low faces of a voxel by axis, then the high ones.
@@ -40,7 +41,7 @@ impl<'a> Search<'a> {
 
     /// The least and greatest distance at which anything in the box can be met.
     #[inline]
-    pub fn span(&self, bounds: &Aabb) -> Option<(f64, f64)> {
+    fn span(&self, bounds: &Aabb) -> Option<(f64, f64)> {
         let (low, high) = (bounds.mins.as_dvec3(), bounds.maxs.as_dvec3());
         let offset = (low + high) * 0.5 - self.centre;
         // The bounds were rounded to floats.
@@ -57,20 +58,24 @@ impl<'a> Search<'a> {
         (near <= far).then_some((near, far))
     }
 
-    fn tree(&self, tree: &Bvh, visit: &mut dyn FnMut(u32)) {
-        let visit = std::cell::RefCell::new(visit);
-        tree.find_best::<f32>(
-            f32::MAX,
-            |node, _| self.span(&node.aabb()).map_or(f32::MAX, |(near, _)| near as f32),
-            |leaf, _| {
-                visit.borrow_mut()(leaf);
-                None
-            },
-        );
+    /// Its limit, for a tree.
+    #[inline(always)]
+    fn reach(&self) -> f32 {
+        self.limit.get() as f32 * 1.000_001
+    }
+
+    #[inline(always)]
+    fn beam(&self) -> Option<Beam> {
+        let half = self.half.as_vec3() * 1.000_001 + 1e-7;
+        Some(Beam::new(self.centre.as_vec3(), self.direction?.as_vec3(), half))
+    }
+
+    fn bounds(&self) -> Bounds {
+        Bounds::around(self.centre.as_vec3(), self.half.as_vec3()).padded(1e-7)
     }
 
     /// The two corners of the part of `bounds` that the search can reach.
-    pub fn region(&self, bounds: &Aabb) -> Option<[DVec3; 2]> {
+    fn region(&self, bounds: &Aabb) -> Option<[DVec3; 2]> {
         let (near, far) = self.span(bounds)?;
         let (from, to) = match self.direction {
             Some(direction) => (direction * near, direction * far),
@@ -80,7 +85,7 @@ impl<'a> Search<'a> {
     }
 
     /// Halves a block of cells, nearer half first, while `enter` asks for that.
-    pub fn grid(
+    fn grid(
         &self,
         [low, high]: [IVec3; 2],
         bounds: &impl Fn(IVec3, IVec3) -> Aabb,
@@ -142,11 +147,16 @@ impl<'a> Search<'a> {
         frame: &Frame,
         visit: &mut dyn FnMut(&Solid<'s>, u32),
     ) {
-        self.tree(compound.bvh(), &mut |part| {
-            let (pose, shape) = &compound.shapes()[part as usize];
+        let mut visit = |part: u32| {
+            let (pose, shape) = &compound.parts()[part as usize];
             let frame = frame.then(&Frame::new(pose.translation, pose.rotation));
-            visit(&Solid::framed(&*shape.0, frame), part);
-        });
+            visit(&Solid::framed(shape, frame), part);
+            self.reach()
+        };
+        match self.beam() {
+            Some(beam) => compound.visit(&beam, self.reach(), &mut visit),
+            None => compound.visit(&self.bounds(), self.reach(), &mut visit),
+        }
     }
 }
 
@@ -159,9 +169,9 @@ impl Solid<'_> {
         limit: &Cell<f64>,
         visit: &mut dyn FnMut(&Convex, u32),
     ) {
-        let (form, frame) = match self {
+        let (geometry, frame) = match self {
             Self::Convex(convex) => return visit(convex, NO_INDEX),
-            Self::Composite(form, frame) => (*form, *frame),
+            Self::Composite(geometry, frame) => (*geometry, *frame),
         };
         let search = Search::new(seeker, direction, limit, &frame);
         let mut piece = |core, frame, face| {
@@ -169,20 +179,28 @@ impl Solid<'_> {
                 visit(&Convex { core, radius: 0.0, frame }, face);
             }
         };
-        match form {
-            Form::Mesh(mesh) => search.tree(mesh.bvh(), &mut |face| {
-                piece(Core::Triangle(*mesh.triangle(face).vertices()), frame, face);
-            }),
-            Form::HeightField(field) => search.height_field(field, &mut |corners, face| {
-                piece(Core::Triangle(corners), frame, face);
-            }),
-            Form::Voxels(voxels) => search.voxels(voxels, &mut |centre, half| {
+        let rounded = Rounded::of(seeker, &search, &frame);
+        let mut triangle = |corners: &[Vector; 3], face: u32| {
+            piece(Core::Triangle(*corners), frame, face);
+            search.reach()
+        };
+        let reach = search.reach();
+        let around = || Sifted(search.bounds(), rounded.as_ref());
+        match (geometry, search.beam().map(|beam| Sifted(beam, rounded.as_ref()))) {
+            (Geometry::Mesh(mesh), Some(beam)) => mesh.visit(&beam, reach, &mut triangle),
+            (Geometry::Mesh(mesh), None) => mesh.visit(&around(), reach, &mut triangle),
+            (Geometry::HeightField(it), Some(beam)) => it.visit(&beam, reach, &mut triangle),
+            (Geometry::HeightField(it), None) => it.visit(&around(), reach, &mut triangle),
+            (Geometry::Voxels(voxels), _) => search.voxels(voxels, &mut |centre, half| {
                 let frame = Frame { origin: frame.point(centre), ..frame };
                 piece(Core::Box(half), frame, NO_INDEX);
             }),
-            Form::Compound(compound) => search.children(compound, &frame, &mut |child, _| {
-                child.pieces(seeker, direction, limit, visit);
-            }),
+            (Geometry::Compound(compound), _) => {
+                search.children(compound, &frame, &mut |child, _| {
+                    child.pieces(seeker, direction, limit, visit);
+                });
+            }
+            _ => unreachable!("a convex shape is its own piece"),
         }
     }
 }

@@ -18,6 +18,12 @@ struct Tangle<'a> {
 }
 
 impl Solid<'_> {
+    /// How far along a direction it is first free of all of `targets`.
+    pub fn exit(&self, targets: &[Solid], direction: Vector) -> Option<f32> {
+        let tangle = Tangle { movers: std::slice::from_ref(self), targets };
+        tangle.exit(direction.as_dvec3(), f64::MAX).map(|distance| distance as f32)
+    }
+
     /// A move that frees all of `movers` from all of `targets`, as a direction and a distance. For
     /// two convex shapes it is the shortest; otherwise the shortest along a few likely directions.
     pub fn push_out(movers: &[Solid], targets: &[Solid]) -> Option<(Vector, f32)> {

@@ -2,6 +2,7 @@
 
 mod bases;
 mod calls;
+mod confined;
 mod forces;
 mod walking;
 

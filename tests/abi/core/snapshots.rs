@@ -49,8 +49,8 @@ fn a_restore_brings_back_handles_and_never_issues_an_abandoned_one_again() {
 
 #[test]
 fn a_shape_that_many_bodies_share_is_saved_once() {
-    let vertices: Vec<Vec3> = (0..3000).map(|i| v((i / 2) as f32, 0.0, (i % 2) as f32)).collect();
-    let strip = mesh(&vertices, &(0..2998).map(|i| [i, i + 1, i + 2]).collect::<Vec<_>>());
+    let vertices: Vec<Vec3> = (0..9000).map(|i| v((i / 2) as f32, 0.0, (i % 2) as f32)).collect();
+    let strip = mesh(&vertices, &(0..8998).map(|i| [i, i + 1, i + 2]).collect::<Vec<_>>());
     let size = |count: u32| {
         let sim = Sim::new();
         sim.add_many(fixed(strip), &(0..count).map(|i| at(0.0, i as f32, 0.0)).collect::<Vec<_>>());

@@ -1,11 +1,11 @@
-//! The ABI as data, from `api.json`, and a way to call any function of it.
+//! The ABI as data, from `api.json`, and a way to call any function of it. The benchmark uses this file too.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-
-use crate::support::*;
+use talus::error::{STATUS_OK, Status};
+use talus::types::*;
 
 pub static API: LazyLock<Api> = LazyLock::new(Api::read);
 
@@ -98,7 +98,8 @@ impl Api {
             bytes[..4].copy_from_slice(&size);
         }
         if let Some(init) = self.structure(kind).and_then(|structure| structure.init.as_ref()) {
-            ok!(call(init, &[address(&mut bytes), size]));
+            // SAFETY: the buffer is as large as the struct.
+            assert_eq!(unsafe { call(init, &[address(&mut bytes), size]) }, STATUS_OK);
         }
         bytes
     }
@@ -122,7 +123,7 @@ pub unsafe fn call(name: &str, arguments: &[Vec<u8>]) -> Status {
     unsafe { entry(name).expect(name)(&mut arguments.iter()) }
 }
 
-type Arguments<'a> = std::slice::Iter<'a, Vec<u8>>;
+pub type Arguments<'a> = std::slice::Iter<'a, Vec<u8>>;
 
 unsafe fn next<T>(arguments: &mut Arguments) -> T {
     let bytes = arguments.next().unwrap();
@@ -132,7 +133,7 @@ unsafe fn next<T>(arguments: &mut Arguments) -> T {
 
 macro_rules! functions {
     ($($name:ident($($kind:ty),*))*) => {
-        fn entry(name: &str) -> Option<unsafe fn(&mut Arguments) -> Status> {
+        pub fn entry(name: &str) -> Option<unsafe fn(&mut Arguments) -> Status> {
             unsafe extern "C" {
                 $(fn $name($(_: $kind),*) -> Status;)*
             }

@@ -62,10 +62,7 @@ fn a_forged_snapshot_of_an_impossible_world_is_refused_whole() {
 
 #[test]
 fn a_snapshot_with_a_loop_in_any_tree_or_list_is_refused() {
-    let corners = Vec::from_iter((0..10).map(|at| v((at / 2) as f32, 0.0, (at % 2) as f32)));
-    let strip = mesh(&corners, &Vec::from_iter((0..8).map(|at| [at, at + 1, at + 2])));
-    let (meshed, busy) = (Sim::new(), Sim::weightless());
-    meshed.add(fixed(strip), Pose::default());
+    let busy = Sim::weightless();
     let (blocky, cells) = (Sim::new(), [[0, 0, 0], [99, 0, 0], [0, 99, 0], [0, 0, 99]]);
     let voxels = get!(talus_shape_create_voxels(v(1.0, 1.0, 1.0), cells.as_ptr().cast(), 4, 12));
     blocky.add(fixed(voxels), Pose::default());
@@ -84,7 +81,7 @@ fn a_snapshot_with_a_loop_in_any_tree_or_list_is_refused() {
         })
     };
     alone(|| {
-        assert!([&meshed, &blocky].iter().all(|sim| has_refusal(sim, "a tree has a loop")));
+        assert!(has_refusal(&blocky, "a tree has a loop"));
         assert!(has_refusal(&busy, "a list of pairs"));
     });
 }

@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 use parry3d::shape::{HeightField, SharedShape};
 use parry3d::utils::Array2;
 use talus::math::Isometry;
-use talus::spatial::Solid;
+use talus::shape::SHAPES;
+use talus::spatial::{Geometry, Solid};
 
 use super::helpers::*;
 use crate::support::*;
@@ -21,6 +22,7 @@ struct Thing {
     def: BodyDef,
     collision: Collision,
     shape: SharedShape,
+    geometry: Geometry,
 }
 
 fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
@@ -36,6 +38,10 @@ fn random_pose(random: &mut Random) -> Pose {
 
 fn isometry(pose: Pose) -> Isometry {
     Isometry::from_parts(point(pose.position), pose.rotation.into())
+}
+
+fn geometry_of(shape: ShapeId) -> Geometry {
+    SHAPES.get(shape).unwrap().geometry.clone()
 }
 
 /// The same shape, in the library and outside it.
@@ -94,7 +100,7 @@ fn change(sim: &Sim, things: &mut Vec<Thing>, random: &mut Random) {
             BodyDef { mask_filter: random.below(4), owner: random.below(4).into(), ..motion(id) };
         let (body, collision) = (sim.add(def, random_pose(random)), random_collision(random));
         ok!(talus_body_set_collision(sim.id, body, &collision));
-        return things.push(Thing { body, def, collision, shape });
+        return things.push(Thing { body, def, collision, shape, geometry: geometry_of(id) });
     };
     match random.below(7) {
         0 => ok!(talus_body_destroy(sim.id, things.swap_remove(at).body)),
@@ -186,7 +192,8 @@ fn random_queries_give_the_same_hits_as_testing_every_shape_in_turn() {
                 owner: random.below(8).into(),
                 ..Ignore::default()
             };
-            let ((shape, geometry), pose) = (random_shape(random, 8), random_pose(random));
+            let (shape, pose) = (random_shape(random, 8).0, random_pose(random));
+            let geometry = geometry_of(shape);
             let (start, distance) = (isometry(pose), if kind == 3 { 2.0 } else { 14.0 });
             let direction = (random.direction() * 3.0 - start.translation).normalize();
             let probe = Probe {
@@ -214,10 +221,10 @@ fn random_queries_give_the_same_hits_as_testing_every_shape_in_turn() {
             let mover = if kind == 0 {
                 Solid::point(start.translation)
             } else {
-                Solid::new(&*geometry.0, &start)
+                Solid::new(&geometry, &start)
             };
             let meet = |thing: &Thing, pose: &Isometry| {
-                let target = Solid::new(&*thing.shape.0, pose);
+                let target = Solid::new(&thing.geometry, pose);
                 match kind {
                     0 | 1 => mover
                         .cast(direction, distance, &target)
@@ -384,7 +391,7 @@ fn begins_less_ends_are_always_the_pairs_that_overlap() {
                     .min(response(&b.collision, a.collision.channel));
                 a.body != b.body
                     && result == RESPONSE_OVERLAP
-                    && Solid::new(&*a.shape.0, at_a).overlaps(&Solid::new(&*b.shape.0, at_b))
+                    && Solid::new(&a.geometry, at_a).overlaps(&Solid::new(&b.geometry, at_b))
             });
             let others: BTreeSet<_> = overlapped.map(|(b, _)| b.body).collect();
             assert_eq!(BTreeSet::from_iter(sim.overlapping(a.body)), others);

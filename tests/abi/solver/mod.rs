@@ -20,7 +20,7 @@ use crate::support::*;
 const RATES: [f32; 3] = [30.0, 60.0, 144.0];
 
 /// The same cases in every run.
-fn cases(cases: u32) -> Config {
+pub fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 

@@ -1,10 +1,10 @@
 //! A level floor in pieces is as smooth as one box.
 
 use proptest::prelude::*;
-use talus::types::destruction::DestructibleDef;
+use talus::types::destruction::{Damage, DestructibleDef};
 
 use super::*;
-use crate::destruction::kit::{Thing, anchored, shattered};
+use crate::destruction::kit::{Thing, anchored, blast, shattered};
 
 const SIDE: u32 = 24;
 
@@ -83,7 +83,7 @@ proptest! {
         kind in 0usize..6,
         half in 0.1f32..0.6,
         speed in 1f32..9.0,
-        bearing in 0f32..6.28,
+        bearing in 0f32..std::f32::consts::TAU,
         yaw in 0f32..1.5,
     ) {
         let [cube, prism, drum] = flat_shapes(half);
@@ -126,5 +126,40 @@ fn a_real_step_or_a_wall_still_stops_a_thin_shard() {
             sim.throw(dynamic(cuboid(0.1, 0.003, 0.1)), at(0.0, 0.003, 0.0), Vector::X * 4.0);
         sim.run(1.0);
         assert_near!(sim.position(shard), vec3(0.9, 0.003, 0.0), 0.01);
+    }
+}
+
+#[test]
+fn a_level_plank_on_a_gentle_ridge_or_peak_does_not_slide_off_ice() {
+    let ice = surface(0.0, 0.0);
+    for (fall_x, fall_z) in [(0.02, 0.0), (0.1, 0.0), (0.03, 0.05), (0.5, 0.0)] {
+        let sim = Sim::new();
+        let corner = |at: u32| vec3((at % 3) as f32 - 1.0, 0.0, (at / 3) as f32 - 1.0) * 5.0;
+        let lowered = |at: Vector| at.with_y(-fall_x * at.x.abs() - fall_z * at.z.abs()).into();
+        let halves = [0, 1, 3, 4].map(|at| [[at, at + 3, at + 1], [at + 1, at + 3, at + 4]]);
+        let roof = mesh(&Vec::from_iter((0..9).map(corner).map(lowered)), halves.as_flattened());
+        sim.add(made_of(ice, fixed(roof)), Pose::default());
+        let def = BodyDef {
+            locked_axes: LOCK_TURN_X | LOCK_TURN_Y | LOCK_TURN_Z,
+            ..made_of(ice, dynamic(cuboid(1.0, 0.1, 0.4)))
+        };
+        let plank = sim.add(def, at(0.3, 0.1, 0.1));
+        sim.run(2.0);
+        assert_near!(sim.position(plank), vec3(0.3, 0.1, 0.1), 0.002);
+    }
+}
+
+#[test]
+fn no_shard_of_a_thin_pane_falls_through_a_mesh() {
+    let (pane, mut random) = (shattered(vec3(1.0, 0.75, 0.003), 60, 0, 1), Random::new(1));
+    for _ in 0..60 {
+        let sim = Sim::new();
+        lay_floor(&sim, 3);
+        let pose = at(random.unit(), 3.0, random.unit());
+        let pane = Thing::with(&sim, DestructibleDef { asset: pane, pose, ..Default::default() });
+        pane.damage(Damage { push: 2.0, ..blast(at(0.0, 3.0, -0.5).position, 9.0) });
+        run_at(&sim, 60.0, 2.0, |_| ());
+        assert_eq!(pane.pieces().len(), 60);
+        assert!(pane.pieces().iter().all(|piece| sim.state(piece.body).center_of_mass.y > -0.01));
     }
 }

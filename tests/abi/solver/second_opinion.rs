@@ -53,15 +53,18 @@ impl Both {
         pair
     }
 
-    /// The farthest that any body is from its twin at any time.
+    /// The farthest that any body is from its twin at any time, less a fiftieth of the way that the
+    /// twin has come. The two solvers lose energy at different rates, and that adds up.
     fn disagreement(&mut self, seconds: f32) -> f32 {
         let (Self { sim, theirs, bodies }, mut most) = (self, 0f32);
+        let mut paths = vec![0.0; bodies.len()];
         run_at(sim, 60.0, seconds, |_| {
             theirs.step();
-            let apart = bodies
-                .iter()
-                .map(|&(own, twin)| sim.position(own).distance(theirs.bodies[twin].translation()));
-            most = apart.fold(most, f32::max);
+            for (&(own, twin), path) in bodies.iter().zip(&mut paths) {
+                let twin = &theirs.bodies[twin];
+                *path += twin.linvel().length() / 60.0;
+                most = most.max(sim.position(own).distance(twin.translation()) - *path / 50.0);
+            }
         });
         most
     }

@@ -64,6 +64,9 @@ namespace Talus.Unity
 
         public bool IsGrounded => Native.GetState().Grounded;
 
+        /// <summary>Whether a kinematic body presses it against something, with no way out.</summary>
+        public bool IsCrushed => Native.GetState().Crushed;
+
         /// <summary>m/s that its last move really made, without that of its floor.</summary>
         public Vector3 Velocity => Native.GetState().Velocity;
 

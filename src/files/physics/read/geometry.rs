@@ -13,7 +13,8 @@ use crate::id::Shared;
 use crate::material::Material;
 use crate::math::Vector;
 use crate::scene::ColliderSpec;
-use crate::shape::{FaceMaterials, HeightGrid, Mesh, Shape, stretched};
+use crate::shape::{FaceMaterials, Mesh, Shape, stretched};
+use crate::spatial::{self, HeightGrid, TriangleMesh};
 use crate::types::*;
 
 /// The vertices and triangles that one file may ask for, counting each scale of a mesh.
@@ -141,7 +142,7 @@ impl<'a> Geometries<'a> {
         let heights = self.document.floats::<1>(json.heights)?.into_flattened();
         spend(&mut self.elements, heights.len())?;
         let holes = json.holes.map(|holes| self.document.integers::<1>(holes)).transpose()?;
-        Shape::height_field(&HeightGrid {
+        Shape::height_field(HeightGrid {
             columns: json.columns as usize,
             rows: json.rows as usize,
             heights,
@@ -160,14 +161,16 @@ impl<'a> Geometries<'a> {
 
     fn with_faces(&self, mut shape: Shape, json: &ShapeRecord) -> Result<Shape> {
         let numbers = |accessor| self.document.integers::<1>(accessor).map(Vec::into_flattened);
-        if let Some((faces, mesh)) = json.faces.zip(shape.geometry.as_trimesh()) {
-            let faces = numbers(faces)?;
-            if faces.len() != mesh.num_triangles() || !faces.is_sorted() {
+        if let (Some(accessor), spatial::Geometry::Mesh(mesh)) = (json.faces, &shape.geometry) {
+            let (numbers, (vertices, mut faces)) = (numbers(accessor)?, mesh.indexed());
+            if numbers.len() != faces.len() || !numbers.is_sorted_by(|a, b| a < b) {
                 return Err(Error::bad_data(format!(
                     "{SHAPE}: faces must number each triangle in order"
                 )));
             }
-            shape.faces = faces;
+            faces.iter_mut().zip(numbers).for_each(|(face, number)| face.number = number);
+            let numbered = TriangleMesh::new(vertices, faces);
+            shape = Shape::new(spatial::Geometry::Mesh(numbered.into()));
         }
         let Some(choices) = json.face_materials else { return Ok(shape) };
         let palette =
@@ -226,6 +229,6 @@ fn usable(shape: &Shape, scale: Vector) -> Vector {
         _ => return scale,
     };
     let is_flat = scale.abs().cmple(Vector::splat(10.0 * LEAST_SCALE as f32));
-    let least = FLATTENED / shape.geometry.compute_local_aabb().half_extents();
+    let least = FLATTENED / shape.geometry.bounds().half_extents();
     Vector::select(is_flat & scale.abs().cmplt(least), least.copysign(scale), scale)
 }

@@ -17,6 +17,7 @@ use crate::files::settings::record::{CollisionRecord, SettingsRecord};
 use crate::files::words::ROLES;
 use crate::math::{Rotation, Vector, WorldVector};
 use crate::scene::{ColliderSpec, MassSpec, RigidCollision};
+use crate::spatial;
 use crate::types::*;
 
 struct Writer<'a> {
@@ -180,8 +181,8 @@ impl Writer<'_> {
     fn collider(&mut self, body: &BodyPlan, spec: &ColliderSpec) -> usize {
         let written = self.shelf.shape(&spec.shape, &mut self.file);
         let (mut rotation, mut scale) = (spec.offset.rotation, spec.scale);
-        if let Some(plane) = spec.shape.geometry.as_halfspace() {
-            rotation *= Rotation::from_rotation_arc(Vector::Y, (plane.normal / scale).normalize());
+        if let spatial::Geometry::Plane(normal) = spec.shape.geometry {
+            rotation *= Rotation::from_rotation_arc(Vector::Y, (normal / scale).normalize());
             scale = Vector::ONE;
         }
         let mut node = node(spec.offset.translation.as_dvec3(), rotation, scale);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use parry3d::shape::TypedShape;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -12,7 +11,8 @@ use crate::files::fields;
 use crate::files::gltf::{Builder, Primitive, Use};
 use crate::files::words::COMBINES;
 use crate::material::Material;
-use crate::shape::{self, HeightGrid, Shape};
+use crate::shape::{self, Shape};
+use crate::spatial::{Geometry as Form, HeightGrid};
 use crate::types::{COMBINE_AVERAGE, Combine, MaterialDef, SHAPE_PLANE};
 
 /// A list in which equal values share a place.
@@ -72,18 +72,21 @@ impl Shelf {
     /// Other programs get its triangles, and we get what it really is.
     fn geometry_node(&mut self, shape: &Shape, file: &mut Builder) -> Written {
         let mut ours = ShapeRecord::default();
-        match shape.geometry.as_typed_shape() {
-            TypedShape::HeightField(field) => {
-                ours.height_field = Some(heights(&HeightGrid::of(field), file))
-            }
-            TypedShape::Voxels(voxels) => {
+        match &shape.geometry {
+            Form::HeightField(field) => ours.height_field = Some(heights(&field.grid, file)),
+            Form::Voxels(voxels) => {
                 let filled = voxels.voxels().filter(|voxel| !voxel.state.is_empty());
                 let cells: Vec<[f32; 3]> =
                     filled.map(|voxel| voxel.grid_coords.as_vec3().into()).collect();
                 let (size, cells) = (voxels.voxel_size().into(), file.floats(&cells, Use::Data));
                 ours.voxels = Some(VoxelRecord { size, cells });
             }
-            _ => ours.faces = (!shape.faces.is_empty()).then(|| scalars(&shape.faces, file)),
+            Form::Mesh(mesh) => {
+                let numbers = mesh.numbers();
+                let has_gaps = numbers.iter().zip(0..).any(|(&number, at)| number != at);
+                ours.faces = has_gaps.then(|| scalars(&numbers, file));
+            }
+            _ => {}
         }
         if let Some(materials) = &shape.face_materials {
             ours.palette =
@@ -95,7 +98,7 @@ impl Shelf {
         if compact(&ours) != json!({}) {
             node["extensions"][SHAPE] = versioned(&ours);
         }
-        let convex_hull = shape.geometry.as_convex_polyhedron().map(|_| true);
+        let convex_hull = matches!(shape.geometry, Form::Hull(_)).then_some(true);
         let node = Some(file.push("nodes", node));
         Written { geometry: Geometry { node, convex_hull, ..Geometry::default() }, mesh }
     }
@@ -103,16 +106,12 @@ impl Shelf {
 
 fn implicit_json(shape: &Shape) -> Option<Value> {
     let round = |half_height: f32, radius: f32| json!({ "height": 2.0 * half_height, "radiusBottom": radius, "radiusTop": radius });
-    let (kind, dimensions) = match shape.geometry.as_typed_shape() {
-        TypedShape::Cuboid(cuboid) => {
-            ("box", json!({ "size": (cuboid.half_extents * 2.0).to_array() }))
-        }
-        TypedShape::Ball(ball) => ("sphere", json!({ "radius": ball.radius })),
-        TypedShape::Capsule(capsule) => ("capsule", round(capsule.half_height(), capsule.radius)),
-        TypedShape::Cylinder(cylinder) => {
-            ("cylinder", round(cylinder.half_height, cylinder.radius))
-        }
-        TypedShape::HalfSpace(_) => ("plane", json!({})),
+    let (kind, dimensions) = match shape.geometry {
+        Form::Box(half) => ("box", json!({ "size": (half * 2.0).to_array() })),
+        Form::Sphere(radius) => ("sphere", json!({ "radius": radius })),
+        Form::Capsule { half_height, radius } => ("capsule", round(half_height, radius)),
+        Form::Cylinder { half_height, radius } => ("cylinder", round(half_height, radius)),
+        Form::Plane(_) => ("plane", json!({})),
         _ => return None,
     };
     Some(json!({ "type": kind, kind: dimensions }))

@@ -90,6 +90,10 @@ public:
 	UFUNCTION(BlueprintPure, Category = "Talus")
 	bool IsMovingOnGround() const { return State.grounded != 0; }
 
+	/** Whether a kinematic body presses it against something, with no way out. */
+	UFUNCTION(BlueprintPure, Category = "Talus")
+	bool IsCrushed() const { return State.crushed != 0; }
+
 	/** What its last move really made, without the velocity of its floor. */
 	UFUNCTION(BlueprintPure, Category = "Talus")
 	FVector GetMovementVelocity() const { return Talus::from_vector<FVector>(State.velocity); }

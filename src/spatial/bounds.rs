@@ -1,6 +1,7 @@
 //! An axis-aligned box in SIMD registers.
 
-use wide::f32x4;
+use bytemuck::{Pod, Zeroable};
+use wide::{f32x4, i32x4};
 
 use crate::math::{Aabb, Vector};
 
@@ -9,6 +10,36 @@ use crate::math::{Aabb, Vector};
 pub struct Bounds {
     pub min: f32x4,
     pub max: f32x4,
+}
+
+/// Four boxes side by side: the low x, y and z of each, then the high ones.
+pub type Sides = [f32x4; 6];
+
+/// A side of a packed box is a whole number of steps from a corner, up to this many.
+pub const STEPS: i32 = 1023;
+
+/// Four boxes in half the room.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PackedSides {
+    /// The lowest x, y and z of all, and then the length of a step.
+    pub grid: f32x4,
+    /// Each one's low corner and high one, in ten bits to an axis.
+    pub corners: [i32x4; 2],
+}
+
+impl PackedSides {
+    #[inline(always)]
+    pub fn steps(corners: i32x4, axis: usize) -> f32x4 {
+        ((corners >> (10 * axis as i32)) & i32x4::splat(STEPS)).round_float()
+    }
+
+    #[inline(always)]
+    pub fn unpacked(&self) -> Sides {
+        let (origin, step) = (by_axis(self.grid), f32x4::splat(self.grid.as_array()[3]));
+        let side = |end: usize, axis| origin[axis] + Self::steps(self.corners[end], axis) * step;
+        [side(0, 0), side(0, 1), side(0, 2), side(1, 0), side(1, 1), side(1, 2)]
+    }
 }
 
 #[inline(always)]
@@ -35,6 +66,41 @@ impl Bounds {
     #[inline(always)]
     pub fn around(centre: Vector, half: Vector) -> Self {
         Self { min: lanes(centre) - lanes(half), max: lanes(centre) + lanes(half) }
+    }
+
+    #[inline(always)]
+    pub fn of_triangle(&[a, b, c]: &[Vector; 3]) -> Self {
+        let (a, b, c) = (lanes(a), lanes(b), lanes(c));
+        Self { min: a.fast_min(b).fast_min(c), max: a.fast_max(b).fast_max(c) }
+    }
+
+    /// Around all four.
+    #[inline(always)]
+    pub fn of_sides(sides: &Sides) -> Self {
+        let [x, y, z, high_x, high_y, high_z] = *sides;
+        let [a, b, c, d] = f32x4::transpose([x, y, z, f32x4::ZERO]);
+        let [e, f, g, h] = f32x4::transpose([high_x, high_y, high_z, f32x4::ZERO]);
+        Self {
+            min: a.fast_min(b).fast_min(c.fast_min(d)),
+            max: e.fast_max(f).fast_max(g.fast_max(h)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn side_by_side([a, b, c, d]: [Self; 4]) -> Sides {
+        let [x, y, z, _] = f32x4::transpose([a.min, b.min, c.min, d.min]);
+        let [high_x, high_y, high_z, _] = f32x4::transpose([a.max, b.max, c.max, d.max]);
+        [x, y, z, high_x, high_y, high_z]
+    }
+
+    #[inline(always)]
+    pub fn with_centre_of(&self, other: &Self) -> Self {
+        self.union(&Self { min: other.centre(), max: other.centre() })
+    }
+
+    #[inline(always)]
+    pub fn shifted(&self, offset: Vector) -> Self {
+        Self { min: self.min + lanes(offset), max: self.max + lanes(offset) }
     }
 
     #[inline(always)]

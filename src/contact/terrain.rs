@@ -1,0 +1,394 @@
+//! A box or hull on gently curved triangles, which is how most rubble lies on a level.
+//!
+//! There it can touch in only three ways: a corner on a triangle, an edge across a ridge, and a face on
+//! a peak. Looking for just those is several times as quick as finding each triangle's own axis.
+//! Anything else that is near, such as a sharp edge or a rim, leaves the pair to the general way.
+
+use smallvec::SmallVec;
+use wide::{f32x4, i32x4};
+
+use super::MARGIN;
+use super::corners::Corners;
+use super::manifold::Approach;
+use super::parts::Placed;
+use super::patch::Point;
+use super::piece::{Form, Piece};
+use super::sat::{SHALLOW, is_polytope};
+use crate::math::{Matrix, Vector, set_bits};
+use crate::spatial::{Bounds, Geometry};
+
+/// The cosine, and the tangent, of the greatest angle between neighbouring triangles.
+const GENTLE: f32 = 0.97;
+const GENTLE_SLOPE: f32 = 0.251;
+/// Neighbours that part by less than this slope are one plane.
+const FLAT: f32 = 1e-4;
+/// What is within this slope of touching may touch once the shapes have settled.
+const SETTLING: f32 = 0.04;
+/// A deeper overlap, in metres, may have a shorter way out.
+const DEEP: f32 = 2.0 * SHALLOW;
+/// The ground may curve away from what travels farther along it than this many metres, or than half
+/// its own radius.
+const SHORT_TRAVEL: f32 = 0.1;
+/// A triangle within this cosine of the last step's support is taken to face the same way.
+const VOUCHED: f32 = 0.9;
+/// Neighbours are found by looking through all the triangles.
+const MOST_TRIANGLES: usize = 256;
+
+pub struct Touch {
+    pub normal: Vector,
+    pub point: Point,
+    pub triangle: u32,
+    /// Whether the normal is the triangle's own.
+    pub is_on_face: bool,
+}
+
+pub type Touches = SmallVec<[Touch; 16]>;
+
+/// In the ground's axes, around the middle of the polyhedron, as is all that follows.
+struct Triangle {
+    corners: [Vector; 3],
+    number: u32,
+    /// For the edge from each corner to the next, a hash that does not depend on its direction.
+    edges: i32x4,
+    /// Toward the polyhedron. Zero if the triangle is out of reach.
+    normal: Vector,
+    /// A bit for each edge that is in reach.
+    near_edges: u32,
+}
+
+/// An edge between two triangles, from which the second falls away.
+struct Ridge {
+    ends: [Vector; 2],
+    normal: Vector,
+    /// Across the edge, in the plane of the first triangle.
+    outward: Vector,
+    /// How steeply the second falls.
+    fall: f32,
+    triangles: [u32; 2],
+}
+
+struct Survey<'a> {
+    piece: &'a Piece<'a>,
+    corners: Corners,
+    /// A bit for each corner.
+    all: u64,
+    /// Takes the piece's frame into this one.
+    turn: Matrix,
+    shift: Vector,
+    radius: f32,
+    approach: Approach,
+    support: Vector,
+    clearance: f32,
+    touches: &'a mut Touches,
+}
+
+/// Returns the clearance, or `None` if the pair is not of this kind. `support` is the direction in
+/// which the ground last pushed, or zero.
+pub fn collide(
+    ground: &Placed,
+    piece: &Piece,
+    approach: &Approach,
+    support: Vector,
+    touches: &mut Touches,
+) -> Option<f32> {
+    let has_triangles = matches!(ground.geometry, Geometry::Mesh(_) | Geometry::HeightField(_));
+    if !(has_triangles && piece.form.is_polyhedron() && is_polytope(piece)) {
+        return None;
+    }
+    let (middle, radius) = piece.ball();
+    let travel = ground.axes.mul_transpose_vec3(approach.travel);
+    let reach = approach.reach();
+    let turn = ground.axes.transpose() * piece.axes;
+    let shift = ground.axes.mul_transpose_vec3(piece.origin - middle);
+    let mut survey = Survey {
+        piece,
+        corners: Corners::of(&piece.form, &turn, shift),
+        all: u64::MAX >> (64 - piece.form.corner_count()),
+        turn,
+        shift,
+        radius,
+        approach: Approach { travel, ..*approach },
+        support: ground.axes.mul_transpose_vec3(support),
+        clearance: reach,
+        touches,
+    };
+    if let Form::Hull(hull) = piece.form {
+        hull.prefetch_faces();
+    }
+    let region = survey.corners.bounds();
+    let region = region.union(&region.shifted(travel)).padded(reach);
+    let mut triangles = SmallVec::<[Triangle; 24]>::new();
+    gather(ground, middle, &region, &mut triangles)?;
+    triangles.iter_mut().try_for_each(|triangle| survey.corners_on(triangle))?;
+    survey.edges_on(&mut triangles, &region)?;
+    let clearance = survey.clearance;
+    for Touch { normal, point, .. } in touches.iter_mut() {
+        (*normal, point.arm) = (ground.axes * *normal, middle + ground.axes * point.arm);
+    }
+    (clearance > -DEEP || !touches.is_empty()).then_some(clearance)
+}
+
+#[inline]
+fn gather(
+    ground: &Placed,
+    middle: Vector,
+    region: &Bounds,
+    triangles: &mut SmallVec<[Triangle; 24]>,
+) -> Option<()> {
+    let exact = ground.axes.as_dmat3().transpose() * (middle.as_dvec3() - ground.origin);
+    let origin = exact.as_vec3();
+    let rest = (exact - origin.as_dvec3()).as_vec3();
+    let mut add = |&[a, b, c]: &[Vector; 3], number: u32| {
+        let [a, b, c] = [a - origin - rest, b - origin - rest, c - origin - rest];
+        let hash = |at: Vector| (at.x + 0.37 * at.z + 0.71 * at.y).to_bits().cast_signed();
+        let edges = i32x4::from([hash(a) ^ hash(b), hash(b) ^ hash(c), hash(c) ^ hash(a), -1]);
+        let (corners, normal) = ([a, b, c], Vector::ZERO);
+        triangles.push(Triangle { corners, number, edges, normal, near_edges: 0 });
+        if triangles.len() > MOST_TRIANGLES { -1.0 } else { 0.0 }
+    };
+    let region = region.shifted(origin).padded(0.0);
+    match ground.geometry {
+        Geometry::Mesh(mesh) => mesh.visit(&region, 0.0, &mut add),
+        Geometry::HeightField(field) => field.visit(&region, 0.0, &mut add),
+        _ => {}
+    }
+    (triangles.len() <= MOST_TRIANGLES).then_some(())
+}
+
+/// The triangle's normal, and the outward normal of each edge, side by side.
+struct Planes {
+    normals: [f32x4; 3],
+    /// How far the polyhedron's middle is above each.
+    middle: f32x4,
+}
+
+impl Planes {
+    /// The last lane is the triangle's own, and faces the polyhedron. One whose middle is almost in
+    /// the plane may have sunk through it, and so keeps to the side of its support.
+    #[inline(always)]
+    fn of(&[a, b, c]: &[Vector; 3], support: Vector) -> Self {
+        let front = (b - a).cross(c - a);
+        let (size, height, facing) = (front.length_squared(), -front.dot(a), front.dot(support));
+        let has_sunk = (height * height < MARGIN * MARGIN * size)
+            & (facing * facing > VOUCHED * VOUCHED * size);
+        let front_to_middle = front * 1f32.copysign(if has_sunk { facing } else { height });
+        let lanes = |[a, b, c, d]: [Vector; 4]| {
+            [[a.x, b.x, c.x, d.x], [a.y, b.y, c.y, d.y], [a.z, b.z, c.z, d.z]].map(f32x4::from)
+        };
+        let ([x, y, z], [to_x, to_y, to_z]) = (lanes([a, b, c, a]), lanes([b, c, a, a]));
+        let ([u, v, w], [own_x, own_y, own_z]) = (
+            [to_x - x, to_y - y, to_z - z],
+            lanes([Vector::ZERO, Vector::ZERO, Vector::ZERO, front_to_middle]),
+        );
+        let [u, v, w] = [
+            v * front.z - w * front.y + own_x,
+            w * front.x - u * front.z + own_y,
+            u * front.y - v * front.x + own_z,
+        ];
+        let scale = f32x4::ONE / (u * u + v * v + w * w + 1e-37).sqrt();
+        let normals = [u * scale, v * scale, w * scale];
+        Self { normals, middle: -(normals[0] * x + normals[1] * y + normals[2] * z) }
+    }
+
+    #[inline(always)]
+    fn normal(&self, lane: usize) -> Vector {
+        let [x, y, z] = &self.normals;
+        Vector::new(x.as_array()[lane], y.as_array()[lane], z.as_array()[lane])
+    }
+
+    #[inline(always)]
+    fn along(&self, vector: Vector) -> f32x4 {
+        self.normals[0] * vector.x + self.normals[1] * vector.y + self.normals[2] * vector.z
+    }
+}
+
+impl Survey<'_> {
+    #[inline(always)]
+    fn add(&mut self, normal: Vector, point: Point, triangle: u32, is_on_face: bool) -> Option<()> {
+        self.touches.push(Touch { normal, point, triangle, is_on_face });
+        (point.gap > -DEEP || normal.dot(self.support) > VOUCHED).then_some(())
+    }
+
+    /// Finds what of a triangle is in reach, and the corners that are over it or will land on it.
+    #[inline(always)]
+    fn corners_on(&mut self, triangle: &mut Triangle) -> Option<()> {
+        let planes = Planes::of(&triangle.corners, self.support);
+        let (normal, height) = (planes.normal(3), planes.middle.as_array()[3]);
+        // Each edge is measured along the line from it to the middle.
+        let (beside, travel) = (planes.middle, planes.along(self.approach.travel));
+        let closing = -travel.as_array()[3];
+        let distances = (beside * beside + height * height + 1e-30).sqrt();
+        let nearing = (f32x4::splat(closing * height) - travel * beside) / distances;
+        let margins = nearing.fast_max(f32x4::ZERO) + (MARGIN + self.approach.turning);
+        let outside = beside.simd_gt(0.0).to_bitmask() & 7;
+        let far = distances.simd_gt(margins + (self.radius + MARGIN)).to_bitmask();
+        if far & outside != 0 {
+            return Some(());
+        }
+        let (gap, margin) = (self.corners.lowest(normal) + height, self.approach.margin(normal));
+        let mut is_clear = gap > margin;
+        let mut most = gap;
+        let mut near_edges = !far & 7;
+        for edge in set_bits(u64::from(near_edges) * u64::from(!is_clear)) {
+            let (beside, distance) = (beside.as_array()[edge], distances.as_array()[edge]);
+            let toward = planes.normal(edge) * beside + normal * height;
+            let gap = self.corners.lowest(toward) / distance + distance;
+            let clears = gap > margins.as_array()[edge];
+            near_edges &= !(u32::from(clears) << edge);
+            is_clear |= clears & (beside > 0.0);
+            most = if (beside > 0.0) & (gap > most) { gap } else { most };
+        }
+        self.clearance = if most < self.clearance { most } else { self.clearance };
+        if is_clear {
+            return Some(());
+        }
+        let sideways = self.approach.travel.length_squared() - closing * closing;
+        let most_travel = (0.5 * self.radius).max(SHORT_TRAVEL);
+        let is_unsure = height < MARGIN && normal.dot(self.support) <= VOUCHED;
+        if is_unsure || sideways > most_travel * most_travel {
+            return None;
+        }
+        (triangle.normal, triangle.near_edges) = (normal, near_edges);
+        for corner in set_bits(self.corners.below(normal, margin - height) & self.all) {
+            let arm = self.corners.get(corner);
+            let now = planes.along(arm) + planes.middle;
+            let gap = now.as_array()[3];
+            let landing =
+                now + travel * if gap < closing { gap.max(0.0) / closing.max(1e-9) } else { 0.0 };
+            // Above a ridge there is a wedge that is over neither triangle.
+            let slack = f32x4::splat(1e-3 + gap.abs() * (GENTLE_SLOPE / 2.0));
+            let is_over = |heights: f32x4| heights.simd_gt(slack).to_bitmask() & 7 == 0;
+            if is_over(now) | is_over(landing) {
+                self.add(normal, Point { arm, gap }, triangle.number, true)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Looks at each edge in reach, and gives up unless it joins two triangles gently.
+    #[inline(always)]
+    fn edges_on(&mut self, triangles: &mut [Triangle], region: &Bounds) -> Option<()> {
+        let mut peaks = SmallVec::<[Vector; 16]>::new();
+        for own in 0..triangles.len() {
+            for edge in set_bits(triangles[own].near_edges.into()) {
+                let found = neighbour(triangles, own, edge);
+                if let Some((other, its_edge, _)) = found {
+                    triangles[other].near_edges &= !(1 << its_edge);
+                }
+                let triangle = &triangles[own];
+                let ends @ [start, end] =
+                    [triangle.corners[edge], triangle.corners[(edge + 1) % 3]];
+                let Some((other, _, apex)) = found else {
+                    if Bounds::of_triangle(&[start, end, end]).touches(region) {
+                        return None;
+                    }
+                    continue;
+                };
+                let (normal, beyond) = (triangle.normal, triangles[other].normal);
+                if beyond == Vector::ZERO {
+                    continue;
+                }
+                let across = (end - start).cross(normal);
+                let inward = across.dot(triangle.corners[(edge + 2) % 3] - start);
+                if normal.dot(beyond) < GENTLE || across.dot(apex - start) * inward >= 0.0 {
+                    return None;
+                }
+                let outward = across * across.length_recip().copysign(-inward);
+                let fall = beyond.dot(outward) / beyond.dot(normal);
+                if fall > FLAT {
+                    let numbers = [triangle.number, triangles[other].number];
+                    self.edges_across(&Ridge { ends, normal, outward, fall, triangles: numbers })?;
+                    for peak in ends {
+                        let reach = self.radius + self.approach.margin(normal);
+                        if peak.length_squared() < reach * reach && !peaks.contains(&peak) {
+                            peaks.push(peak);
+                            self.face_over(peak, triangle, triangles)?;
+                        }
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// How far the slope of an edge or face may change in the step.
+    #[inline(always)]
+    fn tilting(&self) -> f32 {
+        SETTLING + self.approach.turning / self.radius
+    }
+
+    #[inline(always)]
+    fn edges_across(&mut self, ridge: &Ridge) -> Option<()> {
+        let &Ridge { ends: [start, end], normal, outward, fall, triangles } = ridge;
+        let (margin, tilting) = (self.approach.margin(normal), self.tilting());
+        let inside = self.corners.below(outward, outward.dot(start));
+        let low = self.corners.below(normal, normal.dot(start) + margin) & self.all;
+        // An edge that crosses has an end on each side, and if it is to touch, neither end is high.
+        let ceiling = margin + 2.0 * self.radius * (fall + tilting);
+        let ends = self.corners.below(normal, normal.dot(start) + ceiling) & self.all;
+        let on_side = |side: u64| if ends & !side == 0 { 0 } else { low & side };
+        for corner in set_bits(on_side(inside) | on_side(!inside)) {
+            let mut others = 0u64;
+            self.piece.form.each_neighbour(corner, |other, _| others |= 1 << other);
+            let far_side = if inside >> corner & 1 == 1 { !inside } else { inside };
+            // An edge between two low corners is taken from the first.
+            for other in set_bits(others & ends & far_side & !(low & ((1 << corner) - 1))) {
+                let from = self.corners.get(corner);
+                let span = self.corners.get(other) - from;
+                let (run, drop) = (outward.dot(span), -normal.dot(span));
+                // A steeper edge touches with its end first.
+                let slope = (drop / run).clamp(0.0, fall);
+                let arm = from + span * (outward.dot(start - from) / run);
+                let (height, along) = (normal.dot(arm - start), (arm - start).dot(end - start));
+                let is_on_ridge = (along >= 0.0) & (along <= start.distance_squared(end));
+                if ((drop / run - slope).abs() < tilting) & (height <= margin) & is_on_ridge {
+                    let cosine = 1.0 / (1.0 + slope * slope).sqrt();
+                    let point = Point { arm, gap: height * cosine };
+                    let triangle = triangles[usize::from(slope == fall)];
+                    self.add((normal + outward * slope) * cosine, point, triangle, false)?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn face_over(&mut self, peak: Vector, own: &Triangle, triangles: &[Triangle]) -> Option<()> {
+        let (form, local) = (&self.piece.form, self.turn.mul_transpose_vec3(peak - self.shift));
+        let face = form.facing(local);
+        let (normal, gap) = (-(self.turn * face.normal), face.normal.dot(local) - face.height);
+        if gap > self.approach.margin(normal) || !form.is_on_surface(local - face.normal * gap) {
+            return Some(());
+        }
+        // How steeply the ground rises toward the face, from the peak.
+        let mut rise = f32::MIN;
+        for triangle in triangles.iter().filter(|triangle| triangle.corners.contains(&peak)) {
+            for &corner in triangle.corners.iter().filter(|&&corner| corner != peak) {
+                rise = rise.max(normal.dot(corner - peak) / corner.distance(peak));
+            }
+        }
+        let point = Point { arm: peak + normal * gap, gap };
+        match rise {
+            ..=FLAT => self.add(normal, point, own.number, false),
+            _ if rise < self.tilting() => self.add(own.normal, point, own.number, false),
+            _ => (gap > -DEEP).then_some(()),
+        }
+    }
+}
+
+/// The one other triangle that has an edge, which of its edges that is, and its third corner.
+#[inline(always)]
+fn neighbour(triangles: &[Triangle], own: usize, edge: usize) -> Option<(usize, usize, Vector)> {
+    let Triangle { corners, edges, .. } = &triangles[own];
+    let (hash, ends) =
+        (i32x4::splat(edges.as_array()[edge]), [corners[edge], corners[(edge + 1) % 3]]);
+    let (mut found, mut count) = ((0, 0), 0);
+    for (other, triangle) in triangles.iter().enumerate() {
+        let same = triangle.edges.simd_eq(hash).to_bitmask() & 7;
+        let is_match = (same != 0) & (other != own);
+        found = std::hint::select_unpredictable(is_match, (other, same), found);
+        count += u32::from(is_match);
+    }
+    let (other, at) = (found.0, found.1.trailing_zeros() as usize % 3);
+    let [from, to, apex] = [0, 1, 2].map(|next| triangles[other].corners[(at + next) % 3]);
+    (count == 1 && ([to, from] == ends || [from, to] == ends)).then_some((other, at, apex))
+}
