@@ -2,6 +2,7 @@
 
 mod alone;
 mod bones;
+mod calls;
 mod characters;
 mod city;
 mod collapse;
@@ -34,6 +35,7 @@ const FAMILIES: &[&[Row]] = &[
     collapse::ROWS,
     fracture::ROWS,
     bones::ROWS,
+    calls::ROWS,
 ];
 
 const HELP: &str = "\

@@ -27,6 +27,8 @@ pub struct Talus {
     pub world: WorldId,
     library: &'static Library,
     bodies: Vec<BodyId>,
+    /// A body's state has its mass, and no peer is asked to weigh a static mesh.
+    terrain_poses: Vec<Option<Isometry>>,
     characters: Vec<CharacterId>,
 }
 
@@ -105,10 +107,14 @@ fn create_bodies(library: &Library, world: WorldId, scene: &Scene) -> Vec<BodyId
 
 impl Talus {
     pub fn new(scene: &Scene, library: &'static Library) -> Self {
-        let def = WorldDef { threads: scene.threads, ..WorldDef::default() };
+        // As a host of the first release would pass it, so that any baseline takes it.
+        let size = std::mem::offset_of!(WorldDef, firm_stacks) as u32;
+        let def = WorldDef { size, threads: scene.threads, ..WorldDef::default() };
         let world = get(|out| unsafe { library.talus_world_create(&def, out) });
         let bodies = create_bodies(library, world, scene);
-        let talus = Self { world, library, bodies, characters: Vec::new() };
+        let known = |body: &Body| matches!(body.shape, Shape::Mesh { .. }).then_some(body.pose);
+        let terrain_poses = scene.bodies.iter().map(known).collect();
+        let talus = Self { world, library, bodies, terrain_poses, characters: Vec::new() };
         scene.joints.iter().for_each(|joint| talus.join(scene, joint));
         talus
     }
@@ -150,7 +156,10 @@ impl World for Talus {
     fn poses(&self) -> Vec<Isometry> {
         let state =
             |body| get(|out| unsafe { self.library.talus_body_get_state(self.world, body, out) });
-        self.bodies.iter().map(|body| from_pose(state(*body).pose)).collect()
+        let pose = |(body, known): (&BodyId, &Option<Isometry>)| {
+            known.unwrap_or_else(|| from_pose(state(*body).pose))
+        };
+        self.bodies.iter().zip(&self.terrain_poses).map(pose).collect()
     }
 
     fn caster<'a>(&'a self, casts: &'a Casts, calls: Calls) -> Box<dyn Caster + 'a> {
