@@ -257,8 +257,8 @@ static const TalusVec3 CANNONS[] = {{-6.2f, 6.3f, 4.4f}, {5.8f, 6.3f, 5.0f}};
 static TalusVec3 muzzles[COUNT(CANNONS)];
 
 static Shot shots[] = {
-    {0, 1, {1.4f, 2.4f, 4.7f}},   {30, 0, {-5.0f, 1.6f, 5.0f}}, {80, 0, {-5.4f, 3.0f, -4.2f}},
-    {110, 1, {4.8f, 2.0f, 5.0f}}, {150, 1, {4.2f, 3.0f, 4.2f}}, {200, 1, {-0.6f, 2.4f, 4.6f}},
+    {0, 1, {1.4f, 2.4f, 4.7f}},   {30, 0, {-5.0f, 1.6f, 5.0f}}, {75, 0, {-5.4f, 3.0f, -4.2f}},
+    {105, 1, {4.8f, 2.0f, 5.0f}}, {150, 1, {4.2f, 3.0f, 4.2f}}, {205, 1, {-0.6f, 2.4f, 4.6f}},
 };
 
 // Gravity turns as the ball flies, so this tries a shot on paper and corrects it until it lands.

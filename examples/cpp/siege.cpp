@@ -286,10 +286,10 @@ int main() {
     const std::vector<Shot> shots = {
         {0, east, gate},
         {30, west, tower_foot},
-        {80, west, {-5.4f, 3.0f, -4.2f}},
-        {110, east, {4.8f, 2.0f, 5.0f}},
+        {75, west, {-5.4f, 3.0f, -4.2f}},
+        {105, east, {4.8f, 2.0f, 5.0f}},
         {150, east, {4.2f, 3.0f, 4.2f}},
-        {200, east, {-0.6f, 2.4f, 4.6f}},
+        {205, east, {-0.6f, 2.4f, 4.6f}},
     };
 
     Herald herald(world);

@@ -20,8 +20,8 @@ namespace Talus.Examples
 
         private static readonly (int Step, int Cannon, Vec3 Target)[] Shots =
         {
-            (0, 1, new(1.4f, 2.4f, 4.7f)), (30, 0, new(-5, 1.6f, 5)), (80, 0, new(-5.4f, 3, -4.2f)),
-            (110, 1, new(4.8f, 2, 5)), (150, 1, new(4.2f, 3, 4.2f)), (200, 1, new(-0.6f, 2.4f, 4.6f)),
+            (0, 1, new(1.4f, 2.4f, 4.7f)), (30, 0, new(-5, 1.6f, 5)), (75, 0, new(-5.4f, 3, -4.2f)),
+            (105, 1, new(4.8f, 2, 5)), (150, 1, new(4.2f, 3, 4.2f)), (205, 1, new(-0.6f, 2.4f, 4.6f)),
         };
 
         private readonly World world;
