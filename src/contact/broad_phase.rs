@@ -9,7 +9,7 @@ use rapier3d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Aabb, BoundingVolume, Vector};
+use crate::math::{Aabb, BoundingVolume, Rotation, Vector};
 
 const ABSENT: u32 = u32::MAX;
 
@@ -20,6 +20,14 @@ pub struct Proxy {
     /// The bit of its channel, and the bits of those that it blocks.
     pub channels: [u32; 2],
     pub fence: Aabb,
+    pub extent: Extent,
+}
+
+/// The tight bounds that a collider had around its middle, when it was last measured.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Extent {
+    pub bounds: Aabb,
+    pub rotation: Rotation,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -125,6 +133,10 @@ impl BroadPhase {
         if let Some(mirror) = &mut self.mirror {
             mirror.leaving.push(mirror.handles.swap_remove(place as usize));
         }
+    }
+
+    pub fn set_extent(&mut self, place: usize, extent: Extent) {
+        self.proxies[place].extent = extent;
     }
 
     /// By its place among the proxies.

@@ -22,7 +22,7 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 
-pub use broad_phase::{BroadPhase, Proxy};
+pub use broad_phase::{BroadPhase, Extent, Proxy};
 pub use buried::Floor;
 pub use collide::{Encounter, Side};
 pub use pair::{Motion, Pair};

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::lanes::{Lanes, MOST_LANES};
+use super::Mover;
+use super::lanes::Lanes;
 use super::states::{READ_ONLY, Side};
-use super::{GROUND, Mover};
 
 const COLOURS: usize = 64;
 const CLASSES: usize = 8;
@@ -77,7 +77,7 @@ impl Colouring {
         self.colours.extend((batches..batches + counts[KINDS - 1]).map(|batch| batch..batch + 1));
 
         self.sides.clear();
-        self.sides.resize(batches + counts[KINDS - 1], [Side([GROUND | READ_ONLY; MOST_LANES]); 2]);
+        self.sides.resize(batches + counts[KINDS - 1], [Side::GROUND; 2]);
         let shift = width.ilog2();
         for (([a, b], _), place) in constraints.zip(&mut self.places) {
             let (kind, at) = (*place as usize, next[*place as usize]);

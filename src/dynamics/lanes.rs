@@ -329,6 +329,12 @@ impl<F: Lanes> Vectors<F> {
         }
     }
 
+    /// The sum of three vectors, with its own parts as their weights.
+    #[inline(always)]
+    pub fn combine(self, columns: &[Self; 3]) -> Self {
+        columns[0] * self.x + columns[1] * self.y + columns[2] * self.z
+    }
+
     /// Axis by axis.
     #[inline(always)]
     pub fn times(self, other: Self) -> Self {

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable, cast_ref};
 use wide::f32x4;
 
-use super::Mover;
 use super::lanes::{Lanes, MOST_LANES, Quad, Vectors};
 use super::spin::{Basis, GREATEST_MOMENT};
 use super::twist::{Twist, packed, unpacked};
+use super::{GROUND, Mover};
 use crate::math::{Matrix, Vector};
 
 /// On a body's number in a batch: the batch only reads it.
@@ -125,6 +125,15 @@ impl Stamps {
 /// The bodies on one side of a batch. Only `Colouring` makes one.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Side(pub(super) [u32; MOST_LANES]);
+
+impl Side {
+    pub const GROUND: Self = Self([GROUND | READ_ONLY; MOST_LANES]);
+
+    #[inline(always)]
+    pub fn is_ground(&self) -> bool {
+        self.0 == Self::GROUND.0
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Twists<F> {

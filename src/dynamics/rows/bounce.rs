@@ -19,13 +19,10 @@ impl<F: Lanes> Batch<F> {
     /// A point that bounces has let go, so its patch starts the next step with no force.
     #[inline(always)]
     fn aim(&mut self, sides: &[Side; 2], bodies: &Bodies, substep: f32) -> Option<[[F; 3]; 4]> {
-        let ([first, second], zero) = (sides, F::zero());
-        let (initial, pull) = (
-            [bodies.initial::<F>(first), bodies.initial(second)],
-            [bodies.pull::<F>(first), bodies.pull(second)],
-        );
-        let closing = (initial[0].linear - initial[1].linear).dot(self.normal);
-        let gaining = (pull[0].linear - pull[1].linear).dot(self.normal);
+        let (ends, zero) = (self.ends(sides, false), F::zero());
+        let (initial, pull) = (ends.initial(bodies), ends.both(#[inline(always)] |side| bodies.pull(side)));
+        let closing = zero - initial.linear().dot(self.normal);
+        let gaining = zero - pull.linear().dot(self.normal);
         let (mut points, mut any, mut given) = ([[zero; 3]; 4], zero, zero);
         let mut totals = *self.totals;
         for (point, &total) in self.points().iter().zip(&totals.points) {
@@ -34,8 +31,8 @@ impl<F: Lanes> Batch<F> {
         let restitution = self.rare.restitution;
         let may_bounce = restitution.above(zero) & self.rare.cap.above(given + given * restitution);
         for ((aim, point), &total) in points.iter_mut().zip(self.points()).zip(&totals.points) {
-            let approach = closing - point.arms.speed(&initial[0], &initial[1]);
-            let gain = gaining - point.arms.speed(&pull[0], &pull[1]);
+            let approach = closing - initial.speed(&point.arms);
+            let gain = gaining - pull.speed(&point.arms);
             // The speed with which it truly arrived. A substep's speed is that of its middle.
             let (half, fallen) = (gain * F::splat(0.5), point.first_gap - point.gap);
             let square =
@@ -63,14 +60,14 @@ impl<F: Lanes> Batch<F> {
 
     #[inline(always)]
     fn bounce(&self, sides: &[Side; 2], bodies: &Bodies, points: &mut [[F; 3]; 4]) {
-        let mut solving = self.begin(sides, bodies);
+        let mut solving = self.begin(&self.ends(sides, false), bodies);
         for (at, point) in self.points().iter().enumerate() {
             let [bounces, target, impulse] = points[at];
-            let speed = solving.parting + point.arms.speed(&solving.a, &solving.b);
+            let speed = solving.parting + solving.both.speed(&point.arms);
             points[at][2] = (impulse - point.mass * (speed - target)).max(F::zero()) & bounces;
             self.push_point(at, points[at][2] - impulse, &mut solving);
         }
-        self.finish(bodies, sides, self.normal * solving.pushed, solving.a, solving.b);
+        self.finish(bodies, sides, self.normal * solving.pushed, solving.both);
     }
 }
 

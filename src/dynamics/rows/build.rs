@@ -4,10 +4,11 @@ use std::mem::offset_of;
 
 use bytemuck::{Zeroable, cast_mut, cast_ref};
 
-use super::{Arms, Batch, Lane, PointRow, Totals, tangents};
+use super::ends::{Arms, Both, Ends};
+use super::{Batch, Lane, PointRow, Totals, tangents};
 use crate::contact::{Impulses, Patch, RAISED};
 use crate::dynamics::lanes::{Lanes, MOST_LANES, Quad, Vectors};
-use crate::dynamics::states::{Bodies, READ_ONLY, Side, Twists};
+use crate::dynamics::states::{Bodies, READ_ONLY, Side};
 use crate::math::Vector;
 
 const QUADS: usize = size_of::<Patch>() / size_of::<Quad>();
@@ -48,23 +49,23 @@ impl<'a> Reader<'a> {
 }
 
 /// Both bodies' `Basis::inverse`.
-struct Bases<F>([[Vectors<F>; 3]; 2]);
+struct Bases<F>(Option<[Vectors<F>; 3]>, [Vectors<F>; 3]);
 
 impl<F: Lanes> Bases<F> {
     #[inline(always)]
     fn arms(&self, first: Vectors<F>, second: Vectors<F>) -> Arms<F> {
-        let [a, b] = &self.0;
-        Arms {
-            a: a[0] * first.x + a[1] * first.y + a[2] * first.z,
-            b: b[0] * second.x + b[1] * second.y + b[2] * second.z,
-        }
+        let a = match &self.0 {
+            Some(basis) => first.combine(basis),
+            None => Vectors::zero(),
+        };
+        Arms { a, b: second.combine(&self.1) }
     }
 }
 
 impl<F: Lanes> Batch<F> {
     /// If the bodies have moved, the step is under way and the batch holds its impulses so far.
     #[inline(always)]
-    pub(super) fn build(
+    pub(super) fn build<const GROUNDED: bool>(
         &mut self,
         patches: &[Lane],
         sides: &[Side; 2],
@@ -81,11 +82,13 @@ impl<F: Lanes> Batch<F> {
         }
         self.count = patches[0].as_ref().map_or(0, |patch| patch.count as u8);
         self.moves_first = F::mask(movable);
-        let movable = F::splat(1.0) & self.moves_first;
-        self.inverse_masses = [bodies.inverse_mass(first) * movable, bodies.inverse_mass(second)];
-        let bases = Bases([bodies.basis(first), bodies.basis(second)]);
-        let initial = [bodies.initial::<F>(first), bodies.initial(second)];
-        let (mut a, mut b) = (bodies.velocity(first), bodies.velocity(second));
+        let ends = self.ends(sides, GROUNDED);
+        self.inverse_masses = [Vectors::zero(), bodies.inverse_mass(second)];
+        if !GROUNDED {
+            self.inverse_masses[0] = bodies.inverse_mass(first) * (F::splat(1.0) & ends.moves_first);
+        }
+        let bases = Bases(if GROUNDED { None } else { Some(bodies.basis(first)) }, bodies.basis(second));
+        let (initial, mut velocities) = (ends.initial(bodies), ends.velocities(bodies));
 
         let (normal, friction) = read.vector::<F>(offset_of!(Patch, normal));
         let (offset, static_friction) = read.vector::<F>(offset_of!(Patch, offset));
@@ -93,8 +96,7 @@ impl<F: Lanes> Batch<F> {
         let forces = read.four::<F>(offset_of!(Patch, forces));
         let both = self.inverse_masses[0] + self.inverse_masses[1];
         (self.normal, self.along_normal) = (normal, normal.times(both).dot(normal));
-        let relative = initial[1].linear - initial[0].linear;
-        let (parting, across) = (relative.dot(normal), offset.cross(normal));
+        let (parting, across) = (initial.linear().dot(normal), offset.cross(normal));
 
         let (mut arms, mut least) = ([Vectors::zero(); 4], F::splat(f32::MAX));
         let (mut load, mut fastest) = (zero, zero);
@@ -102,15 +104,15 @@ impl<F: Lanes> Batch<F> {
             let (arm, gap) = read.vector::<F>(offset_of!(Patch, points) + at * size_of::<Quad>());
             let (moment, gap) = (arm.cross(normal), gap + tilt.dot(arm) + lift);
             let (rows, impulse) = (bases.arms(moment + across, moment), forces[at] * h);
-            let mass = (self.along_normal + rows.coupling(&rows, self.moves_first)).inverse();
+            let mass = (self.along_normal + ends.coupling(&rows, &rows)).inverse();
             self.points[at] = PointRow { arms: rows, mass, gap, impulse, first_gap: gap };
-            rows.apply(impulse, self.moves_first, &mut a, &mut b);
-            fastest = fastest.max((parting + rows.speed(&initial[0], &initial[1])).abs());
+            velocities.turn(&rows, impulse);
+            fastest = fastest.max((parting + initial.speed(&rows)).abs());
             (arms[at], least, load) = (arm, least.min(gap), load + impulse);
         }
         let (middle, shares) = self.find_middle(&arms, least);
         if has_moved {
-            self.update_gaps(sides, bodies);
+            self.update_gaps(&ends, bodies);
         }
 
         let is_struck = fastest.above(F::splat(STRUCK));
@@ -120,12 +122,12 @@ impl<F: Lanes> Batch<F> {
             (rare.middle, rare.shares, rare.is_struck) =
                 (bases.arms(moment + across, moment), shares, is_struck);
             rare.middle_mass = (self.along_normal
-                + rare.middle.coupling(&rare.middle, self.moves_first))
+                + ends.coupling(&rare.middle, &rare.middle))
             .inverse();
         }
 
         let tangents = tangents(normal);
-        let slip = self.build_friction(&bases, [middle + offset, middle], &initial);
+        let slip = self.build_friction(&ends, &bases, [middle + offset, middle], &initial);
         let rows = &mut self.friction;
         rows.coefficient =
             slip.above(F::splat(SLIDING * SLIDING)).select(friction, static_friction);
@@ -133,16 +135,16 @@ impl<F: Lanes> Batch<F> {
         let mut impulse = normal * load;
         for (at, &tangent) in tangents.iter().enumerate() {
             rows.impulses[at] = force.dot(tangent) * h;
-            rows.arms[at].apply(rows.impulses[at], self.moves_first, &mut a, &mut b);
+            velocities.turn(&rows.arms[at], rows.impulses[at]);
             impulse += tangent * rows.impulses[at];
         }
         rows.twist = zero;
         if self.count > 1 {
             rows.twist_arms = bases.arms(normal, normal);
             rows.twist_mass =
-                rows.twist_arms.coupling(&rows.twist_arms, self.moves_first).inverse();
+                ends.coupling(&rows.twist_arms, &rows.twist_arms).inverse();
             rows.twist = twist * h;
-            rows.twist_arms.apply(rows.twist, self.moves_first, &mut a, &mut b);
+            velocities.turn(&rows.twist_arms, rows.twist);
         }
 
         let [restitution, rolling_arm, cap, _] = read.four::<F>(offset_of!(Patch, restitution));
@@ -153,7 +155,7 @@ impl<F: Lanes> Batch<F> {
             (self.rare.restitution, self.rare.cap) = (restitution, cap);
         }
         if self.is_rolling {
-            self.build_rolling(&bases, rolling_arm);
+            self.build_rolling(&ends, &bases, rolling_arm);
         }
         if !(self.is_struck || self.is_bouncy || self.is_capped || self.is_rolling) {
             self.rare.0 = None;
@@ -169,7 +171,7 @@ impl<F: Lanes> Batch<F> {
             self.totals.friction =
                 [zero - self.friction.impulses[0], zero - self.friction.impulses[1]];
         }
-        self.finish(bodies, sides, impulse, a, b);
+        self.finish(bodies, sides, impulse, velocities);
     }
 
     /// Friction acts at the middle of the points that touch. A plain mean would topple a top.
@@ -201,23 +203,24 @@ impl<F: Lanes> Batch<F> {
     #[inline(always)]
     fn build_friction(
         &mut self,
+        ends: &Ends<F>,
         bases: &Bases<F>,
         [first, second]: [Vectors<F>; 2],
-        initial: &[Twists<F>; 2],
+        initial: &Both<F>,
     ) -> F {
-        let relative = self.conveyed(initial[1].linear - initial[0].linear);
+        let relative = self.conveyed(initial.linear());
         let (rows, mut slip) = (&mut self.friction, F::zero());
         let tangents = tangents(self.normal);
         for (arms, &tangent) in rows.arms.iter_mut().zip(&tangents) {
             *arms = bases.arms(first.cross(tangent), second.cross(tangent));
-            let speed = relative.dot(tangent) + arms.speed(&initial[0], &initial[1]);
+            let speed = relative.dot(tangent) + initial.speed(arms);
             slip = slip + speed * speed;
         }
         let ([u, v], [s, t]) = (tangents, &rows.arms);
         let both = self.inverse_masses[0] + self.inverse_masses[1];
-        let uu = u.times(both).dot(u) + s.coupling(s, self.moves_first);
-        let uv = u.times(both).dot(v) + s.coupling(t, self.moves_first);
-        let vv = v.times(both).dot(v) + t.coupling(t, self.moves_first);
+        let uu = u.times(both).dot(u) + ends.coupling(s, s);
+        let uv = u.times(both).dot(v) + ends.coupling(s, t);
+        let vv = v.times(both).dot(v) + ends.coupling(t, t);
         let mass = (uu.max(vv) + uv.abs()).inverse();
         // Locks can leave one direction with no give at all.
         let (uu, uv, vv) = (uu * mass + F::splat(1e-5), uv * mass, vv * mass + F::splat(1e-5));
@@ -227,12 +230,12 @@ impl<F: Lanes> Batch<F> {
     }
 
     #[inline(always)]
-    fn build_rolling(&mut self, bases: &Bases<F>, arm: F) {
+    fn build_rolling(&mut self, ends: &Ends<F>, bases: &Bases<F>, arm: F) {
         let (rare, [u, v]) = (&mut *self.rare, tangents(self.normal));
         (rare.rolling_arms, rare.rolling) = ([bases.arms(u, u), bases.arms(v, v)], [F::zero(); 2]);
         let [s, t] = &rare.rolling_arms;
-        let most = s.coupling(s, self.moves_first).max(t.coupling(t, self.moves_first));
-        rare.rolling_mass = (most + s.coupling(t, self.moves_first).abs()).inverse();
+        let most = ends.coupling(s, s).max(ends.coupling(t, t));
+        rare.rolling_mass = (most + ends.coupling(s, t).abs()).inverse();
         rare.rolling_limit = arm;
     }
 

@@ -1,8 +1,8 @@
 //! The rows that resist sliding, twisting and rolling.
 
+use super::ends::Both;
 use super::{Batch, tangents};
 use crate::dynamics::lanes::{Lanes, Vectors};
-use crate::dynamics::states::Twists;
 
 /// Shortens an impulse in a plane to at most `limit`.
 #[inline(always)]
@@ -19,28 +19,30 @@ impl<F: Lanes> Batch<F> {
         &mut self,
         mut impulse: Vectors<F>,
         active: F,
-        [a, b]: [&mut Twists<F>; 2],
+        both: &mut Both<F>,
     ) -> Vectors<F> {
         let mut load = F::zero();
         for point in self.points() {
             load = load + point.impulse;
         }
         if self.is_rolling {
-            self.solve_rolling(load, active, [a, b]);
+            self.solve_rolling(load, active, both);
         }
-        let sliding = self.conveyed(b.linear - a.linear);
+        let sliding = self.conveyed(both.linear());
         let (rows, tangents) = (&mut self.friction, tangents(self.normal));
         if self.count > 1 {
             let most = rows.coefficient * load * rows.lever;
-            let free = rows.twist - rows.twist_mass * rows.twist_arms.speed(a, b);
+            let free = rows.twist - rows.twist_mass * both.speed(&rows.twist_arms);
             let next = active.select(free.min(most).max(F::zero() - most), rows.twist);
-            rows.twist_arms.apply(next - rows.twist, self.moves_first, a, b);
+            both.turn(&rows.twist_arms, next - rows.twist);
             rows.twist = next;
         }
 
-        let relative = sliding + impulse.times(self.inverse_masses[0] + self.inverse_masses[1]);
-        let u = relative.dot(tangents[0]) + rows.arms[0].speed(a, b);
-        let v = relative.dot(tangents[1]) + rows.arms[1].speed(a, b);
+        let [first, second] = self.inverse_masses;
+        let relative =
+            sliding + impulse.times(if both.first.is_some() { first + second } else { second });
+        let u = relative.dot(tangents[0]) + both.speed(&rows.arms[0]);
+        let v = relative.dot(tangents[1]) + both.speed(&rows.arms[1]);
         let ([s, t], [uu, uv, vv], most) = (rows.impulses, rows.masses, rows.coefficient * load);
         let held = [s - (uu * u + uv * v), t - (uv * u + vv * v)];
         // The impulse that would hold it need not oppose the sliding, so it cannot just be shortened.
@@ -50,21 +52,21 @@ impl<F: Lanes> Batch<F> {
             let next = active.select(slides.select(sliding[at], held[at]), rows.impulses[at]);
             let change = next - rows.impulses[at];
             rows.impulses[at] = next;
-            rows.arms[at].apply(change, self.moves_first, a, b);
+            both.turn(&rows.arms[at], change);
             impulse += tangents[at] * change;
         }
         impulse
     }
 
     #[inline(always)]
-    fn solve_rolling(&mut self, load: F, active: F, [a, b]: [&mut Twists<F>; 2]) {
+    fn solve_rolling(&mut self, load: F, active: F, both: &mut Both<F>) {
         let rare = &mut *self.rare;
-        let u = rare.rolling[0] - rare.rolling_mass * rare.rolling_arms[0].speed(a, b);
-        let v = rare.rolling[1] - rare.rolling_mass * rare.rolling_arms[1].speed(a, b);
+        let u = rare.rolling[0] - rare.rolling_mass * both.speed(&rare.rolling_arms[0]);
+        let v = rare.rolling[1] - rare.rolling_mass * both.speed(&rare.rolling_arms[1]);
         let active = active & rare.rolling_limit.above(F::zero());
         for (at, next) in within([u, v], rare.rolling_limit * load).into_iter().enumerate() {
             let next = active.select(next, rare.rolling[at]);
-            rare.rolling_arms[at].apply(next - rare.rolling[at], self.moves_first, a, b);
+            both.turn(&rare.rolling_arms[at], next - rare.rolling[at]);
             rare.rolling[at] = next;
         }
     }

@@ -5,6 +5,7 @@
 
 mod bounce;
 mod build;
+mod ends;
 mod friction;
 mod normals;
 
@@ -13,11 +14,12 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 
+use self::ends::{Arms, Both, Ends};
 use super::colouring::Colouring;
 use super::lanes::{Lanes, MOST_LANES, Quad, Vectors};
 use super::softness::Softness;
-use super::states::{Bodies, READ_ONLY, Side, Stamps, Twists};
-use super::{GROUND, Link, Mover};
+use super::states::{Bodies, READ_ONLY, Side, Stamps};
+use super::{Link, Mover};
 use crate::contact::{Impulses, Patch};
 use crate::math::Vector;
 use crate::prefetch::{prefetch, prefetch_all};
@@ -25,13 +27,6 @@ use crate::recycle::recycled;
 
 /// Batches that take less room than this stay in the cache from one sweep to the next.
 const CACHED_BYTES: usize = 640 << 10;
-
-/// The angular parts of a row, for its two bodies.
-#[derive(Clone, Copy, Zeroable)]
-struct Arms<F> {
-    a: Vectors<F>,
-    b: Vectors<F>,
-}
 
 #[derive(Clone, Copy, Zeroable)]
 struct PointRow<F> {
@@ -188,7 +183,7 @@ impl Sweep {
         for lane in 0..F::WIDTH {
             lanes |= u32::from(stamps.get(second.0[lane]) + 1 >= self.number) << lane;
         }
-        if first.0 != [GROUND | READ_ONLY; MOST_LANES] {
+        if !first.is_ground() {
             for lane in 0..F::WIDTH {
                 lanes |= u32::from(stamps.get(first.0[lane]) + 1 >= self.number) << lane;
             }
@@ -209,25 +204,6 @@ fn tangents<F: Lanes>(normal: Vectors<F>) -> [Vectors<F>; 2] {
         Vectors { x: one + sign * x * x * scale, y: sign * mixed, z: F::zero() - sign * x },
         Vectors { x: mixed, y: sign + y * y * scale, z: F::zero() - y },
     ]
-}
-
-impl<F: Lanes> Arms<F> {
-    /// How fast the two bodies' spins part them along this row.
-    #[inline(always)]
-    fn speed(&self, a: &Twists<F>, b: &Twists<F>) -> F {
-        self.b.dot(b.angular) - self.a.dot(a.angular)
-    }
-
-    #[inline(always)]
-    fn apply(&self, impulse: F, moves_first: F, a: &mut Twists<F>, b: &mut Twists<F>) {
-        a.angular -= self.a * (impulse & moves_first);
-        b.angular += self.b * impulse;
-    }
-
-    #[inline(always)]
-    fn coupling(&self, other: &Self, moves_first: F) -> F {
-        (self.a.dot(other.a) & moves_first) + self.b.dot(other.b)
-    }
 }
 
 impl<F: Lanes> Batch<F> {
@@ -261,20 +237,22 @@ impl<F: Lanes> Batch<F> {
 
     /// Gives the linear part of an impulse, and hands the velocities back.
     #[inline(always)]
-    fn finish(
-        &self,
-        bodies: &Bodies,
-        sides: &[Side; 2],
-        impulse: Vectors<F>,
-        mut a: Twists<F>,
-        mut b: Twists<F>,
-    ) {
-        a.linear -= impulse.times(self.inverse_masses[0]);
-        b.linear += impulse.times(self.inverse_masses[1]);
-        if self.moves_first.bits() != 0 {
-            bodies.set_velocity(&sides[0], &a);
+    fn finish(&self, bodies: &Bodies, sides: &[Side; 2], impulse: Vectors<F>, both: Both<F>) {
+        let Both { first, mut second, .. } = both;
+        if let Some(mut first) = first
+            && self.moves_first.bits() != 0
+        {
+            first.linear -= impulse.times(self.inverse_masses[0]);
+            bodies.set_velocity(&sides[0], &first);
         }
-        bodies.set_velocity(&sides[1], &b);
+        second.linear += impulse.times(self.inverse_masses[1]);
+        bodies.set_velocity(&sides[1], &second);
+    }
+
+    #[inline(always)]
+    fn ends<'a>(&self, sides: &'a [Side; 2], is_grounded: bool) -> Ends<'a, F> {
+        let moves_first = if is_grounded { F::zero() } else { self.moves_first };
+        Ends { sides, is_grounded, moves_first }
     }
 }
 
@@ -351,7 +329,11 @@ impl<'a, 'b, F: Lanes> Rows<'a, 'b, F> {
             |batch, sides, patches| {
                 prefetch_next_patches::<F>(patches);
                 batch.prefetch_next(size_of::<Batch<F>>());
-                batch.build(&patches[..F::WIDTH], sides, &bodies, substep, has_moved);
+                let patches = &patches[..F::WIDTH];
+                match sides[0].is_ground() {
+                    true => batch.build::<true>(patches, sides, &bodies, substep, has_moved),
+                    false => batch.build::<false>(patches, sides, &bodies, substep, has_moved),
+                }
             },
         );
     }
@@ -376,7 +358,10 @@ impl<'a, 'b, F: Lanes> Rows<'a, 'b, F> {
                             offset_of!(Batch<F>, friction)
                         });
                     }
-                    batch.solve::<RELAX>(sides, &bodies, &timing, sweep, active);
+                    match sides[0].is_ground() {
+                        true => batch.solve::<RELAX, true>(sides, &bodies, &timing, sweep, active),
+                        false => batch.solve::<RELAX, false>(sides, &bodies, &timing, sweep, active),
+                    }
                 }
             },
         );

@@ -1,8 +1,9 @@
 //! One sweep over a batch: the rows that keep bodies apart.
 
+use super::ends::{Both, Ends};
 use super::{Batch, Sweep, Timing, UNSETTLED};
 use crate::dynamics::lanes::Lanes;
-use crate::dynamics::states::{Bodies, Side, Twists};
+use crate::dynamics::states::{Bodies, Side};
 
 /// The fastest that an overlap is pushed out, in m/s.
 const MOST_PUSH: f32 = 3.0;
@@ -47,8 +48,7 @@ impl<F: Lanes> Law<F> {
 
 /// A batch's velocities while its normal rows are solved. The linear part is applied last.
 pub(super) struct Solving<F> {
-    pub a: Twists<F>,
-    pub b: Twists<F>,
+    pub both: Both<F>,
     /// How fast the centres part along the normal.
     pub parting: F,
     pub pushed: F,
@@ -56,14 +56,14 @@ pub(super) struct Solving<F> {
 
 impl<F: Lanes> Batch<F> {
     #[inline(always)]
-    pub(super) fn begin(&self, sides: &[Side; 2], bodies: &Bodies) -> Solving<F> {
-        let (a, b) = (bodies.velocity(&sides[0]), bodies.velocity(&sides[1]));
-        Solving { a, b, parting: (b.linear - a.linear).dot(self.normal), pushed: F::zero() }
+    pub(super) fn begin(&self, ends: &Ends<F>, bodies: &Bodies) -> Solving<F> {
+        let both = ends.velocities(bodies);
+        Solving { both, parting: both.linear().dot(self.normal), pushed: F::zero() }
     }
 
     #[inline(always)]
     pub(super) fn push_point(&self, at: usize, change: F, solving: &mut Solving<F>) {
-        self.points[at].arms.apply(change, self.moves_first, &mut solving.a, &mut solving.b);
+        solving.both.turn(&self.points[at].arms, change);
         solving.parting = solving.parting + self.along_normal * change;
         solving.pushed = solving.pushed + change;
     }
@@ -76,17 +76,17 @@ impl<F: Lanes> Batch<F> {
 
     /// A gap follows the bodies' motion in a straight line.
     #[inline(always)]
-    pub(super) fn update_gaps(&mut self, sides: &[Side; 2], bodies: &Bodies) {
-        let (a, b) = (bodies.moved::<F>(&sides[0]), bodies.moved(&sides[1]));
-        let parted = (b.linear - a.linear).dot(self.normal);
+    pub(super) fn update_gaps(&mut self, ends: &Ends<F>, bodies: &Bodies) {
+        let moved = ends.both(#[inline(always)] |side| bodies.moved(side));
+        let parted = moved.linear().dot(self.normal);
         let count = self.count();
         for point in &mut self.points[..count] {
-            point.gap = point.first_gap + parted + point.arms.speed(&a, &b);
+            point.gap = point.first_gap + parted + moved.speed(&point.arms);
         }
     }
 
     #[inline(always)]
-    pub(super) fn solve<const RELAX: bool>(
+    pub(super) fn solve<const RELAX: bool, const GROUNDED: bool>(
         &mut self,
         sides: &[Side; 2],
         bodies: &Bodies,
@@ -94,9 +94,9 @@ impl<F: Lanes> Batch<F> {
         sweep: Sweep,
         active: F,
     ) {
-        let count = self.count();
+        let (count, ends) = (self.count(), self.ends(sides, GROUNDED));
         if sweep.is_first && RELAX {
-            self.update_gaps(sides, bodies);
+            self.update_gaps(&ends, bodies);
         } else if sweep.is_first
             && let Some(totals) = &mut self.totals.0
         {
@@ -107,14 +107,14 @@ impl<F: Lanes> Batch<F> {
                 *total = *total + impulse;
             }
         }
-        let (law, mut solving) = (Law::new(timing, self.moves_first), self.begin(sides, bodies));
+        let (law, mut solving) = (Law::new(timing, ends.moves_first), self.begin(&ends, bodies));
         let mut unsettled = F::zero();
         if self.is_struck {
             unsettled = self.solve_middle::<RELAX>(&law, active, &mut solving);
         }
         for at in 0..count {
             let point = &self.points[at];
-            let speed = solving.parting + point.arms.speed(&solving.a, &solving.b);
+            let speed = solving.parting + solving.both.speed(&point.arms);
             let next = law.impulse::<RELAX>(point.impulse, point.mass, speed, point.gap);
             let next = active.select(next, point.impulse);
             unsettled =
@@ -124,16 +124,18 @@ impl<F: Lanes> Batch<F> {
         if self.is_capped {
             self.apply_cap(active, &mut solving);
         }
-        let Solving { mut a, mut b, pushed, .. } = solving;
+        let Solving { mut both, pushed, .. } = solving;
         let mut impulse = self.normal * pushed;
         if RELAX {
-            impulse = self.solve_friction(impulse, active, [&mut a, &mut b]);
+            impulse = self.solve_friction(impulse, active, &mut both);
         }
-        self.finish(bodies, sides, impulse, a, b);
+        self.finish(bodies, sides, impulse, both);
         let mut lanes = unsettled.bits();
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize;
-            bodies.stamps.set(sides[0].0[lane], sweep.number);
+            if !GROUNDED {
+                bodies.stamps.set(sides[0].0[lane], sweep.number);
+            }
             bodies.stamps.set(sides[1].0[lane], sweep.number);
             lanes &= lanes - 1;
         }
@@ -152,7 +154,7 @@ impl<F: Lanes> Batch<F> {
         for (point, &share) in self.points().iter().zip(&rare.shares) {
             (impulse, gap) = (impulse + point.impulse, gap + point.gap * share);
         }
-        let speed = solving.parting + rare.middle.speed(&solving.a, &solving.b);
+        let speed = solving.parting + solving.both.speed(&rare.middle);
         let change = (law.impulse::<RELAX>(impulse, rare.middle_mass, speed, gap) - impulse)
             & active
             & rare.is_struck;

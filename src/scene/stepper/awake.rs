@@ -20,6 +20,7 @@ pub struct Entry {
     pub center: Vector,
     /// About half as thick as it is.
     pub core_radius: f32,
+    pub reach: f32,
 }
 
 /// Each list is by *place*. The first place is the ground's.
@@ -49,6 +50,7 @@ impl Awake {
             listens: false,
             center: Vector::ZERO,
             core_radius: 0.0,
+            reach: 0.0,
         });
         self.movers.push(Mover::ground());
         self.motions.push(Motion::STATIC);
@@ -139,6 +141,7 @@ impl Awake {
             listens: body.listens,
             center: mass.center,
             core_radius: mass.core_radius,
+            reach: mass.reach,
         });
         self.movers.push(mover);
     }

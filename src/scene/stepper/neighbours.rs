@@ -4,9 +4,9 @@
 //! query index, and so costs a step nothing until something comes near.
 
 use super::Awake;
-use crate::contact::{BroadPhase, MARGIN, Pair, Pairs, Proxy};
+use crate::contact::{BroadPhase, Extent, MARGIN, Pair, Pairs, Proxy};
 use crate::id::BodyKey;
-use crate::math::{Aabb, BoundingVolume, Vector};
+use crate::math::{Aabb, BoundingVolume, Matrix, Vector};
 use crate::scene::{Collider, Scene, flags};
 use crate::spatial::Select;
 use crate::types::MOTION_DYNAMIC;
@@ -35,15 +35,20 @@ impl Neighbours<'_> {
     pub fn update(&mut self) {
         let mut refenced = Vec::new();
         for place in 0..self.broad_phase.proxies().len() {
-            let proxy = self.broad_phase.proxies()[place];
-            let needed = self.needed(proxy.collider, proxy.root);
-            let new = self.fence(&needed, proxy.root);
-            let is_loose = (proxy.fence.extents() - new.extents()).max_element() > MOST_EXCESS;
-            if is_loose || !proxy.fence.contains(&needed) {
-                self.broad_phase.set_fence(place, new);
-                refenced.push(proxy.collider);
-            } else if self.scene.newly_still.is_some_and(|bounds| bounds.intersects(&proxy.fence)) {
-                refenced.push(proxy.collider);
+            let Proxy { collider, root, fence, extent, .. } = &self.broad_phase.proxies()[place];
+            let (collider, root, fence) = (*collider, *root, *fence);
+            let mut is_refenced = false;
+            if !self.suits(&fence, &self.needed(collider, root, extent), root) {
+                let extent = self.measure(collider);
+                self.broad_phase.set_extent(place, extent);
+                let needed = self.needed(collider, root, &extent);
+                is_refenced = !self.suits(&fence, &needed, root);
+                if is_refenced {
+                    self.broad_phase.set_fence(place, self.fence(&needed, root));
+                }
+            }
+            if is_refenced || self.scene.newly_still.is_some_and(|all| all.intersects(&fence)) {
+                refenced.push(collider);
             }
         }
         for &root in self.scene.arrivals.as_slice() {
@@ -66,14 +71,33 @@ impl Neighbours<'_> {
         }
     }
 
+    fn measure(&self, collider: u32) -> Extent {
+        let (item, shape) = (self.scene.index.item(collider), self.scene.index.shape(collider));
+        let axes = Matrix::from_quat(item.rotation);
+        let bounds = shape.turned_bounds(&axes).translated(-(axes * shape.bounds().center()));
+        Extent { bounds, rotation: item.rotation }
+    }
+
     /// Where a collider may get to in this step.
-    #[inline]
-    fn needed(&self, collider: u32, root: u32) -> Aabb {
-        let place = self.awake.place(root) as usize;
-        let (motion, bounds) = (&self.awake.motions[place], self.scene.index.bounds(collider));
-        let margin = Vector::splat(MARGIN + motion.angle.min(1.0) * self.awake.movers[place].reach);
+    #[inline(always)]
+    fn needed(&self, collider: u32, root: u32, extent: &Extent) -> Aabb {
+        let (place, item) = (self.awake.place(root) as usize, self.scene.index.item(collider));
+        let motion = &self.awake.motions[place];
+        // No point has moved by more than twice the chord between the quaternions, times its arm.
+        let chord = (item.rotation - extent.rotation).length_squared();
+        let turned = 2.0 * (chord * item.half.length_squared()).sqrt();
+        let margin = MARGIN + turned + motion.angle.min(1.0) * self.awake.entries[place].reach;
         let (behind, ahead) = (motion.travel.min(Vector::ZERO), motion.travel.max(Vector::ZERO));
-        Aabb::new(bounds.mins + behind - margin, bounds.maxs + ahead + margin)
+        let Aabb { mins, maxs } = extent.bounds.translated(item.middle());
+        Aabb::new(mins + behind - margin, maxs + ahead + margin)
+    }
+
+    /// Whether a fence holds what is needed, and is not much wider than a new one would be.
+    #[inline(always)]
+    fn suits(&self, fence: &Aabb, needed: &Aabb, root: u32) -> bool {
+        let excess = |than: &Aabb| (fence.extents() - than.extents()).max_element();
+        fence.contains(needed)
+            && (excess(needed) <= MOST_EXCESS || excess(&self.fence(needed, root)) <= MOST_EXCESS)
     }
 
     fn fence(&self, needed: &Aabb, root: u32) -> Aabb {
@@ -88,9 +112,10 @@ impl Neighbours<'_> {
             if self.broad_phase.get(key.slot).is_some() {
                 continue;
             }
-            let fence = self.fence(&self.needed(key.slot, root.slot), root.slot);
+            let extent = self.measure(key.slot);
+            let fence = self.fence(&self.needed(key.slot, root.slot, &extent), root.slot);
             let channels = [1 << collider.filter.channel, collider.filter.blocks];
-            self.broad_phase.insert(Proxy { collider: key.slot, root: root.slot, channels, fence });
+            self.broad_phase.insert(Proxy { collider: key.slot, root: root.slot, channels, fence, extent });
             fenced.push(key.slot);
             self.scratch.extend(self.pairs.of(key.slot).map(|(number, _)| number));
             self.roused.extend(

@@ -19,7 +19,10 @@ pub use self::compound::Compound;
 pub use self::height_field::{HeightField, HeightGrid};
 pub use self::hull::{Hull, Plane};
 pub use self::mesh::{Face, TriangleMesh};
-use crate::math::{Aabb, Isometry, Vector};
+use crate::math::{Aabb, BoundingVolume, Isometry, Matrix, Vector};
+
+/// A compound with more parts is bounded as the box around them.
+const MOST_PARTS_MEASURED: usize = 8;
 
 /// Capsules and cylinders lie along Y. Meshes and height fields are two-sided surfaces, and the rest
 /// are filled.
@@ -81,6 +84,28 @@ impl Geometry {
             Self::HeightField(field) => field.bounds,
             Self::Voxels(voxels) => voxels.local_aabb(),
             Self::Compound(compound) => compound.bounds(),
+        }
+    }
+
+    /// Its bounds once it is turned. A hull's own box, turned, may have three times their volume.
+    pub fn turned_bounds(&self, axes: &Matrix) -> Aabb {
+        let around = |half: Vector| Aabb::new(-half, half);
+        match self {
+            Self::Sphere(_) => self.bounds(),
+            Self::Capsule { half_height, radius } => {
+                around(axes.y_axis.abs() * half_height + radius)
+            }
+            Self::Hull(hull) => hull.extent([axes.row(0), axes.row(1), axes.row(2)]),
+            Self::Compound(compound) if compound.parts().len() <= MOST_PARTS_MEASURED => {
+                compound.parts().iter().fold(Aabb::new_invalid(), |all, (pose, part)| {
+                    let bounds = part.turned_bounds(&(*axes * Matrix::from_quat(pose.rotation)));
+                    all.merged(&bounds.translated(*axes * pose.translation))
+                })
+            }
+            _ => {
+                let bounds = self.bounds();
+                around(axes.abs() * bounds.half_extents().abs()).translated(*axes * bounds.center())
+            }
         }
     }
 

@@ -51,6 +51,12 @@ impl Item {
         Isometry::from_parts(self.translation, self.rotation)
     }
 
+    /// The middle of its own box.
+    #[inline(always)]
+    pub fn middle(&self) -> Vector {
+        self.translation + self.rotation * self.centre
+    }
+
     /// The centre and half-extents of the bounds. Not for planes.
     #[inline(always)]
     pub fn extent(&self) -> (Vector, Vector) {
