@@ -7,7 +7,8 @@
 
 pub mod error;
 pub mod id;
-pub mod lendable;
+pub mod lanes;
+mod lendable;
 pub mod log;
 pub mod math;
 pub mod platform;

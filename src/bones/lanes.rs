@@ -17,23 +17,6 @@ pub struct Vectors {
     pub z: f32x4,
 }
 
-/// Runs `work` with AVX2's shorter encodings if the processor has them. The numbers are the same.
-/// Only what is inlined into `work` gains.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub fn kernel(work: impl FnOnce()) {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2(work: impl FnOnce()) {
-            work();
-        }
-        // SAFETY: the processor has the feature.
-        return unsafe { with_avx2(work) };
-    }
-    work();
-}
-
 #[inline(always)]
 pub fn all(value: f32) -> f32x4 {
     f32x4::splat(value)

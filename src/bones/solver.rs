@@ -3,13 +3,14 @@
 use std::mem::swap;
 
 use super::collide::{Shapes, Surroundings, Sweep};
-use super::lanes::{LANES, Vectors, all, kernel};
+use super::lanes::{LANES, Vectors, all};
 use super::layout::Layout;
 use super::obstacle::{Form, Obstacle, Placed};
 use super::readout::Results;
 use super::step::{Forces, Particles, Targets, constrain};
 use super::{Blueprint, wind};
 use crate::math::{Isometry, Matrix, Rotation, Vector};
+use crate::platform::prefer_avx2;
 use crate::prefetch::prefetch_all;
 use crate::types::bones::*;
 
@@ -221,7 +222,7 @@ impl Solver {
             self.scratch.results.points.clone_from(&self.scratch.targets.points);
             self.needs_reset = true;
         }
-        kernel(
+        prefer_avx2(
             #[inline(always)]
             || self.scratch.results.find_swings(&self.layout, &self.scratch.targets),
         );
@@ -229,7 +230,7 @@ impl Solver {
 
     #[inline]
     pub fn read(&mut self, put: impl FnMut(usize, RigBonePose)) {
-        kernel(
+        prefer_avx2(
             #[inline(always)]
             || self.scratch.results.read(&self.layout, &self.scratch.poses, put),
         );
@@ -292,7 +293,7 @@ impl Solver {
     /// Poses everything `share` of the way through the frame, when the character is `at`.
     fn place(&mut self, at: &Isometry, share: f32, world: &Environment) {
         let [last, now] = &self.animated;
-        kernel(
+        prefer_avx2(
             #[inline(always)]
             || self.scratch.targets.blend(&self.layout, last, now, share),
         );
@@ -305,7 +306,7 @@ impl Solver {
             let pose = at.inv_mul(&between(&obstacle.from, &obstacle.to, share));
             Placed::new(obstacle.form, &pose, obstacle.weight, None)
         });
-        kernel(
+        prefer_avx2(
             #[inline(always)]
             || self.scratch.shapes.place(own.chain(others)),
         );
@@ -396,7 +397,7 @@ fn surrounded(
         Some((now.inverse_transform_point(end), now.rotation.inverse() * normal))
     };
     let sweep = world.sweep.map(|_| &sweep as Sweep);
-    kernel(
+    prefer_avx2(
         #[inline(always)]
         || work(&Surroundings { shapes, earlier, planes: world.planes, sweep }),
     );

@@ -3,9 +3,9 @@
 use wide::f32x4;
 
 use super::piece::Form;
+use crate::lanes::{Lanes, Vectors};
 use crate::math::{Matrix, Vector};
 use crate::spatial::Bounds;
-use crate::spatial::vectors::{Vectors, dot};
 
 /// Beyond this, walking from corner to corner is quicker than trying every face.
 pub const MOST_CORNERS: usize = 64;
@@ -81,19 +81,17 @@ impl Corners {
         lesser(lesser(a, b), lesser(c, d)) + 0.0
     }
 
-    /// As `lowest`, along four directions side by side.
+    /// As `lowest`, along a direction in each lane.
     #[inline(always)]
-    pub fn lowest_of_each(&self, directions: Vectors) -> f32x4 {
-        let mut least = f32x4::splat(f32::MAX);
+    pub fn lowest_of_each<F: Lanes>(&self, directions: Vectors<F>) -> F {
+        let mut least = [F::splat(f32::MAX); 4];
         for [x, y, z] in &self.groups[..self.length] {
-            let height = |at: usize| {
-                let part = |lanes: &f32x4| f32x4::splat(lanes.as_array()[at]);
-                dot([part(x), part(y), part(z)], directions)
-            };
-            let pairs = [height(0).fast_min(height(1)), height(2).fast_min(height(3))];
-            least = least.fast_min(pairs[0].fast_min(pairs[1]));
+            for (at, least) in least.iter_mut().enumerate() {
+                let corner = Vector::new(x.as_array()[at], y.as_array()[at], z.as_array()[at]);
+                *least = least.min(directions.dot(Vectors::splat(corner)));
+            }
         }
-        least + 0.0
+        least[0].min(least[1]).min(least[2].min(least[3])) + F::zero()
     }
 
     /// A bit for each corner that is no higher than `ceiling` along a normal.

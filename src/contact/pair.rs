@@ -23,13 +23,22 @@ pub struct Motion {
     pub turn: Vector,
     /// The length of `turn`.
     pub angle: f32,
+    /// How far its colliders reach from its centre, where that is known.
+    pub reach: f32,
 }
 
 impl Motion {
     pub const STATIC: Self = Self::at_rest(WorldVector::ZERO, Rotation::IDENTITY);
 
     pub const fn at_rest(center: WorldVector, rotation: Rotation) -> Self {
-        Self { center, rotation, travel: Vector::ZERO, turn: Vector::ZERO, angle: 0.0 }
+        Self {
+            center,
+            rotation,
+            travel: Vector::ZERO,
+            turn: Vector::ZERO,
+            angle: 0.0,
+            reach: f32::MAX,
+        }
     }
 }
 
@@ -65,6 +74,23 @@ pub struct Pair {
 impl Pair {
     pub fn new(colliders: [u32; 2], roots: [u32; 2], is_static: bool, is_one_way: bool) -> Self {
         Self { colliders, roots, is_static, is_one_way, ..Self::default() }
+    }
+
+    pub(super) fn without_patches(&self) -> Self {
+        Self { patches: Box::default(), ..*self }
+    }
+
+    /// Becomes another pair, with these patches.
+    pub(super) fn assign(&mut self, other: &Self, patches: &[Patch]) {
+        *self = Self { patches: std::mem::take(&mut self.patches), ..*other };
+        self.set_patches(patches);
+    }
+
+    fn set_patches(&mut self, patches: &[Patch]) {
+        match self.patches.len() == patches.len() {
+            true => self.patches.copy_from_slice(patches),
+            false => self.patches = patches.into(),
+        }
     }
 
     /// Has the next step make the patches again.
@@ -127,6 +153,23 @@ impl Pair {
         true
     }
 
+    /// Spares a pair that does not touch its `collide`, if the balls around its bodies stay apart.
+    #[inline]
+    pub fn passes_by(&mut self, a: &Motion, b: &Motion) -> bool {
+        if self.is_static || !self.patches.is_empty() {
+            return false;
+        }
+        let apart = b.center - a.center;
+        let (parting, distance) = apart.as_vec3().normalize_and_length();
+        let (gap, closing) = (distance - a.reach - b.reach, parting.dot(a.travel - b.travel));
+        if gap <= MARGIN + 2.0 * closing.max(0.0) {
+            return false;
+        }
+        (self.apart, self.parting, self.levers) = (apart, parting, [0.0; 2]);
+        (self.leeway, self.is_fresh) = (gap - MARGIN / 4.0, true);
+        true
+    }
+
     #[inline(always)]
     pub fn prefetch_patches(&self) {
         prefetch(self.patches.as_ptr().cast(), 1);
@@ -143,10 +186,7 @@ impl Pair {
                 heir.inherit(old);
             }
         }
-        match self.patches.len() == patches.len() {
-            true => self.patches.copy_from_slice(&patches),
-            false => self.patches = patches[..].into(),
-        }
+        self.set_patches(&patches);
         let [a, b] = [&encounter.sides[0].motion, &encounter.sides[1].motion];
         (self.apart, self.rotations) = (b.center - a.center, [a.rotation, b.rotation]);
         (self.levers, self.parting) = (outcome.levers, outcome.parting);

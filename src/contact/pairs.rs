@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Pair;
+use super::{Pair, Patch};
 use crate::id::{PagedList, Pages};
 use crate::math::{WorldVector, set_bits};
 use crate::prefetch::prefetch;
@@ -50,7 +50,7 @@ struct End {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Pairs {
-    /// Those that are awake may change with no note of it.
+    /// Only those that sleep are saved in pages.
     pairs: PagedList<Pair, 16>,
     /// Where each pair is in the lists of its two colliders.
     places: PagedList<[u32; 2], 256>,
@@ -63,7 +63,10 @@ pub struct Pairs {
 
 /// It shares the pairs that have slept since the one saved before it.
 pub struct SavedPairs {
-    pairs: Pages<Pair>,
+    asleep: Pages<Pair>,
+    /// Those that are awake, in order, each with where its patches end.
+    pairs: Vec<(Pair, usize)>,
+    patches: Vec<Patch>,
     places: Pages<[u32; 2]>,
     lists: Pages<SmallVec<[End; 2]>>,
     awake: Vec<u64>,
@@ -99,19 +102,19 @@ impl Pairs {
             self.awake.resize(self.pairs.len().div_ceil(64), 0);
             self.pairs.len() as u32 - 1
         });
-        self.pairs[number as usize] = pair;
+        self.flip(number);
+        self[number] = pair;
         for side in 0..2 {
             let collider = colliders[side] as usize;
             self.lists.grow_to(collider + 1);
             self.places[number as usize][side] = self.lists[collider].len() as u32;
             self.lists[collider].push(End { pair: number, other: colliders[1 - side] });
         }
-        self.set_awake(number, true);
         number
     }
 
     pub fn remove(&mut self, number: u32) -> Pair {
-        let pair = std::mem::take(&mut self.pairs[number as usize]);
+        let pair = std::mem::take(&mut self[number]);
         for (collider, place) in pair.colliders.into_iter().zip(self.places[number as usize]) {
             let list = &mut self.lists[collider as usize];
             list.swap_remove(place as usize);
@@ -124,20 +127,28 @@ impl Pairs {
                 None => {}
             }
         }
-        self.set_awake(number, false);
+        if self.is_awake(number) {
+            self.flip(number);
+        }
         self.free.push(number);
         pair
     }
 
     /// Returns whether that changed it.
     pub fn set_awake(&mut self, number: u32, awake: bool) -> bool {
-        let (word, bit) = (&mut self.awake[number as usize / 64], 1 << (number % 64));
-        self.pairs.touch(number as usize);
-        let changes = (*word & bit != 0) != awake;
-        *word ^= if changes { bit } else { 0 };
+        let changes = self.is_awake(number) != awake;
+        if changes {
+            self.pairs.touch(number as usize);
+            self.flip(number);
+        }
         changes
     }
 
+    fn flip(&mut self, number: u32) {
+        self.awake[number as usize / 64] ^= 1 << (number % 64);
+    }
+
+    #[inline]
     pub fn is_awake(&self, number: u32) -> bool {
         self.awake[number as usize / 64] >> (number % 64) & 1 == 1
     }
@@ -191,25 +202,35 @@ impl Pairs {
         chosen
     }
 
-    fn touch_awake(&mut self) {
-        for (&word, first) in self.awake.iter().zip((0..).step_by(64)) {
-            set_bits(word).for_each(|bit| self.pairs.touch(first + bit));
-        }
-    }
-
     pub fn save(&mut self) -> SavedPairs {
-        self.touch_awake();
-        let (pairs, places, lists) = (self.pairs.save(), self.places.save(), self.lists.save());
-        SavedPairs { pairs, places, lists, awake: self.awake.clone(), free: self.free.clone() }
+        let count = self.awake.iter().map(|word| word.count_ones() as usize).sum();
+        let (mut pairs, mut patches) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        self.awake_mut().each(|_, pair| {
+            patches.extend_from_slice(&pair.patches);
+            pairs.push((pair.without_patches(), patches.len()));
+        });
+        let (awake, free) = (self.awake.clone(), self.free.clone());
+        let asleep = self.pairs.save_with(|at, pair| match awake[at / 64] >> (at % 64) & 1 {
+            0 => pair.clone(),
+            _ => Pair::default(),
+        });
+        let (places, lists) = (self.places.save(), self.lists.save());
+        SavedPairs { asleep, pairs, patches, places, lists, awake, free }
     }
 
     pub fn rewind(&mut self, saved: &SavedPairs) {
-        self.touch_awake();
-        self.pairs.rewind(&saved.pairs);
+        self.awake.iter_mut().zip(&saved.awake).for_each(|(now, then)| *now &= !then);
+        self.awake_mut().each(|_, pair| *pair = Pair::default());
+        self.pairs.rewind(&saved.asleep);
         self.places.rewind(&saved.places);
         self.lists.rewind(&saved.lists);
         self.awake.clone_from(&saved.awake);
         self.free.clone_from(&saved.free);
+        let (mut pairs, mut start) = (saved.pairs.iter(), 0);
+        self.awake_mut().each(|_, pair| {
+            let (was, end) = pairs.next().expect("each that was awake was saved");
+            pair.assign(was, &saved.patches[std::mem::replace(&mut start, *end)..*end]);
+        });
     }
 
     /// Whether the lists and the pairs agree, and every patch can be coloured. Only a forged
@@ -243,6 +264,9 @@ impl Index<u32> for Pairs {
 impl IndexMut<u32> for Pairs {
     #[inline]
     fn index_mut(&mut self, number: u32) -> &mut Pair {
-        &mut self.pairs[number as usize]
+        if !self.is_awake(number) {
+            self.pairs.touch(number as usize);
+        }
+        &mut self.pairs.untracked()[number as usize]
     }
 }

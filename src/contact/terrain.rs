@@ -4,6 +4,7 @@
 //! a peak. Looking for just those is several times as quick as finding each triangle's own axis.
 //! Anything else that is near, such as a sharp edge or a rim, leaves the pair to the general way.
 
+use bytemuck::{Pod, Zeroable, cast_ref};
 use smallvec::SmallVec;
 use wide::{f32x4, i32x4};
 
@@ -14,9 +15,8 @@ use super::parts::Placed;
 use super::patch::Point;
 use super::piece::{Form, Piece};
 use super::sat::{SHALLOW, is_polytope};
+use crate::lanes::{Lanes, Vectors};
 use crate::math::{Matrix, Vector, set_bits};
-use crate::platform::prefer_avx2;
-use crate::spatial::vectors::{Vectors, corner_lanes, cross, dot, minus, plus, splat, times};
 use crate::spatial::{Geometry, Slabs};
 
 /// The cosine, and the tangent, of the greatest angle between neighbouring triangles.
@@ -47,11 +47,13 @@ pub struct Touch {
 pub type Touches = SmallVec<[Touch; 16]>;
 
 /// In the ground's axes, around the middle of the polyhedron, as is all that follows.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Triangle {
     corners: [Vector; 3],
     number: u32,
     /// For the edge from each corner to the next, a hash that does not depend on its direction.
-    edges: i32x4,
+    edges: [i32; 4],
     /// Toward the polyhedron. Zero if the triangle is out of reach.
     normal: Vector,
     /// A bit for each edge that is in reach.
@@ -93,7 +95,21 @@ pub fn collide(
     support: Vector,
     touches: &mut Touches,
 ) -> Option<f32> {
-    prefer_avx2(
+    #[cfg(target_arch = "x86_64")]
+    if crate::lanes::Eight::is_available() {
+        return collide_in::<crate::lanes::Eight>(ground, piece, approach, support, touches);
+    }
+    collide_in::<f32x4>(ground, piece, approach, support, touches)
+}
+
+fn collide_in<F: Lanes>(
+    ground: &Placed,
+    piece: &Piece,
+    approach: &Approach,
+    support: Vector,
+    touches: &mut Touches,
+) -> Option<f32> {
+    F::run(
         #[inline(always)]
         || {
             let has_triangles =
@@ -124,8 +140,8 @@ pub fn collide(
             let region = survey.region();
             let mut triangles = SmallVec::<[Triangle; 24]>::new();
             gather(ground, middle, &region, &mut triangles)?;
-            for four in triangles.chunks_mut(4) {
-                survey.corners_on(four)?;
+            for run in triangles.chunks_mut(F::WIDTH) {
+                survey.corners_on::<F>(run)?;
             }
             survey.edges_on(&mut triangles, &region)?;
             let clearance = survey.clearance;
@@ -150,7 +166,7 @@ fn gather(
     let mut add = |&[a, b, c]: &[Vector; 3], number: u32| {
         let [a, b, c] = [a - origin - rest, b - origin - rest, c - origin - rest];
         let hash = |at: Vector| (at.x + 0.37 * at.z + 0.71 * at.y).to_bits().cast_signed();
-        let edges = i32x4::from([hash(a) ^ hash(b), hash(b) ^ hash(c), hash(c) ^ hash(a), -1]);
+        let edges = [hash(a) ^ hash(b), hash(b) ^ hash(c), hash(c) ^ hash(a), -1];
         let (corners, normal) = ([a, b, c], Vector::ZERO);
         triangles.push(Triangle { corners, number, edges, normal, near_edges: 0 });
         if triangles.len() > MOST_TRIANGLES { -1.0 } else { 0.0 }
@@ -162,6 +178,30 @@ fn gather(
         _ => {}
     }
     (triangles.len() <= MOST_TRIANGLES).then_some(())
+}
+
+/// The lanes past the last triangle repeat it.
+#[inline(always)]
+fn corner_lanes<F: Lanes>(triangles: &[Triangle]) -> [Vectors<F>; 3] {
+    let mut corners = [Vectors::zero(); 3];
+    for (at, corner) in corners.iter_mut().enumerate() {
+        let columns = F::gather(
+            #[inline(always)]
+            |lane| {
+                let floats: &[f32; size_of::<Triangle>() / 4] =
+                    cast_ref(&triangles[lane.min(triangles.len() - 1)]);
+                floats[3 * at..].first_chunk().expect("more follows the corners")
+            },
+        );
+        *corner = Vectors::split(columns).0;
+    }
+    corners
+}
+
+/// Finite even for zero.
+#[inline(always)]
+fn inverse_root<F: Lanes>(square: F) -> F {
+    F::splat(1.0) / (square + F::splat(1e-37)).sqrt()
 }
 
 /// The outward normal of each of a triangle's edges, and then its own, side by side.
@@ -208,65 +248,70 @@ impl Survey<'_> {
         (point.gap > -DEEP || normal.dot(self.support) > VOUCHED).then_some(())
     }
 
-    /// The unit normals of four triangles, toward the polyhedron. One whose middle is almost in the
-    /// plane may have sunk through it, and so keeps to the side of its support.
+    /// The unit normals of triangles, toward the polyhedron. One whose middle is almost in the plane
+    /// may have sunk through it, and so keeps to the side of its support.
     #[inline(always)]
-    fn facing(&self, front: Vectors, corner: Vectors) -> Vectors {
-        let (size, height) = (dot(front, front), -dot(front, corner));
-        let facing = dot(front, splat(self.support));
-        let has_sunk = (height * height).simd_lt(size * (MARGIN * MARGIN))
-            & (facing * facing).simd_gt(size * (VOUCHED * VOUCHED));
-        times(front, (f32x4::ONE / (size + 1e-37).sqrt()).copysign(has_sunk.select(facing, height)))
+    fn facing<F: Lanes>(&self, front: Vectors<F>, corner: Vectors<F>) -> Vectors<F> {
+        let (size, height) = (front.dot(front), front.dot(corner).negated());
+        let facing = front.dot(Vectors::splat(self.support));
+        let has_sunk = (size * F::splat(MARGIN * MARGIN)).above(height * height)
+            & (facing * facing).above(size * F::splat(VOUCHED * VOUCHED));
+        front * inverse_root(size).with_sign_of(has_sunk.select(facing, height))
     }
 
-    /// Finds what is in reach of up to four triangles, and then the corners that touch those parts.
+    /// As `Approach::margin`.
     #[inline(always)]
-    fn corners_on(&mut self, triangles: &mut [Triangle]) -> Option<()> {
-        let of = |lane: usize| triangles[lane.min(triangles.len() - 1)].corners;
-        let four = [of(0), of(1), of(2), of(3)];
-        let (a, b, c) = (corner_lanes(&four, 0), corner_lanes(&four, 1), corner_lanes(&four, 2));
-        let (front, travel) = (cross(minus(b, a), minus(c, a)), splat(self.approach.travel));
+    fn margins<F: Lanes>(&self, normals: Vectors<F>) -> F {
+        let closing = normals.dot(Vectors::splat(-self.approach.travel));
+        closing.max(F::zero()) + F::splat(MARGIN + self.approach.turning)
+    }
+
+    /// Finds what is in reach of a triangle in each lane, and then the corners that touch those parts.
+    #[inline(always)]
+    fn corners_on<F: Lanes>(&mut self, triangles: &mut [Triangle]) -> Option<()> {
+        let [a, b, c] = corner_lanes::<F>(triangles);
+        let front = (b - a).cross(c - a);
         let normal = self.facing(front, a);
-        let (height, closing) = (-dot(normal, a), -dot(normal, travel));
-        let margin =
-            |closing: f32x4| closing.fast_max(f32x4::ZERO) + (MARGIN + self.approach.turning);
+        let height = normal.dot(a).negated();
         let mut gap = self.corners.lowest_of_each(normal) + height;
-        let mut is_clear = gap.simd_gt(margin(closing));
+        let is_above = gap.above(self.margins(normal));
+        let (mut is_clear, all) = (is_above, (1 << triangles.len()) - 1);
         let (mut outwards, mut besides, mut near_edges) = ([normal; 3], [height; 3], 0);
-        if !is_clear.all() {
+        if !is_above.bits() & all != 0 {
             for (edge, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
-                let across = cross(minus(to, from), front);
-                let outward = times(across, f32x4::ONE / (dot(across, across) + 1e-37).sqrt());
+                let across = (to - from).cross(front);
+                let outward = across * inverse_root(across.dot(across));
                 // Each edge is measured along the line from it to the middle.
-                let beside = -dot(outward, from);
-                let distance = (beside * beside + height * height + 1e-30).sqrt();
-                let toward = plus(times(outward, beside), times(normal, height));
-                let scale = f32x4::ONE / distance;
-                let own_gap = self.corners.lowest_of_each(toward) * scale + distance;
-                let clears = own_gap.simd_gt(margin(-dot(toward, travel) * scale));
-                let is_outside = beside.simd_gt(0.0);
-                is_clear |= clears & is_outside;
-                gap = (is_outside & own_gap.simd_gt(gap)).select(own_gap, gap);
-                near_edges |= (!clears.to_bitmask() & 15) << (4 * edge);
+                let beside = outward.dot(from).negated();
+                let square = beside * beside + height * height;
+                let scale = inverse_root(square);
+                let toward = (outward * beside + normal * height) * scale;
+                let own_gap = self.corners.lowest_of_each(toward) + square * scale;
+                let (clears, is_outside) =
+                    (own_gap.above(self.margins(toward)), beside.above(F::zero()));
+                is_clear = is_clear | (clears & is_outside);
+                gap = (is_outside & own_gap.above(gap)).unless(is_above).select(own_gap, gap);
+                near_edges |= (!clears.bits() & all) << (8 * edge);
                 (outwards[edge], besides[edge]) = (outward, beside);
             }
         }
-        for gap in gap.to_array() {
-            self.clearance = if gap < self.clearance { gap } else { self.clearance };
+        for [gap, ..] in &F::rows([gap; 4])[..F::WIDTH] {
+            self.clearance = if *gap < self.clearance { *gap } else { self.clearance };
         }
-        let reached = !is_clear.to_bitmask() & ((1 << triangles.len()) - 1);
+        let reached = !is_clear.bits() & all;
         if reached == 0 {
             return Some(());
         }
         let [first, second, third] = outwards;
-        let axis = |at: usize| f32x4::transpose([first[at], second[at], third[at], normal[at]]);
-        let (x, y, z) = (axis(0), axis(1), axis(2));
-        let middles = f32x4::transpose([besides[0], besides[1], besides[2], height]);
-        for lane in set_bits(reached.into()).map(|lane| lane % 4) {
+        let x = F::rows([first.x, second.x, third.x, normal.x]);
+        let y = F::rows([first.y, second.y, third.y, normal.y]);
+        let z = F::rows([first.z, second.z, third.z, normal.z]);
+        let middles = F::rows([besides[0], besides[1], besides[2], height]);
+        for lane in set_bits(reached.into()).map(|lane| lane % F::WIDTH) {
             let (triangle, bits) = (&mut triangles[lane], near_edges >> lane);
-            triangle.near_edges = bits & 1 | bits >> 3 & 2 | bits >> 6 & 4;
-            let planes = Planes { normals: [x[lane], y[lane], z[lane]], middle: middles[lane] };
-            self.corners_over(triangle, &planes)?;
+            triangle.near_edges = bits & 1 | bits >> 7 & 2 | bits >> 14 & 4;
+            let normals = [x[lane].into(), y[lane].into(), z[lane].into()];
+            self.corners_over(triangle, &Planes { normals, middle: middles[lane].into() })?;
         }
         Some(())
     }
@@ -415,11 +460,10 @@ impl Survey<'_> {
 #[inline(always)]
 fn neighbour(triangles: &[Triangle], own: usize, edge: usize) -> Option<(usize, usize, Vector)> {
     let Triangle { corners, edges, .. } = &triangles[own];
-    let (hash, ends) =
-        (i32x4::splat(edges.as_array()[edge]), [corners[edge], corners[(edge + 1) % 3]]);
+    let (hash, ends) = (i32x4::splat(edges[edge]), [corners[edge], corners[(edge + 1) % 3]]);
     let (mut found, mut count) = ((0, 0), 0);
     for (other, triangle) in triangles.iter().enumerate() {
-        let same = triangle.edges.simd_eq(hash).to_bitmask() & 7;
+        let same = i32x4::from(triangle.edges).simd_eq(hash).to_bitmask() & 7;
         let is_match = (same != 0) & (other != own);
         found = std::hint::select_unpredictable(is_match, (other, same), found);
         count += u32::from(is_match);

@@ -7,8 +7,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::Mover;
-use super::lanes::Lanes;
 use super::states::{READ_ONLY, Side};
+use crate::lanes::Lanes;
 
 const COLOURS: usize = 64;
 const CLASSES: usize = 8;

@@ -86,10 +86,10 @@ impl Islands {
             let [a, b] = joint.bodies;
             self.pressures[a as usize].is_jointed = true;
             self.pressures[b as usize].is_jointed = true;
-            if movers[b as usize].is_dynamic {
-                self.tie(movers, a, b)
-            } else {
-                self.tie(movers, b, a)
+            match joint.is_dynamic {
+                [true, true] => _ = unite(&mut self.labels, a, b),
+                [_, true] => self.tie(movers, a, b),
+                _ => self.tie(movers, b, a),
             }
         }
         self.sum_up(movers);

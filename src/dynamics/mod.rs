@@ -2,9 +2,9 @@
 //! knows no world, and `docs/architecture.md` explains its method.
 
 mod colouring;
+mod free_motion;
 mod islands;
 mod joints;
-mod lanes;
 mod mover;
 mod rows;
 mod runaway;
@@ -163,7 +163,7 @@ impl Solver {
         }
         let numbers: Vec<[u32; 2]> = joints.iter().map(|joint| joint.bodies).collect();
         for joint in joints.iter_mut() {
-            let effort = islands.of(joint.dynamic_end(movers)).effort();
+            let effort = islands.of(joint.dynamic_end()).effort();
             joint.bodies = joint.bodies.map(|at| places[at as usize]);
             shares.entry(effort).or_default().joints.push(joint);
         }

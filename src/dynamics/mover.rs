@@ -167,17 +167,14 @@ impl Mover {
         }
     }
 
+    /// The rates at which it loses speed and spin.
     #[inline]
-    pub(super) fn damp(&mut self, dt: f32) {
-        let Tuning { mut linear_damping, mut angular_damping, stable_threshold, .. } = self.tuning;
+    pub(super) fn damping(&self) -> [f32; 2] {
+        let Tuning { linear_damping, angular_damping, stable_threshold, .. } = self.tuning;
         if stable_threshold > 0.0 && self.is_pressed && self.energy() < stable_threshold {
-            linear_damping += CALMING_RATE;
-            angular_damping += CALMING_RATE;
+            return [linear_damping + CALMING_RATE, angular_damping + CALMING_RATE];
         }
-        // The exponential, to second order.
-        let decay = |rate: f32| 1.0 / (1.0 + rate * dt * (1.0 + 0.5 * rate * dt));
-        self.velocity *= decay(linear_damping);
-        self.spin *= decay(angular_damping);
+        [linear_damping, angular_damping]
     }
 
     /// Kinetic, for each kilogram.

@@ -5,7 +5,7 @@
 
 use super::islands::Islands;
 use super::spin::GREATEST_MOMENT;
-use super::{Constraints, Mover};
+use super::{Constraints, GROUND, Mover};
 use crate::math::Vector;
 
 /// Room for the errors of a sound step: a share of the energy, and the energy of a speed in m/s.
@@ -30,6 +30,8 @@ struct Account {
     work: f32,
     /// Of the fastest thing that pushes it and cannot be pushed back.
     driver_speed: f32,
+    /// Of the step's change in velocity, that it can afford.
+    share: f32,
 }
 
 #[derive(Default)]
@@ -41,16 +43,23 @@ pub struct RunawayGuard {
 }
 
 /// A spin or a torque about the body's principal axes, and its moments about them.
+#[inline]
 fn principal(mover: &Mover, vector: Vector) -> (Vector, Vector) {
     let moments = mover.inertia.min(Vector::splat(GREATEST_MOMENT));
+    // Any axes are principal, for a ball or a cube.
+    if moments == Vector::splat(moments.x) {
+        return (vector, moments);
+    }
     ((mover.rotation * mover.axes).conjugate() * vector, moments)
 }
 
+#[inline]
 fn kinetic_energy(mover: &Mover) -> f32 {
     let (spin, moments) = principal(mover, mover.spin);
     (mover.mass * mover.velocity.length_squared() + (spin * spin).dot(moments)) / 2.0
 }
 
+#[inline]
 fn pulled_energy(mover: &Mover, dt: f32) -> f32 {
     let mut twice = mover.mass * mover.acceleration().length_squared();
     if mover.torque != Vector::ZERO {
@@ -65,13 +74,12 @@ fn surface_speed(mover: &Mover, lever: f32) -> f32 {
 }
 
 impl Account {
-    /// The share of the step's change in velocity that it can afford.
-    fn share(&self, mass: f32) -> f32 {
+    fn settle(&mut self, mass: f32) {
         let own = SPARE_SHARE * (self.before + self.work) + mass * SPARE_SPEED * SPARE_SPEED / 2.0;
         let driven = (mass / 2.0).sqrt() * LEVERAGE * self.driver_speed;
         let allowed = own.sqrt() + self.pulled.sqrt() + driven;
         let (before, after) = (self.before.sqrt(), self.after.sqrt());
-        if after > allowed { (allowed - before) / (after - before) } else { 1.0 }
+        self.share = if after > allowed { (allowed - before) / (after - before) } else { 1.0 };
     }
 }
 
@@ -85,17 +93,15 @@ impl RunawayGuard {
         self.accounts.clear();
         self.accounts.resize(islands.all.len(), Account::default());
         for joint in joints.iter() {
-            let account = &mut self.accounts[islands.number(joint.dynamic_end(movers))];
+            let account = &mut self.accounts[islands.number(joint.dynamic_end())];
             account.is_jointed = true;
-            for (body, frame) in joint.bodies.into_iter().zip(&joint.frames) {
-                let mover = &movers[body as usize];
-                if !mover.is_dynamic {
-                    let speed = surface_speed(mover, frame.translation.length() + mover.reach);
-                    account.driver_speed = account.driver_speed.max(speed);
-                }
+            for side in (0..2).filter(|&side| !joint.is_dynamic[side]) {
+                let mover = &movers[joint.bodies[side] as usize];
+                let lever = joint.frames[side].translation.length() + mover.reach;
+                account.driver_speed = account.driver_speed.max(surface_speed(mover, lever));
             }
         }
-        for link in links.iter().filter(|link| link.kind.is_one_way) {
+        for link in links.iter().filter(|link| link.kind.is_one_way && link.bodies[0] != GROUND) {
             let (driver, account) = (
                 &movers[link.bodies[0] as usize],
                 &mut self.accounts[islands.number(link.bodies[1])],
@@ -124,7 +130,10 @@ impl RunawayGuard {
         dt: f32,
     ) {
         let Constraints { joints, chassis, .. } = constraints;
-        for chassis in chassis.iter().take_while(|_| !joints.is_empty()) {
+        if joints.is_empty() {
+            return;
+        }
+        for chassis in chassis.iter() {
             self.accounts[islands.number(chassis.body)].work += chassis.work;
         }
         for &(at, ..) in &self.watched {
@@ -132,10 +141,14 @@ impl RunawayGuard {
             account.pulled += pulled_energy(mover, dt);
             account.after += kinetic_energy(mover);
         }
-        for joint in joints.iter() {
-            self.accounts[islands.number(joint.dynamic_end(movers))].work += joint.work;
+        for joint in joints.iter().filter(|joint| joint.work != 0.0) {
+            self.accounts[islands.number(joint.dynamic_end())].work += joint.work;
         }
-        let share_of = |at: u32| self.accounts[islands.number(at)].share(islands.of(at).mass);
+        self.accounts.iter_mut().zip(&islands.all).for_each(|(it, island)| it.settle(island.mass));
+        if !self.accounts.iter().any(|account| account.share < 1.0) {
+            return;
+        }
+        let share_of = |at: u32| self.accounts[islands.number(at)].share;
         for &(at, velocity, spin) in &self.watched {
             let (mover, share) = (&mut movers[at as usize], share_of(at));
             if share < 1.0 {
@@ -148,8 +161,7 @@ impl RunawayGuard {
             }
         }
         // The same forces would do the same again.
-        for joint in joints.iter_mut().filter(|joint| share_of(joint.dynamic_end(movers)) < FAILED)
-        {
+        for joint in joints.iter_mut().filter(|joint| share_of(joint.dynamic_end()) < FAILED) {
             joint.memory.start_cold();
         }
     }

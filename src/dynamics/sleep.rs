@@ -31,7 +31,7 @@ pub fn choose_sleepers(movers: &mut [Mover], constraints: &Constraints, islands:
         islands.of_mut(chassis.body).stays_awake = true;
     }
     for joint in constraints.joints.iter().filter(|joint| joint.is_driving) {
-        islands.of_mut(joint.dynamic_end(movers)).stays_awake = true;
+        islands.of_mut(joint.dynamic_end()).stays_awake = true;
     }
     for (mover, at) in movers.iter().zip(0..).filter(|(mover, _)| mover.is_dynamic) {
         let (memory, island) = (&mover.memory, islands.of_mut(at));

@@ -1,11 +1,11 @@
-//! Inertia, and how a spinning body turns.
+//! A body's inertia, as the solver holds it.
 
 use crate::math::{Matrix, Rotation, Vector};
 
 /// Stands in for an infinite moment, in kg·m².
 pub const GREATEST_MOMENT: f32 = 1e30;
 /// A kinematic body's scale: so great that no impulse shows.
-const IMMOVABLE: f32 = (1u32 << 30) as f32;
+pub const IMMOVABLE: f32 = (1u32 << 30) as f32;
 
 /// With a body's inertia in the world as LLᵀ, the solver keeps its spin ω as Lᵀω. A row's angular
 /// part is then L⁻¹(r × n), both to read the spin and to change it, so that rows hold no inertia.
@@ -18,11 +18,6 @@ pub struct Basis {
 }
 
 impl Basis {
-    pub const KINEMATIC: Self = Self {
-        inverse: Matrix::from_diagonal(Vector::splat(1.0 / IMMOVABLE)),
-        scale: Matrix::from_diagonal(Vector::splat(IMMOVABLE)),
-    };
-
     /// From the principal axes in the world.
     #[inline]
     pub fn free(axes: &Matrix, moments: Vector) -> Self {
@@ -61,53 +56,4 @@ pub fn spin_from(axes: Rotation, moments: Vector, free: Vector, impulse: Vector)
     let moments = moments.min(Vector::splat(GREATEST_MOMENT));
     let inverse = Basis::locked(&Matrix::from_quat(axes), moments, free).inverse;
     inverse.mul_transpose_vec3(inverse * impulse)
-}
-
-/// A rotation, turned further about world axes.
-#[inline]
-pub fn turned(rotation: Rotation, turn: Vector) -> Rotation {
-    let square = turn.length_squared() * 0.25;
-    let by = match square {
-        0.0 => return rotation,
-        ..0.04 => {
-            let half = turn * (0.5 + square * (1.0 / 6.0 + square * (1.0 / 15.0)));
-            Rotation::from_xyzw(half.x, half.y, half.z, 1.0)
-        }
-        _ => Rotation::from_scaled_axis(turn),
-    };
-    let next = by * rotation;
-    next * (1.0 / next.length_squared().sqrt())
-}
-
-/// Whether a body's spin changes by itself.
-#[inline]
-pub fn wobbles(moments: Vector) -> bool {
-    let most = moments.max_element();
-    most < GREATEST_MOMENT && most > moments.min_element() * 1.000_01
-}
-
-/// The spin about the principal axes after `time` with no torque: one Newton step of the midpoint
-/// rule, and then the energy is restored.
-#[inline]
-pub fn precessed(spin: Vector, moments: Vector, time: f32) -> Vector {
-    let swing = spin.length_squared() * time * time;
-    if swing < 1e-9 {
-        return spin;
-    }
-    let (Vector { x, y, z }, Vector { x: a, y: b, z: c }) = (spin, moments);
-    let rates = Vector::new(c - b, a - c, b - a) / moments * (0.5 * time);
-    let mut change = rates * Vector::new(y * z, z * x, x * y);
-    if swing > 1e-4 {
-        let by_row = [
-            Vector::new(0.0, z, y) * rates.x,
-            Vector::new(z, 0.0, x) * rates.y,
-            Vector::new(y, x, 0.0) * rates.z,
-        ];
-        let slope =
-            Matrix::IDENTITY + Matrix::from_cols(by_row[0], by_row[1], by_row[2]).transpose();
-        change = slope.inverse() * change;
-    }
-    let next = spin - change * 2.0;
-    let next = next * (moments.dot(spin * spin) / moments.dot(next * next)).sqrt();
-    if next.is_finite() { next } else { spin }
 }

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable, cast_ref};
 use wide::f32x4;
 
-use super::lanes::{Lanes, MOST_LANES, Quad, Vectors};
 use super::spin::{Basis, GREATEST_MOMENT};
 use super::twist::{Twist, packed, unpacked};
 use super::{GROUND, Mover};
+use crate::lanes::{Lanes, MOST_LANES, Quad, Rotations, Vectors};
 use crate::math::{Matrix, Vector};
 
 /// On a body's number in a batch: the batch only reads it.
@@ -60,10 +60,18 @@ impl Inertia {
         unpacked(x + y + z)
     }
 
-    #[inline]
-    pub fn set_basis(&mut self, basis: &Basis) {
-        let Matrix { x_axis, y_axis, z_axis } = basis.inverse;
-        self.basis = [packed(x_axis), packed(y_axis), packed(z_axis)];
+    /// Takes the mass, inertia and locks that a dynamic body has now. Returns `Basis::scale`.
+    pub fn weigh(&mut self, mover: &Mover, substep: f32) -> Matrix {
+        let (axes, (moves, turns)) =
+            (Matrix::from_quat(mover.rotation * mover.axes), mover.tuning.free_axes());
+        let Basis { inverse, scale } = match mover.tuning.turns_freely() {
+            true => Basis::free(&axes, moments(mover)),
+            false => Basis::locked(&axes, moments(mover), turns),
+        };
+        self.basis = [inverse.x_axis, inverse.y_axis, inverse.z_axis].map(packed);
+        self.inverse_mass = packed(moves / mover.memory.firm_mass);
+        self.set_pull(mover, substep);
+        scale
     }
 
     #[inline]
@@ -122,7 +130,7 @@ impl Stamps {
     }
 }
 
-/// The bodies on one side of a batch. Only `Colouring` makes one.
+/// The bodies on one side of a batch. Only a colouring or a group of joints makes one.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Side(pub(super) [u32; MOST_LANES]);
 
@@ -135,7 +143,7 @@ impl Side {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct Twists<F> {
     pub linear: Vectors<F>,
     pub angular: Vectors<F>,
@@ -143,8 +151,8 @@ pub struct Twists<F> {
 
 /// All bodies, as the batches of one colour share them.
 ///
-/// The colouring makes this sound. It gives only numbers that are in range, and within a colour a
-/// body that one lane writes is in no other lane.
+/// The makers of each `Side` keep this sound. They give only numbers that are in range. Within a
+/// colour, and among the groups, a body that one lane writes is in no other batch.
 #[derive(Clone, Copy)]
 pub struct Bodies<'a> {
     states: *mut State,
@@ -194,8 +202,9 @@ impl<'a> Bodies<'a> {
     }
 
     #[inline(always)]
-    pub fn rotation<F: Lanes>(&self, side: &Side) -> (Vectors<F>, F) {
-        self.inertia_and_more(side, std::mem::offset_of!(Inertia, rotation))
+    pub fn rotation<F: Lanes>(&self, side: &Side) -> Rotations<F> {
+        let (part, w) = self.inertia_and_more(side, std::mem::offset_of!(Inertia, rotation));
+        Rotations { part, w }
     }
 
     #[inline(always)]

@@ -4,23 +4,21 @@ use rayon::prelude::*;
 use wide::f32x4;
 
 use super::colouring::Colouring;
+use super::free_motion::{Care, Entries};
 use super::joints::{Joints, Net, Patterns, Pins};
-use super::lanes::Lanes;
 use super::rows::{Pass, RowMemory, Rows, Sweep};
-use super::spin::{Basis, precessed, turned, wobbles};
-use super::states::{Bodies, Inertia, Stamps, State, moments};
+use super::states::{Bodies, Inertia, Stamps, State};
 use super::stiffening::stiffen;
 use super::twist::{Twist, packed, unpacked};
 use super::wheels::WheelRows;
-use super::{Chassis, Joint, Link, Mover, Step, sleep};
+use super::{Chassis, Joint, Link, Mover, Step};
 use crate::contact::Impulses;
-use crate::math::{Matrix, Vector};
+use crate::lanes::Lanes;
+use crate::math::Vector;
 
 /// The most sweeps of each pass in a substep, unless a body asks for more.
 const PUSH_SWEEPS: u8 = 8;
 const RELAX_SWEEPS: u8 = 2;
-/// A body that turns by more than this in a step, in radians, precesses in each substep.
-const FAST_TURN: f32 = 0.1;
 const TASK_BODIES: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +46,7 @@ pub struct Workspace {
     colourings: [Colouring; 2],
     narrow: Batches<f32x4>,
     #[cfg(target_arch = "x86_64")]
-    wide: Batches<super::lanes::Eight>,
+    wide: Batches<crate::lanes::Eight>,
     /// Lets a test compare the widths.
     #[cfg(test)]
     pub stays_narrow: bool,
@@ -63,22 +61,10 @@ pub struct Tables {
     pub inertias: Vec<Inertia>,
     pub stamps: Stamps,
     care: Vec<Care>,
-    /// Those whose `Care` has anything set.
-    tended: Vec<u32>,
-}
-
-/// What a body needs in each substep. Most need nothing, and turn once, at the end.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Care {
-    is_jointed: bool,
-    precesses: bool,
-    feels_field: bool,
-}
-
-impl Care {
-    fn turns_in_substeps(self) -> bool {
-        self.is_jointed || self.precesses
-    }
+    /// Those that turn, that precess, and that feel a field, in each substep.
+    turning: Vec<u32>,
+    precessing: Vec<u32>,
+    in_fields: Vec<u32>,
 }
 
 impl Workspace {
@@ -90,29 +76,29 @@ impl Workspace {
         Task { links, belts, joints, chassis }: Task,
     ) -> Vec<Impulses> {
         let substep = step.dt / f32::from(effort.substeps);
-        let (joints, nets) = Joints::new(joints, movers, &mut self.patterns, substep);
         let wheels = chassis.into_iter().map(|chassis| WheelRows::new(chassis, substep)).collect();
         let (tables, links) = (&mut self.tables, (links, belts));
-        let run = Run { step, effort, substep, movers, tables, joints, wheels, sweeps: 1 };
+        let (all, joints) = (Joints::default(), (joints, &mut self.patterns));
+        let run = Run { step, effort, substep, movers, tables, joints: all, wheels, sweeps: 1 };
         #[cfg(target_arch = "x86_64")]
-        if super::lanes::Eight::is_available() {
+        if crate::lanes::Eight::is_available() {
             #[cfg(test)]
             if self.stays_narrow {
-                return run.solve(links, nets, &mut self.colourings, &mut self.narrow);
+                return run.solve(links, joints, &mut self.colourings, &mut self.narrow);
             }
-            return run.solve(links, nets, &mut self.colourings, &mut self.wide);
+            return run.solve(links, joints, &mut self.colourings, &mut self.wide);
         }
-        run.solve(links, nets, &mut self.colourings, &mut self.narrow)
+        run.solve(links, joints, &mut self.colourings, &mut self.narrow)
     }
 }
 
-struct Run<'a, 'b, 'c> {
+struct Run<'a, 'b> {
     step: Step<'a>,
     effort: Effort,
     substep: f32,
     movers: &'a mut [Mover],
     tables: &'a mut Tables,
-    joints: Joints<'b, 'c>,
+    joints: Joints<'b>,
     wheels: Vec<WheelRows<'b>>,
     /// The number of the last sweep.
     sweeps: u32,
@@ -123,50 +109,60 @@ impl Tables {
         Bodies::new(&mut self.states, &self.inertias, &self.stamps)
     }
 
-    fn each_body(
-        &mut self,
-        movers: &mut [Mover],
-        visit: impl Fn(&mut Mover, &mut State, &mut Inertia, &mut Care) + Sync,
-    ) {
+    /// Visits all the movers, as many at a time as there are lanes.
+    #[inline(always)]
+    fn each_run<F: Lanes>(&mut self, movers: &mut [Mover], visit: impl Fn(Entries) + Sync) {
+        let task = |(movers, states, inertias, care): (&mut [_], &mut [_], &mut [_], &mut [_])| {
+            F::run(
+                #[inline(always)]
+                || {
+                    for (movers, first) in movers.chunks_mut(F::WIDTH).zip((0..).step_by(F::WIDTH))
+                    {
+                        let (states, inertias) = (&mut states[first..], &mut inertias[first..]);
+                        visit(Entries { movers, states, inertias, care: &mut care[first..] });
+                    }
+                },
+            );
+        };
         if crate::threads::count() == 1 {
-            let tables = self.states.iter_mut().zip(&mut self.inertias).zip(&mut self.care);
-            for (mover, ((state, inertia), care)) in movers.iter_mut().zip(tables) {
-                visit(mover, state, inertia, care);
-            }
-            return;
+            return task((movers, &mut self.states, &mut self.inertias, &mut self.care));
         }
-        let tables = (movers, &mut self.states[..], &mut self.inertias[..], &mut self.care[..]);
-        tables
-            .into_par_iter()
-            .with_min_len(TASK_BODIES)
-            .for_each(|(mover, state, inertia, care)| visit(mover, state, inertia, care));
+        let tasks = (
+            movers.par_chunks_mut(TASK_BODIES),
+            self.states.par_chunks_mut(TASK_BODIES),
+            self.inertias.par_chunks_mut(TASK_BODIES),
+            self.care.par_chunks_mut(TASK_BODIES),
+        );
+        tasks.into_par_iter().for_each(task);
     }
 }
 
-impl Run<'_, '_, '_> {
+impl<'b> Run<'_, 'b> {
     fn solve<F: Lanes>(
         mut self,
         links: (&mut Vec<Link>, &[Vector]),
-        nets: Vec<&mut Joint>,
+        (joints, patterns): (Vec<&'b mut Joint>, &mut Patterns),
         [of_rows, of_net]: &mut [Colouring; 2],
         (row_memory, pins): &mut Batches<F>,
     ) -> Vec<Impulses> {
+        let nets;
+        (self.joints, nets) = Joints::new::<F>(joints, self.movers, patterns, self.substep);
         let mut rows = Rows::new(links, self.movers, (of_rows, row_memory), self.substep);
         let mut net = Net::new(nets, self.movers, (of_net, pins), self.substep);
-        self.begin();
+        self.begin::<F>();
         for number in 0..self.effort.substeps {
             let is_built_anew = number == 0 || self.effort.rebuilds;
             if number > 0 && is_built_anew {
                 rows.store();
                 self.renew_jointed_inertia();
             }
-            self.tend();
+            self.tend::<F>();
             self.accelerate(is_built_anew);
             if is_built_anew {
                 rows.build(self.tables.bodies(), number > 0);
             }
             net.iter_mut().for_each(|net| net.build(self.tables.bodies(), is_built_anew));
-            self.joints.build(self.movers, self.tables);
+            self.joints.build(self.tables.bodies());
             for wheels in &mut self.wheels {
                 if is_built_anew {
                     wheels.build(self.movers, &mut self.tables.states, &self.tables.inertias);
@@ -174,65 +170,53 @@ impl Run<'_, '_, '_> {
                 wheels.prepare(&self.tables.states);
             }
             self.sweep(&mut rows, &mut net, Pass::Push);
-            self.advance();
+            self.advance::<F>();
             self.sweep(&mut rows, &mut net, Pass::Relax);
-            self.joints.tally();
+            self.joints.tally(&mut self.tables.inertias);
         }
         rows.bounce(self.tables.bodies());
         rows.store();
         net.iter_mut().for_each(|net| net.finish(self.step.dt));
-        self.joints.finish(self.tables, self.step.dt);
+        std::mem::take(&mut self.joints).finish(self.tables.bodies(), self.step.dt);
         self.wheels.drain(..).for_each(WheelRows::finish);
-        self.finish();
+        self.finish::<F>();
         rows.end()
     }
 
-    fn begin(&mut self) {
+    fn begin<F: Lanes>(&mut self) {
         let (tables, count) = (&mut *self.tables, self.movers.len());
         tables.states.resize(count, State::default());
         tables.inertias.resize(count, Inertia::default());
         tables.care.clear();
         tables.care.resize(count, Care::default());
         tables.stamps.reset(count);
-        for (at, _) in self.joints.stiffening() {
+        let stiffening = self.joints.stiffening();
+        for &(at, _) in &stiffening {
             tables.care[at as usize].is_jointed = true;
         }
         for (mover, care) in self.movers.iter_mut().zip(&tables.care) {
             let kept = if care.is_jointed { 0.5 } else { 0.0 };
             mover.memory.stiffening = mover.memory.stiffening.times(kept);
         }
-        for (at, inertia) in self.joints.stiffening() {
+        for (at, inertia) in stiffening {
             stiffen(&mut self.movers[at as usize], inertia);
         }
         let (dt, substep) = (self.step.dt, self.substep);
-        tables.each_body(self.movers, |mover, state, inertia, care| {
-            let mut basis = Basis::KINEMATIC;
-            *inertia = Inertia { rotation: mover.rotation.to_array(), ..Inertia::default() };
-            if mover.is_dynamic {
-                mover.damp(dt);
-                let (axes, moments) =
-                    (Matrix::from_quat(mover.rotation * mover.axes), moments(mover));
-                if wobbles(moments) && mover.tuning.turns_freely() {
-                    care.precesses = mover.spin.length_squared() * dt * dt >= FAST_TURN * FAST_TURN;
-                    if !care.precesses {
-                        precess(&mut mover.spin, &axes, moments, dt);
-                    }
-                }
-                care.feels_field = mover.field.is_some();
-                basis = basis_of(mover, &axes, moments);
-                inertia.inverse_mass = packed(mover.tuning.free_axes().0 / mover.memory.firm_mass);
-            }
-            inertia.set_basis(&basis);
-            if mover.is_dynamic {
-                inertia.set_pull(mover, substep);
-            }
-            inertia.initial = Twist::new(mover.velocity, basis.scale * mover.spin);
-            *state = State { velocity: inertia.initial, moved: Twist::default() };
-        });
-        tables.tended.clear();
-        tables.tended.extend(
-            (0..).zip(&tables.care).filter(|(_, care)| **care != Care::default()).map(|(at, _)| at),
+        tables.each_run::<F>(
+            self.movers,
+            #[inline(always)]
+            |entries| entries.begin::<F>(dt, substep),
         );
+        let Tables { care, turning, precessing, in_fields, .. } = tables;
+        [&mut *turning, precessing, in_fields].into_iter().for_each(Vec::clear);
+        for (care, at) in care.iter().zip(0..).filter(|(care, _)| care.turns_in_substeps()) {
+            turning.push(at);
+            precessing.extend(care.precesses.then_some(at));
+        }
+        if !self.step.gravity.fields.is_empty() {
+            in_fields
+                .extend((0..count as u32).filter(|&at| self.movers[at as usize].field.is_some()));
+        }
     }
 
     fn renew_jointed_inertia(&mut self) {
@@ -245,46 +229,32 @@ impl Run<'_, '_, '_> {
             mover.velocity = unpacked(state.velocity.linear);
             mover.spin = inertia.unscaled(state.velocity.angular);
             stiffen(mover, added);
-            inertia.inverse_mass = packed(mover.tuning.free_axes().0 / mover.memory.firm_mass);
-            let basis =
-                basis_of(mover, &Matrix::from_quat(mover.rotation * mover.axes), moments(mover));
-            state.velocity = Twist::new(mover.velocity, basis.scale * mover.spin);
-            state.moved.angular = packed(basis.scale * inertia.unscaled(state.moved.angular));
-            inertia.initial.angular =
-                packed(basis.scale * inertia.unscaled(inertia.initial.angular));
-            inertia.set_basis(&basis);
-            inertia.set_pull(mover, self.substep);
+            let turns = [state.moved, inertia.initial].map(|twist| inertia.unscaled(twist.angular));
+            let scale = inertia.weigh(mover, self.substep);
+            state.velocity = Twist::new(mover.velocity, scale * mover.spin);
+            [state.moved.angular, inertia.initial.angular] = turns.map(|turn| packed(scale * turn));
         }
     }
 
-    fn tend(&mut self) {
-        let Tables { states, inertias, care, tended, .. } = self.tables;
-        for at in tended.iter().map(|&at| at as usize) {
-            let (mover, state, inertia) =
-                (&mut self.movers[at], &mut states[at], &mut inertias[at]);
-            if let Some(pull) = mover.field.filter(|_| care[at].feels_field) {
-                let gravity = self
-                    .step
-                    .gravity
-                    .pull(Some(pull.field), pull.from + unpacked(state.moved.linear));
-                mover.gravity = gravity.unwrap_or_default() * mover.tuning.gravity_scale;
-                inertia.set_pull(mover, self.substep);
-            }
-            if care[at].precesses {
-                let (before, moments) = (inertia.unscaled(state.velocity.angular), moments(mover));
-                let mut spin = before;
-                precess(
-                    &mut spin,
-                    &Matrix::from_quat(mover.rotation * mover.axes),
-                    moments,
-                    self.substep,
-                );
-                // With no locks, Lᵀ is L⁻¹ times the moments.
-                let change = inertia.row_of(spin - before) * packed(moments);
-                state.velocity.angular += change;
-                inertia.start.angular += change;
-            }
+    fn tend<F: Lanes>(&mut self) {
+        let Tables { states, inertias, care, precessing, in_fields, .. } = self.tables;
+        for at in in_fields.iter().map(|&at| at as usize) {
+            let mover = &mut self.movers[at];
+            let Some(pull) = mover.field else { continue };
+            let place = pull.from + unpacked(states[at].moved.linear);
+            let gravity = self.step.gravity.pull(Some(pull.field), place);
+            mover.gravity = gravity.unwrap_or_default() * mover.tuning.gravity_scale;
+            inertias[at].set_pull(mover, self.substep);
         }
+        let mut all = Entries { movers: self.movers, states, inertias, care };
+        F::run(
+            #[inline(always)]
+            || {
+                for places in precessing.chunks(F::WIDTH) {
+                    all.precess::<F>(places, self.substep);
+                }
+            },
+        );
     }
 
     /// What the contacts did in one substep is where they start in the next, so warming them is one
@@ -313,57 +283,34 @@ impl Run<'_, '_, '_> {
             }
             rows.sweep(self.tables.bodies(), sweep);
             net.iter_mut().for_each(|net| net.sweep(self.tables.bodies(), sweep));
-            self.joints.sweep(self.tables, sweep);
+            self.joints.sweep(self.tables.bodies(), sweep);
         }
     }
 
-    fn advance(&mut self) {
-        let Tables { states, inertias, care, tended, .. } = self.tables;
+    fn advance<F: Lanes>(&mut self) {
+        let Tables { states, inertias, care, turning, .. } = self.tables;
         for state in states.iter_mut() {
             state.moved = state.moved + state.velocity * self.substep;
         }
-        for at in tended.iter().map(|&at| at as usize).filter(|&at| care[at].turns_in_substeps()) {
-            let (mover, spin) =
-                (&mut self.movers[at], inertias[at].unscaled(states[at].velocity.angular));
-            mover.rotation = turned(mover.rotation, spin * self.substep);
-            inertias[at].rotation = mover.rotation.to_array();
-        }
+        let mut all = Entries { movers: self.movers, states, inertias, care };
+        F::run(
+            #[inline(always)]
+            || {
+                for places in turning.chunks(F::WIDTH) {
+                    all.turn::<F>(places, self.substep);
+                }
+            },
+        );
         self.wheels.iter_mut().for_each(|wheels| wheels.advance(states));
-        self.joints.advance(self.tables);
+        self.joints.advance(self.tables.bodies());
     }
 
-    fn finish(&mut self) {
+    fn finish<F: Lanes>(&mut self) {
         let dt = self.step.dt;
-        self.tables.each_body(self.movers, |mover, state, inertia, care| {
-            if !mover.is_dynamic {
-                return;
-            }
-            // Adding zero clears the sign of a zero, which can depend on the width of the lanes.
-            mover.velocity = unpacked(state.velocity.linear) + 0.0;
-            mover.spin = inertia.unscaled(state.velocity.angular) + 0.0;
-            mover.moved = unpacked(state.moved.linear) + 0.0;
-            if mover.spin.length_squared() > mover.tuning.max_spin * mover.tuning.max_spin {
-                mover.spin = mover.spin.clamp_length_max(mover.tuning.max_spin);
-            }
-            if !care.turns_in_substeps() {
-                mover.rotation =
-                    turned(mover.rotation, inertia.unscaled(state.moved.angular) + 0.0);
-            }
-            sleep::watch(mover, mover.velocity - unpacked(inertia.initial.linear), dt);
-        });
+        self.tables.each_run::<F>(
+            self.movers,
+            #[inline(always)]
+            |entries| entries.finish::<F>(dt),
+        );
     }
-}
-
-#[inline]
-fn basis_of(mover: &Mover, axes: &Matrix, moments: Vector) -> Basis {
-    match mover.tuning.turns_freely() {
-        true => Basis::free(axes, moments),
-        false => Basis::locked(axes, moments, mover.tuning.free_axes().1),
-    }
-}
-
-#[inline]
-fn precess(spin: &mut Vector, axes: &Matrix, moments: Vector, time: f32) {
-    let own = axes.mul_transpose_vec3(*spin);
-    *spin += *axes * (precessed(own, moments, time) - own);
 }

@@ -1,59 +1,53 @@
 //! A joint's rows, alone and in threes.
 
-use wide::f32x4;
+use bytemuck::Zeroable;
 
-use crate::dynamics::twist::{Twist, unpacked};
-use crate::math::{Matrix, Vector};
+use super::term::MOST_CORRECTION;
+use crate::dynamics::rows::Pass;
+use crate::dynamics::softness::Softness;
+use crate::dynamics::states::Twists;
+use crate::lanes::{Lanes, Matrices, Vectors};
+use crate::math::Vector;
 
 /// Added to each diagonal, as a share of it, so that rows which repeat each other can be factored.
 const PADDING: f32 = 1e-6;
+/// The give of a slack rope.
+const SLACK: f32 = 1e30;
 
 /// A body, while its group works on it.
-#[derive(Clone, Copy, Default)]
-pub struct End {
-    pub velocity: Twist,
-    pub inverse_mass: f32x4,
+#[derive(Clone, Copy, Zeroable)]
+pub struct End<F> {
+    pub velocity: Twists<F>,
+    pub inverse_mass: Vectors<F>,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Row {
-    pub linear: f32x4,
+#[derive(Clone, Copy, Zeroable)]
+pub struct Row<F> {
+    pub linear: Vectors<F>,
     /// For each body, in its scaled terms.
-    pub angular: [f32x4; 2],
+    pub angular: [Vectors<F>; 2],
     /// The torque about the second frame's origin, for reporting.
-    pub torque: f32x4,
+    pub torque: Vectors<F>,
 }
 
-#[inline(always)]
-pub fn sum(lanes: f32x4) -> f32 {
-    let [x, y, z, _] = lanes.to_array();
-    x + y + z
-}
-
-#[inline(always)]
-pub fn sums([a, b, c]: [f32x4; 3]) -> Vector {
-    let [x, y, z, _] = f32x4::transpose([a, b, c, f32x4::ZERO]);
-    unpacked(x + y + z)
-}
-
-impl Row {
-    /// To be summed.
+impl<F: Lanes> Row<F> {
     #[inline(always)]
-    pub fn speed(&self, a: &Twist, b: &Twist) -> f32x4 {
-        self.linear * (b.linear - a.linear) + self.angular[1] * b.angular
-            - self.angular[0] * a.angular
+    pub fn speed(&self, bodies: &[End<F>], [a, b]: [usize; 2]) -> F {
+        let (a, b) = (&bodies[a].velocity, &bodies[b].velocity);
+        self.linear.dot(b.linear - a.linear) + self.angular[1].dot(b.angular)
+            - self.angular[0].dot(a.angular)
     }
 
-    /// The speed along this row from a unit impulse along the other, to be summed.
+    /// The speed along this row from a unit impulse along the other.
     #[inline(always)]
-    pub fn coupling(&self, other: &Self, inverse_masses: f32x4) -> f32x4 {
-        self.linear * other.linear * inverse_masses
-            + self.angular[0] * other.angular[0]
-            + self.angular[1] * other.angular[1]
+    pub fn coupling(&self, other: &Self, inverse_masses: Vectors<F>) -> F {
+        self.linear.dot(other.linear.times(inverse_masses))
+            + self.angular[0].dot(other.angular[0])
+            + self.angular[1].dot(other.angular[1])
     }
 
     #[inline(always)]
-    pub fn times(&self, factor: f32) -> Self {
+    pub fn times(&self, factor: F) -> Self {
         let angular = [self.angular[0] * factor, self.angular[1] * factor];
         Self { linear: self.linear * factor, angular, torque: self.torque * factor }
     }
@@ -66,101 +60,103 @@ impl Row {
 
     /// Applies it as an impulse.
     #[inline(always)]
-    pub fn apply(&self, bodies: &mut [End], [a, b]: [u32; 2]) {
-        let first = &mut bodies[a as usize];
-        first.velocity.linear -= self.linear * first.inverse_mass;
+    pub fn apply(&self, bodies: &mut [End<F>], [a, b]: [usize; 2]) {
+        let first = &mut bodies[a];
+        first.velocity.linear -= self.linear.times(first.inverse_mass);
         first.velocity.angular -= self.angular[0];
-        let second = &mut bodies[b as usize];
-        second.velocity.linear += self.linear * second.inverse_mass;
+        let second = &mut bodies[b];
+        second.velocity.linear += self.linear.times(second.inverse_mass);
         second.velocity.angular += self.angular[1];
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Hold {
-    Both,
-    /// A rope, which only pulls.
-    Taut,
-    Slack,
-}
-
 /// Rows that it does not use are zero.
-#[derive(Clone, Copy)]
-pub struct Block {
-    pub ends: [u32; 2],
-    pub rows: [Row; 3],
-    pub error: Vector,
-    pub impulse: Vector,
+#[derive(Clone, Copy, Zeroable)]
+pub struct Block<F> {
+    pub ends: [usize; 2],
+    /// Whether it only pulls.
+    pub is_rope: bool,
+    pub is_slack: F,
+    pub rows: [Row<F>; 3],
+    pub error: Vectors<F>,
+    pub impulse: Vectors<F>,
     /// Of its own matrix, where that is needed.
-    pub inverse: Matrix,
-    /// How much each row gives in a direct solve.
-    pub give: Vector,
-    pub hold: Hold,
+    pub inverse: Matrices<F>,
+    /// How much each row gives in a direct solve, and how much it would if floats were exact.
+    pub give: Vectors<F>,
+    pub exact_give: F,
 }
 
-impl Block {
+impl<F: Lanes> Block<F> {
     #[inline(always)]
-    pub fn speeds(&self, bodies: &[End]) -> Vector {
-        let (a, b) =
-            (&bodies[self.ends[0] as usize].velocity, &bodies[self.ends[1] as usize].velocity);
-        sums([self.rows[0].speed(a, b), self.rows[1].speed(a, b), self.rows[2].speed(a, b)])
+    pub fn speeds(&self, bodies: &[End<F>]) -> Vectors<F> {
+        let ([x, y, z], ends) = (&self.rows, self.ends);
+        Vectors { x: x.speed(bodies, ends), y: y.speed(bodies, ends), z: z.speed(bodies, ends) }
+    }
+
+    /// How much faster its ends part than they should.
+    #[inline(always)]
+    pub fn excess(
+        &self,
+        bodies: &[End<F>],
+        pass: Pass,
+        softness: &Softness,
+        substep: f32,
+    ) -> Vectors<F> {
+        let mut bias = Vectors::zero();
+        if pass == Pass::Push {
+            bias = self.error * F::splat(softness.rate);
+            for axis in 0..3 {
+                *bias.part(axis) = bias.part(axis).within(F::splat(MOST_CORRECTION));
+            }
+        }
+        if self.is_rope {
+            let closing = self.error * F::splat(1.0 / substep);
+            bias = Vectors::select(F::zero().above(self.error.x), closing, bias);
+        }
+        self.speeds(bodies) + bias
     }
 
     #[inline(always)]
-    pub fn combined(&self, weights: Vector) -> Row {
-        self.rows[0]
-            .times(weights.x)
-            .plus(&self.rows[1].times(weights.y))
-            .plus(&self.rows[2].times(weights.z))
+    pub fn combined(&self, weights: Vectors<F>) -> Row<F> {
+        let [x, y, z] = &self.rows;
+        x.times(weights.x).plus(&y.times(weights.y)).plus(&z.times(weights.z))
     }
 
     #[inline(always)]
-    pub fn add_impulse(&mut self, bodies: &mut [End], change: Vector) {
+    pub fn add_impulse(&mut self, bodies: &mut [End<F>], change: Vectors<F>) {
         self.impulse += change;
         self.combined(change).apply(bodies, self.ends);
     }
 
     #[inline(always)]
-    pub fn matrix(&self, inverse_masses: f32x4) -> Matrix {
-        let couple = |a: usize, b: usize| self.rows[a].coupling(&self.rows[b], inverse_masses);
-        let own = sums([couple(0, 0), couple(1, 1), couple(2, 2)]) * (1.0 + PADDING);
-        let Vector { x: xy, y: xz, z: yz } = sums([couple(0, 1), couple(0, 2), couple(1, 2)]);
-        Matrix::from_cols(
-            Vector::new(own.x, xy, xz),
-            Vector::new(xy, own.y, yz),
-            Vector::new(xz, yz, own.z),
-        )
+    pub fn matrix(&self, both: Vectors<F>) -> Matrices<F> {
+        let [x, y, z] = &self.rows;
+        let own =
+            Vectors { x: x.coupling(x, both), y: y.coupling(y, both), z: z.coupling(z, both) };
+        let mixed = [x.coupling(y, both), x.coupling(z, both), y.coupling(z, both)];
+        Matrices::symmetric(own * F::splat(1.0 + PADDING), mixed)
+    }
+
+    /// As the direct solve has it.
+    #[inline(always)]
+    pub fn softened(&self, matrix: &Matrices<F>) -> Matrices<F> {
+        let slack = Vectors::splat(Vector::splat(SLACK));
+        matrix.plus_diagonal(Vectors::select(self.is_slack, slack, self.give))
     }
 
     /// Takes out of a row all that this block would undo, so that the two can be solved apart.
     /// Returns how much of the block's error that takes with it.
     #[inline(always)]
-    pub fn clear_from(&self, row: &mut Row, inverse_masses: f32x4) -> f32 {
-        let couple = |at: usize| self.rows[at].coupling(row, inverse_masses);
-        let shares = self.inverse * sums([couple(0), couple(1), couple(2)]);
-        *row = row.plus(&self.combined(-shares));
+    pub fn clear_from(&self, row: &mut Row<F>, both: Vectors<F>) -> F {
+        let [x, y, z] = &self.rows;
+        let couplings = Vectors {
+            x: x.coupling(row, both),
+            y: y.coupling(row, both),
+            z: z.coupling(row, both),
+        };
+        let shares = self.inverse.times(couplings);
+        *row = row.plus(&self.combined(Vectors::zero() - shares));
         shares.dot(self.error)
     }
-}
-
-/// Of a symmetric matrix, through its factors. A direction with no give gets no impulse.
-#[inline(always)]
-pub fn inverse(matrix: &Matrix) -> Matrix {
-    let Matrix { x_axis: a, y_axis: b, z_axis: c } = *matrix;
-    let pivot =
-        |value: f32, whole: f32| if value > 1e-7 * whole.abs() + 1e-24 { 1.0 / value } else { 0.0 };
-    let first = pivot(a.x, a.x);
-    let (yx, zx) = (a.y * first, a.z * first);
-    let second = pivot(b.y - yx * a.y, b.y);
-    let rest = b.z - zx * a.y;
-    let zy = rest * second;
-    let third = pivot(c.z - zx * a.z - zy * rest, c.z);
-    let far = yx * zy - zx;
-    let (xz, yz) = (far * third, -zy * third);
-    let xy = far * yz - yx * second;
-    Matrix::from_cols(
-        Vector::new(first + yx * yx * second + far * xz, xy, xz),
-        Vector::new(xy, second - zy * yz, yz),
-        Vector::new(xz, yz, third),
-    )
 }

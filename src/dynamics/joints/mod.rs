@@ -7,7 +7,7 @@
 mod block;
 mod direct;
 mod group;
-pub mod measure;
+mod measure;
 mod net;
 mod pattern;
 mod plan;
@@ -15,23 +15,29 @@ mod posture;
 mod sets;
 mod term;
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use wide::f32x4;
 
+pub use self::measure::measure;
 pub(super) use self::net::{Net, Pins};
 pub use self::pattern::Patterns;
 pub use self::plan::JointPlan;
 
-use self::group::Group;
+use self::group::{Group, Solve};
+use self::sets::{Layout, Set};
 use super::Mover;
 use super::rows::Sweep;
+use super::states::{Bodies, Inertia};
 use super::stiffening::Stiffening;
-use super::substeps::Tables;
+use crate::lanes::Lanes;
 use crate::math::{Isometry, Vector};
 
 /// Fewer groups than this are not worth another thread.
-const TASK_GROUPS: usize = 16;
+const TASK_GROUPS: usize = 4;
 
 /// What the solver carries from one step to the next.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -62,14 +68,17 @@ impl JointMemory {
 }
 
 pub struct Joint<'a> {
-    /// At least one is dynamic.
     pub bodies: [u32; 2],
+    /// At least one is.
+    pub is_dynamic: [bool; 2],
+    /// Copied from the plan, which a net need not then fetch.
+    pub is_plain_ball: bool,
     /// From each body's centre, in its axes.
     pub frames: [Isometry; 2],
     /// From the first body's centre to the second's, as the step begins.
     pub apart: Vector,
     pub plan: &'a JointPlan,
-    pub memory: JointMemory,
+    pub memory: &'a mut JointMemory,
     /// Whether a motor is short of its target and making headway.
     pub is_driving: bool,
     /// The energy that its motors and springs have given in this step.
@@ -77,108 +86,115 @@ pub struct Joint<'a> {
 }
 
 impl Joint<'_> {
-    pub(super) fn dynamic_end(&self, movers: &[Mover]) -> u32 {
-        self.bodies[usize::from(movers[self.bodies[1] as usize].is_dynamic)]
+    pub(super) fn dynamic_end(&self) -> u32 {
+        self.bodies[usize::from(self.is_dynamic[1])]
     }
 }
 
 /// The joints of one step, in groups that share no dynamic body.
-pub(super) struct Joints<'a, 'b> {
-    groups: Vec<Group<'a, 'b>>,
+#[derive(Default)]
+pub(super) struct Joints<'a> {
+    groups: Vec<Box<dyn Solve + 'a>>,
     /// Each body of a net, with the inertia that it needs.
-    in_nets: Vec<(u32, f32)>,
+    in_nets: Vec<(u32, Stiffening)>,
     is_threaded: bool,
 }
 
-impl<'a, 'b> Joints<'a, 'b> {
+impl<'a> Joints<'a> {
     /// Hands back the ball joints of nets, which are for `Net`.
-    pub fn new(
+    pub fn new<'b, F: Lanes>(
         joints: Vec<&'a mut Joint<'b>>,
         movers: &[Mover],
         patterns: &mut Patterns,
         substep: f32,
     ) -> (Self, Vec<&'a mut Joint<'b>>) {
-        let (mut all, mut nets) =
-            (Self { groups: Vec::new(), in_nets: Vec::new(), is_threaded: false }, Vec::new());
+        let (mut all, mut nets) = (Self::default(), Vec::new());
         if joints.is_empty() {
             return (all, nets);
         }
-        let (mut places, mut topology, mut blocks) = (vec![u32::MAX; movers.len()], Vec::new(), 0);
-        for mut set in sets::divide(joints, movers) {
+        let (mut places, mut layout) = (vec![u32::MAX; movers.len()], Layout::default());
+        let mut alike = BTreeMap::<Layout, Vec<Set>>::new();
+        for mut set in sets::divide(joints, movers.len()) {
             if set.is_net_of_balls() {
                 nets.append(&mut set.joints);
-            } else {
-                let mut group = Group::new(set.joints, movers, &mut places, substep);
-                blocks += group.plan(patterns, &mut topology);
-                all.groups.push(group);
+                continue;
+            }
+            set.lay_out(&mut layout, &mut places);
+            match alike.get_mut(&layout) {
+                Some(sets) => sets.push(set),
+                None => _ = alike.insert(layout.clone(), vec![set]),
+            }
+        }
+        let mut blocks = 0;
+        for (layout, mut sets) in alike {
+            let topology = layout.topology(&sets[0]);
+            let pattern = patterns.get(&topology);
+            blocks += topology.len();
+            while !sets.is_empty() {
+                let (own, kind) = (
+                    sets.split_off(sets.len().saturating_sub(F::WIDTH)),
+                    (&layout, pattern.clone()),
+                );
+                // Lanes that stay empty cost only memory.
+                all.groups.push(match own.len() {
+                    ..=4 => Box::new(Group::<f32x4>::new(kind, own, movers, substep)),
+                    _ => Box::new(Group::<F>::new(kind, own, movers, substep)),
+                });
             }
         }
         patterns.trim(blocks);
-        for joint in &nets {
-            for (body, frame) in joint.bodies.into_iter().zip(&joint.frames) {
-                let place = &mut places[body as usize];
-                if *place == u32::MAX {
-                    *place = all.in_nets.len() as u32;
-                    all.in_nets.push((body, 0.0));
-                }
-                let lever = frame.translation.length_squared().sqrt();
-                all.in_nets[*place as usize].1 += joint.memory.tension * substep * substep * lever;
-            }
-        }
+        all.stiffen_nets(&nets, &mut places, substep);
         all.is_threaded = all.groups.len() >= 2 * TASK_GROUPS && crate::threads::count() > 1;
         (all, nets)
     }
 
-    /// Each jointed mover, with what the pull of its joints calls for.
-    pub fn stiffening(&self) -> impl Iterator<Item = (u32, Stiffening)> {
-        self.groups.iter().flat_map(Group::stiffening).chain(
-            self.in_nets.iter().map(|&(at, inertia)| (at, Stiffening { inertia, mass: 0.0 })),
-        )
-    }
-
-    /// `work` returns whether it changed the group's velocities.
-    fn each_group(
-        &mut self,
-        tables: &mut Tables,
-        work: impl Fn(&mut Group, &Tables) -> bool + Sync,
-    ) {
-        if self.is_threaded {
-            let groups = self.groups.par_iter_mut().with_min_len(TASK_GROUPS);
-            let changed: Vec<bool> = groups.map(|group| work(group, tables)).collect();
-            (self.groups.iter().zip(changed).filter(|(_, changed)| *changed))
-                .for_each(|(group, _)| group.store(tables));
-        } else {
-            for group in &mut self.groups {
-                if work(group, tables) {
-                    group.store(tables);
+    fn stiffen_nets(&mut self, joints: &[&mut Joint], places: &mut [u32], substep: f32) {
+        for joint in joints {
+            let pull = joint.memory.tension * substep * substep;
+            for (body, frame) in joint.bodies.into_iter().zip(&joint.frames) {
+                let place = &mut places[body as usize];
+                if *place == u32::MAX {
+                    *place = self.in_nets.len() as u32;
+                    self.in_nets.push((body, Stiffening::default()));
                 }
+                self.in_nets[*place as usize].1.inertia +=
+                    pull * frame.translation.length_squared().sqrt();
             }
         }
     }
 
-    /// Makes the rows for this substep, and applies the impulses that they start with.
-    pub fn build(&mut self, movers: &[Mover], tables: &mut Tables) {
-        self.each_group(tables, |group, tables| {
-            group.build(movers, tables);
-            true
-        });
+    /// Each jointed mover, with what the pull of its joints calls for.
+    pub fn stiffening(&self) -> Vec<(u32, Stiffening)> {
+        let mut all = self.in_nets.clone();
+        self.groups.iter().for_each(|group| group.add_stiffening(&mut all));
+        all
     }
 
-    pub fn sweep(&mut self, tables: &mut Tables, sweep: Sweep) {
-        self.each_group(tables, |group, tables| group.sweep(tables, sweep));
+    fn each_group(&mut self, work: impl Fn(&mut dyn Solve) + Sync) {
+        if self.is_threaded {
+            self.groups.par_iter_mut().with_min_len(TASK_GROUPS).for_each(|it| work(&mut **it));
+        } else {
+            self.groups.iter_mut().for_each(|group| work(&mut **group));
+        }
     }
 
-    /// After the bodies have moved.
-    pub fn advance(&mut self, tables: &Tables) {
-        self.groups.iter_mut().for_each(|group| group.advance(tables));
+    pub fn build(&mut self, bodies: Bodies) {
+        self.each_group(|group| group.build(bodies));
     }
 
-    /// At the end of a substep.
-    pub fn tally(&mut self) {
-        self.groups.iter_mut().for_each(Group::tally);
+    pub fn sweep(&mut self, bodies: Bodies, sweep: Sweep) {
+        self.each_group(|group| group.sweep(bodies, sweep));
     }
 
-    pub fn finish(&mut self, tables: &Tables, dt: f32) {
-        self.groups.iter_mut().for_each(|group| group.finish(tables, dt));
+    pub fn advance(&mut self, bodies: Bodies) {
+        self.groups.iter_mut().for_each(|group| group.advance(bodies));
+    }
+
+    pub fn tally(&mut self, inertias: &mut [Inertia]) {
+        self.groups.iter_mut().for_each(|group| group.tally(inertias));
+    }
+
+    pub fn finish(self, bodies: Bodies, dt: f32) {
+        self.groups.into_iter().for_each(|mut group| group.finish(bodies, dt));
     }
 }

@@ -8,20 +8,20 @@ use super::Joint;
 use super::term::MOST_CORRECTION;
 use crate::dynamics::Mover;
 use crate::dynamics::colouring::Colouring;
-use crate::dynamics::lanes::{Lanes, MOST_LANES, Quad, Vectors};
 use crate::dynamics::rows::{Pass, Sweep};
 use crate::dynamics::softness::Softness;
 use crate::dynamics::states::{Bodies, READ_ONLY, Side, Twists};
+use crate::lanes::{Lanes, Matrices, Vectors};
 use crate::math::Vector;
 
 /// A ball joint in each lane.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Pins<F> {
     /// For each body, the angular parts of the rows along X, Y and Z.
-    arms: [[Vectors<F>; 3]; 2],
+    arms: [Matrices<F>; 2],
     inverse_masses: [Vectors<F>; 2],
-    /// The rows of the inverse of their matrix.
-    masses: [Vectors<F>; 3],
+    /// The inverse of their matrix.
+    masses: Matrices<F>,
     bias: Vectors<F>,
     impulse: Vectors<F>,
     total: Vectors<F>,
@@ -43,29 +43,19 @@ pub struct Net<'a, 'b, 'c, F> {
     colouring: &'c Colouring,
     joints: Vec<Lane<'a, 'b>>,
     substep: f32,
-}
-
-#[inline(always)]
-fn combined<F: Lanes>(rows: &[Vectors<F>; 3], weights: Vectors<F>) -> Vectors<F> {
-    rows[0] * weights.x + rows[1] * weights.y + rows[2] * weights.z
-}
-
-#[inline(always)]
-fn along<F: Lanes>(rows: &[Vectors<F>; 3], vector: Vectors<F>) -> Vectors<F> {
-    Vectors { x: rows[0].dot(vector), y: rows[1].dot(vector), z: rows[2].dot(vector) }
+    /// Whether the next sweep is to make its rows as it goes, which saves a pass over them.
+    is_stale: bool,
 }
 
 #[inline(always)]
 fn read<F: Lanes>(joints: &[Lane], field: impl Fn(&Joint) -> Vector) -> Vectors<F> {
-    let mut rows: [Quad; MOST_LANES] = [[0.0; 4]; MOST_LANES];
-    for (row, joint) in rows.iter_mut().zip(&joints[..F::WIDTH]) {
-        *row = joint.as_deref().map_or(Vector::ZERO, &field).extend(0.0).to_array();
-    }
-    Vectors::split(F::gather(
-        #[inline(always)]
-        |lane| &rows[lane],
-    ))
-    .0
+    Vectors::from_fn(|lane| joints[lane].as_deref().map_or(Vector::ZERO, &field))
+}
+
+#[inline(always)]
+fn give<F: Lanes>(bodies: &Bodies, sides: &[Side; 2], velocities: &[Twists<F>; 2]) {
+    bodies.set_velocity(&sides[0], &velocities[0]);
+    bodies.set_velocity(&sides[1], &velocities[1]);
 }
 
 impl<F: Lanes> Pins<F> {
@@ -82,82 +72,64 @@ impl<F: Lanes> Pins<F> {
 
     /// Unless the substep starts cold, the bodies have the last impulse already, along the old arms.
     #[inline(always)]
-    fn build(&mut self, sides: &[Side; 2], bodies: &Bodies, rate: f32, is_cold: bool) {
+    fn build(
+        &mut self,
+        sides: &[Side; 2],
+        bodies: &Bodies,
+        rate: f32,
+        is_cold: bool,
+    ) -> [Twists<F>; 2] {
         self.total += self.impulse;
         let mut velocities = [bodies.velocity::<F>(&sides[0]), bodies.velocity(&sides[1])];
         let mut error = self.apart;
         for side in 0..2 {
-            let (sign, basis) = (F::splat([-1.0, 1.0][side]), bodies.basis::<F>(&sides[side]));
-            let ((axis, w), anchor) = (bodies.rotation::<F>(&sides[side]), self.anchors[side]);
-            let twice = axis.cross(anchor) * F::splat(2.0);
-            let arm = anchor + twice * w + axis.cross(twice);
+            let sign = F::splat([-1.0, 1.0][side]);
+            let arm = bodies.rotation::<F>(&sides[side]).turn(self.anchors[side]);
             error += (arm + bodies.moved(&sides[side]).linear) * sign;
-            let arms = [
-                basis[1] * arm.z - basis[2] * arm.y,
-                basis[2] * arm.x - basis[0] * arm.z,
-                basis[0] * arm.y - basis[1] * arm.x,
-            ];
-            let (velocity, mut turn) = (&mut velocities[side], combined(&arms, self.impulse));
+            let arms = Matrices(bodies.basis::<F>(&sides[side])).of_moments(arm);
+            let (velocity, mut turn) = (&mut velocities[side], arms.times(self.impulse));
             if is_cold {
                 self.inverse_masses[side] = bodies.inverse_mass(&sides[side]);
                 velocity.linear += self.impulse.times(self.inverse_masses[side]) * sign;
             } else {
-                turn -= combined(&self.arms[side], self.impulse);
+                turn -= self.arms[side].times(self.impulse);
             }
             velocity.angular += turn * sign;
             self.arms[side] = arms;
-            bodies.set_velocity(&sides[side], velocity);
         }
         let (size, most) = (error.dot(error).sqrt() * F::splat(rate), F::splat(MOST_CORRECTION));
         self.bias = error * (F::splat(rate) * most / size.max(most));
         self.invert();
+        velocities
     }
 
-    /// Through its factors, so that a locked direction gets no impulse.
     #[inline(always)]
     fn invert(&mut self) {
-        let ([a, b], own) = (&self.arms, self.inverse_masses[0] + self.inverse_masses[1]);
-        let (x, y) = (along(a, a[0]) + along(b, b[0]), along(a, a[1]) + along(b, b[1]));
-        let (padded, zero) = (F::splat(1.0 + 1e-5), F::zero());
-        let first = ((x.x + own.x) * padded).inverse();
-        let (yx, zx) = (x.y * first, x.z * first);
-        let second = ((y.y + own.y) * padded - yx * x.y).inverse();
-        let rest = y.z - zx * x.y;
-        let zy = rest * second;
-        let third =
-            ((a[2].dot(a[2]) + b[2].dot(b[2]) + own.z) * padded - zx * x.z - zy * rest).inverse();
-        let far = yx * zy - zx;
-        let (xz, yz) = (far * third, zero - zy * third);
-        let xy = far * yz - yx * second;
-        self.masses = [
-            Vectors { x: first + yx * yx * second + far * xz, y: xy, z: xz },
-            Vectors { x: xy, y: second - zy * yz, z: yz },
-            Vectors { x: xz, y: yz, z: third },
-        ];
+        let [a, b] = &self.arms;
+        let x = a.transposed_times(a.0[0]) + b.transposed_times(b.0[0]);
+        let y = a.transposed_times(a.0[1]) + b.transposed_times(b.0[1]);
+        let own = Vectors { x: x.x, y: y.y, z: a.0[2].dot(a.0[2]) + b.0[2].dot(b.0[2]) };
+        let own = (own + self.inverse_masses[0] + self.inverse_masses[1]) * F::splat(1.0 + 1e-5);
+        self.masses = Matrices::symmetric(own, [x.y, x.z, y.z]).inverse();
     }
 
     #[inline(always)]
-    fn solve(&mut self, sides: &[Side; 2], bodies: &Bodies, scale: f32, sweep: Sweep) {
-        let Some(active) = sweep.active::<F>(sides, bodies.stamps) else { return };
-        let (mut a, mut b): (Twists<F>, Twists<F>) =
-            (bodies.velocity(&sides[0]), bodies.velocity(&sides[1]));
-        let speed =
-            b.linear - a.linear + along(&self.arms[1], b.angular) - along(&self.arms[0], a.angular);
-        let excess = match sweep.pass {
+    fn solve(&mut self, [a, b]: &mut [Twists<F>; 2], active: F, pass: Pass, scale: f32) {
+        let speed = b.linear - a.linear + self.arms[1].transposed_times(b.angular)
+            - self.arms[0].transposed_times(a.angular);
+        let excess = match pass {
             Pass::Push => {
-                combined(&self.masses, speed + self.bias) * F::splat(scale)
+                self.masses.times(speed + self.bias) * F::splat(scale)
                     + self.impulse * F::splat(1.0 - scale)
             }
-            Pass::Relax => combined(&self.masses, speed),
+            Pass::Relax => self.masses.times(speed),
         };
         let change = excess * (F::splat(-1.0) & active);
         self.impulse += change;
         a.linear -= change.times(self.inverse_masses[0]);
-        a.angular -= combined(&self.arms[0], change);
+        a.angular -= self.arms[0].times(change);
         b.linear += change.times(self.inverse_masses[1]);
-        b.angular += combined(&self.arms[1], change);
-        bodies.set_velocity(&sides[0], &a);
-        bodies.set_velocity(&sides[1], &b);
+        b.angular += self.arms[1].times(change);
     }
 
     #[inline(always)]
@@ -184,9 +156,11 @@ impl<'a, 'b, 'c, F: Lanes> Net<'a, 'b, 'c, F> {
         substep: f32,
     ) -> Option<Self> {
         joints.first()?;
-        let marked =
-            |body: u32| if movers[body as usize].is_dynamic { body } else { body | READ_ONLY };
-        colouring.sort(joints.iter().map(|joint| (joint.bodies.map(marked), 0)), movers, F::WIDTH);
+        let marked = |joint: &Joint| {
+            [0, 1]
+                .map(|side| joint.bodies[side] | if joint.is_dynamic[side] { 0 } else { READ_ONLY })
+        };
+        colouring.sort(joints.iter().map(|joint| (marked(joint), 0)), movers, F::WIDTH);
         let (batches, mut lanes) = (colouring.batches(memory), Vec::new());
         lanes.resize_with(batches.len() * F::WIDTH, || None);
         joints
@@ -199,26 +173,38 @@ impl<'a, 'b, 'c, F: Lanes> Net<'a, 'b, 'c, F> {
             #[inline(always)]
             |batch, _, joints| batch.load(joints, substep),
         );
-        Some(Self { batches, colouring, joints: lanes, substep })
+        Some(Self { batches, colouring, joints: lanes, substep, is_stale: false })
     }
 
     pub fn build(&mut self, bodies: Bodies, is_cold: bool) {
-        let rate = Softness::of_net(self.substep).rate;
-        self.colouring.each_batch::<F, _, _>(
-            self.batches,
-            &mut self.joints,
-            #[inline(always)]
-            |batch, sides, _| batch.build(sides, &bodies, rate, is_cold),
-        );
+        self.is_stale = !is_cold;
+        if is_cold {
+            let rate = Softness::of_net(self.substep).rate;
+            self.colouring.each_batch::<F, _, _>(
+                self.batches,
+                &mut self.joints,
+                #[inline(always)]
+                |batch, sides, _| give(&bodies, sides, &batch.build(sides, &bodies, rate, true)),
+            );
+        }
     }
 
     pub fn sweep(&mut self, bodies: Bodies, sweep: Sweep) {
-        let scale = Softness::of_net(self.substep).scale;
+        let Softness { rate, scale, .. } = Softness::of_net(self.substep);
+        let is_stale = std::mem::take(&mut self.is_stale);
         self.colouring.each_batch::<F, _, _>(
             self.batches,
             &mut self.joints,
             #[inline(always)]
-            |batch, sides, _| batch.solve(sides, &bodies, scale, sweep),
+            |batch, sides, _| {
+                let Some(active) = sweep.active::<F>(sides, bodies.stamps) else { return };
+                let mut velocities = match is_stale {
+                    true => batch.build(sides, &bodies, rate, false),
+                    false => [bodies.velocity(&sides[0]), bodies.velocity(&sides[1])],
+                };
+                batch.solve(&mut velocities, active, sweep.pass, scale);
+                give(&bodies, sides, &velocities);
+            },
         );
     }
 

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::Rotation;
+use crate::math::{Rotation, Vector};
 use crate::types::*;
 
 /// Keeps the sums of a spring finite.
@@ -29,17 +29,17 @@ pub(super) struct Term {
     pub axis: JointAxis,
     pub stiffness: f32,
     pub damping: f32,
-    pub law: Law,
+    pub law: Law<f32>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) enum Law {
+pub(super) enum Law<T> {
     /// Hard, unless it has a stiffness.
-    Limit { lower: f32, upper: f32 },
+    Limit { lower: T, upper: T },
     Motor {
-        position: f32,
-        speed: f32,
-        max_force: f32,
+        position: T,
+        speed: T,
+        max_force: T,
         /// Whether the stiffness and damping are for each kilogram.
         by_mass: bool,
         /// Whether it takes the shortest way round.
@@ -107,7 +107,7 @@ impl JointPlan {
         self.add(axis, def.limit_stiffness, def.limit_damping, Law::Limit { lower, upper });
     }
 
-    fn add(&mut self, axis: JointAxis, stiffness: f32, damping: f32, law: Law) {
+    fn add(&mut self, axis: JointAxis, stiffness: f32, damping: f32, law: Law<f32>) {
         self.terms.push(Term {
             axis,
             stiffness: stiffness.min(STIFFEST),
@@ -123,7 +123,39 @@ impl JointPlan {
         locks(self) == locks(other) && self.terms.iter().map(kind).eq(other.terms.iter().map(kind))
     }
 
-    pub(super) fn is_plain_ball(&self) -> bool {
+    /// Numbers that are the same for two plans if only their sizes and strengths differ.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = u32> {
+        let rod = u8::from(self.rod.is_some()) + 2 * u8::from(self.is_rope);
+        let own = [self.locked_moves, self.locked_turns, rod, self.terms.len() as u8];
+        let terms = self.terms.iter().map(|term| {
+            let law = match term.law {
+                Law::Limit { .. } => 0,
+                Law::Motor { by_mass, wraps, .. } => 1 + u32::from(by_mass) + 2 * u32::from(wraps),
+            };
+            term.axis << 4 | law << 1 | u32::from(term.stiffness > 0.0)
+        });
+        std::iter::once(u32::from_le_bytes(own)).chain(terms)
+    }
+
+    pub(super) fn has_drive(&self) -> bool {
+        self.terms.iter().any(|term| term.axis >= FIRST_DRIVE_AXIS)
+    }
+
+    /// Where the count of each turn starts: at zero, or at the middle of limits that leave zero out.
+    pub(super) fn middle_turns(&self) -> Vector {
+        let mut turns = Vector::ZERO;
+        for term in self.terms.iter().filter(|term| is_turn(term.axis)) {
+            if let Law::Limit { lower, upper } = term.law {
+                // With more than a whole turn between them, the middle may be nearer to another lap.
+                let half = ((upper - lower) / 2.0).min(3.0);
+                turns[(term.axis - JOINT_AXIS_TURN_X) as usize] =
+                    0f32.max(lower + half).min(upper - half);
+            }
+        }
+        turns
+    }
+
+    pub fn is_plain_ball(&self) -> bool {
         (self.locked_moves, self.locked_turns) == (7, 0)
             && self.rod.is_none()
             && self.terms.is_empty()

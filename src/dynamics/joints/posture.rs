@@ -1,103 +1,82 @@
 //! From where a joint stands to the directions of its rows.
 
-use wide::f32x4;
+use bytemuck::Zeroable;
 
 use super::block::{Block, Row};
-use super::measure::Stance;
-use super::plan::{FIRST_DRIVE_AXIS, JointPlan, Law, is_turn};
-use crate::dynamics::states::Inertia;
-use crate::dynamics::twist::packed;
-use crate::math::{Matrix, Vector};
-use crate::types::*;
+use super::measure::{Stance, length_and_direction};
+use super::plan::JointPlan;
+use crate::lanes::{Lanes, Matrices, Rotations, Vectors, atan2};
+use crate::math::Vector;
+use crate::types::JOINT_AXIS_DISTANCE;
 
 /// Where a joint is now, in world axes.
-pub struct Posture<'a> {
-    pub inertias: [&'a Inertia; 2],
+pub struct Posture<'a, F> {
+    /// Each body's `Basis::inverse`.
+    pub bases: [&'a Matrices<F>; 2],
     /// From each body's centre to its frame.
-    pub arms: [Vector; 2],
+    pub arms: [Vectors<F>; 2],
     /// From the first frame to the second.
-    pub offset: Vector,
+    pub offset: Vectors<F>,
+    /// Of the first frame.
+    pub axes: Matrices<F>,
+    pub stance: Stance<F>,
 }
 
-impl Posture<'_> {
+impl<F: Lanes> Posture<'_, F> {
     /// Along an axis of the first frame, which turns with the first body.
     #[inline(always)]
-    pub fn along(&self, direction: Vector) -> Row {
-        self.between([self.arms[0] + self.offset, self.arms[1]], direction)
-    }
-
-    #[inline(always)]
-    fn between(&self, arms: [Vector; 2], direction: Vector) -> Row {
+    pub fn along(&self, direction: Vectors<F>) -> Row<F> {
         let angular = [
-            self.inertias[0].row_of(arms[0].cross(direction)),
-            self.inertias[1].row_of(arms[1].cross(direction)),
+            self.bases[0].times((self.arms[0] + self.offset).cross(direction)),
+            self.bases[1].times(self.arms[1].cross(direction)),
         ];
-        Row { linear: packed(direction), angular, torque: f32x4::ZERO }
+        Row { linear: direction, angular, torque: Vectors::zero() }
     }
 
     #[inline(always)]
-    pub fn about(&self, axis: Vector) -> Row {
-        let angular = [self.inertias[0].row_of(axis), self.inertias[1].row_of(axis)];
-        Row { linear: f32x4::ZERO, angular, torque: packed(axis) }
+    pub fn about(&self, axis: Vectors<F>) -> Row<F> {
+        let angular = [self.bases[0].times(axis), self.bases[1].times(axis)];
+        Row { linear: Vectors::zero(), angular, torque: axis }
     }
 
-    /// `axes` are the first frame's.
+    /// `kind` is the block's place in `JointMemory`, and `rod` each lane's length.
     #[inline(always)]
-    pub fn fill(
-        &self,
-        block: &mut Block,
-        kind: usize,
-        plan: &JointPlan,
-        axes: &Matrix,
-        stance: &Stance,
-    ) {
+    pub fn fill(&self, block: &mut Block<F>, kind: usize, plan: &JointPlan, rod: F) {
         if kind == 1 && plan.locked_moves == 7 {
-            let row = |axis: Vector| self.between(self.arms, axis);
-            (block.rows, block.error) =
-                ([row(Vector::X), row(Vector::Y), row(Vector::Z)], self.offset);
+            let first = self.bases[0].of_moments(self.arms[0]).0;
+            let second = self.bases[1].of_moments(self.arms[1]).0;
+            for (at, row) in block.rows.iter_mut().enumerate() {
+                let (linear, angular) = (Vectors::splat(Vector::AXES[at]), [first[at], second[at]]);
+                *row = Row { linear, angular, torque: Vectors::zero() };
+            }
+            block.error = self.offset;
             return;
         }
-        (block.rows, block.error) = ([Row::default(); 3], Vector::ZERO);
-        if let Some(length) = plan.rod.filter(|_| kind == 2) {
-            let (distance, direction) = stance.measure(JOINT_AXIS_DISTANCE);
-            (block.rows[0], block.error.x) = (self.along(*axes * direction), distance - length);
+        (block.rows, block.error) = (Zeroable::zeroed(), Vectors::zero());
+        if kind == 2 {
+            let (distance, direction) = self.stance.measure(JOINT_AXIS_DISTANCE);
+            (block.rows[0], block.error.x) =
+                (self.along(self.axes.times(direction)), distance - rod);
             return;
         }
-        let (locked, part) = ([plan.locked_turns, plan.locked_moves][kind], stance.turn.xyz());
-        for (at, unit) in
-            Vector::AXES.into_iter().enumerate().filter(|(at, _)| locked >> at & 1 == 1)
-        {
-            (block.rows[at], block.error[at]) = match kind {
-                0 => {
-                    (self.about(*axes * (unit * stance.turn.w + part.cross(unit))), 2.0 * part[at])
-                }
-                _ => (self.along(axes.col(at)), stance.offset[at]),
-            };
+        let Stance { mut offset, turn: Rotations { mut part, w } } = self.stance;
+        for at in 0..3 {
+            if kind == 0 && plan.locked_turns >> at & 1 == 1 {
+                let unit = Vectors::splat(Vector::AXES[at]);
+                block.rows[at] = self.about(self.axes.times(unit * w + part.cross(unit)));
+                *block.error.part(at) = *part.part(at) * F::splat(2.0);
+            } else if kind == 1 && plan.locked_moves >> at & 1 == 1 {
+                block.rows[at] = self.along(self.axes.0[at]);
+                *block.error.part(at) = *offset.part(at);
+            }
         }
     }
-}
 
-/// Where the count of each turn starts: at zero, or at the middle of limits that leave zero out.
-pub fn middle_turns(plan: &JointPlan) -> Vector {
-    let mut turns = Vector::ZERO;
-    for term in plan.terms.iter().filter(|term| is_turn(term.axis)) {
-        if let Law::Limit { lower, upper } = term.law {
-            // With more than a whole turn between them, the middle may be nearer to another lap.
-            let half = ((upper - lower) / 2.0).min(3.0);
-            turns[(term.axis - JOINT_AXIS_TURN_X) as usize] =
-                0f32.max(lower + half).min(upper - half);
-        }
+    /// How far the second frame is turned from a drive's target, and the axes of that target.
+    #[inline(always)]
+    pub fn drive(&self, target: &Rotations<F>) -> (Vectors<F>, Matrices<F>) {
+        let error = target.inverse().times(&self.stance.turn).shortest();
+        let (sine, about) = length_and_direction(error.part);
+        (about * (F::splat(2.0) * atan2(sine, error.w)), self.axes.product(&target.axes()))
     }
-    turns
-}
-
-/// How far the second frame is turned from the drive's target, and the axes of that target.
-#[inline]
-pub fn drive_of(plan: &JointPlan, axes: &Matrix, stance: &Stance) -> (Vector, Matrix) {
-    if plan.terms.iter().all(|term| term.axis < FIRST_DRIVE_AXIS) {
-        return (Vector::ZERO, Matrix::ZERO);
-    }
-    let error = plan.drive_target.conjugate() * stance.turn;
-    let error = if error.w < 0.0 { -error } else { error };
-    (error.to_scaled_axis(), *axes * Matrix::from_quat(plan.drive_target))
 }

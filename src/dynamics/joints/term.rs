@@ -1,152 +1,187 @@
 //! The row of a limit or a motor.
 
-use std::f32::consts::{PI, TAU};
+use bytemuck::Zeroable;
 
-use super::block::{End, Row, sum};
+use super::block::{End, Row};
 use super::plan::{Law, Term};
 use crate::dynamics::rows::Pass;
 use crate::dynamics::softness::Softness;
+use crate::lanes::{Lanes, wrapped};
+use crate::types::JointAxis;
 
 /// The fastest that a joint's error is taken up, in m/s or rad/s.
 pub const MOST_CORRECTION: f32 = 200.0;
 /// A motor that moves its axis more slowly than this, in m/s or rad/s, is stalled or has arrived.
 const HEADWAY: f32 = 0.005;
+/// A limit that is farther than this, in metres or radians, and than its speed can take it, is idle.
+const FAR_LIMIT: f32 = 0.5;
 
 /// The speed along the row, plus `bias`, plus `give` times its impulse, is to be zero.
-#[derive(Clone, Copy, Default)]
-struct Aim {
-    bias: f32,
-    give: f32,
-}
-
-impl Aim {
-    /// An implicit spring, which is stable at any stiffness.
-    fn of_spring(stiffness: f32, damping: f32, error: f32, speed: f32, substep: f32) -> Self {
-        let drag = (stiffness * substep + damping).max(1e-25);
-        Self {
-            bias: (stiffness / drag) * error - (damping / drag) * speed,
-            give: 1.0 / (substep * drag),
-        }
-    }
+#[derive(Clone, Copy)]
+struct Aim<F> {
+    bias: F,
+    give: F,
 }
 
 #[derive(Clone, Copy)]
-pub struct TermRow {
-    pub ends: [u32; 2],
-    pub term: Term,
-    pub row: Row,
+pub struct TermRow<F> {
+    pub ends: [usize; 2],
+    pub axis: JointAxis,
+    pub law: Law<F>,
+    is_springy: bool,
+    stiffness: F,
+    damping: F,
+    pub row: Row<F>,
     /// The speed from a unit impulse. Zero if the row is idle in this substep.
-    pub response: f32,
+    pub response: F,
     /// As the substep began, and after the move.
-    pub values: [f32; 2],
-    pub impulse: f32,
+    pub values: [F; 2],
+    pub impulse: F,
 }
 
-/// The same angle, within half a turn of zero.
-pub fn wrapped(angle: f32) -> f32 {
-    if angle.abs() < PI { angle } else { angle - TAU * libm::roundf(angle / TAU) }
-}
+impl<F: Lanes> TermRow<F> {
+    /// The terms of all lanes are of one `kind`.
+    #[inline(always)]
+    pub fn new<'a>(ends: [usize; 2], term: impl Fn(usize) -> &'a Term, impulse: F) -> Self {
+        let [first, second, max_force, _] = F::columns(|lane| match term(lane).law {
+            Law::Limit { lower, upper } => [lower, upper, 0.0, 0.0],
+            Law::Motor { position, speed, max_force, .. } => [position, speed, max_force, 0.0],
+        });
+        let law = match term(0).law {
+            Law::Limit { .. } => Law::Limit { lower: first, upper: second },
+            Law::Motor { by_mass, wraps, .. } => {
+                Law::Motor { position: first, speed: second, max_force, by_mass, wraps }
+            }
+        };
+        Self {
+            ends,
+            axis: term(0).axis,
+            law,
+            is_springy: term(0).stiffness > 0.0,
+            stiffness: F::from_fn(|lane| term(lane).stiffness),
+            damping: F::from_fn(|lane| term(lane).damping),
+            row: Row::zeroed(),
+            response: F::zero(),
+            values: [F::zero(); 2],
+            impulse,
+        }
+    }
 
-impl TermRow {
-    #[inline]
-    pub fn speed(&self, bodies: &[End]) -> f32 {
-        sum(self.row.speed(
-            &bodies[self.ends[0] as usize].velocity,
-            &bodies[self.ends[1] as usize].velocity,
-        ))
+    #[inline(always)]
+    pub fn speed(&self, bodies: &[End<F>]) -> F {
+        self.row.speed(bodies, self.ends)
+    }
+
+    /// A mask of the lanes in which it can do nothing in this substep.
+    #[inline(always)]
+    pub fn is_far(&self, bodies: &[End<F>], substep: f32) -> F {
+        let Law::Limit { lower, upper } = self.law else { return F::zero() };
+        let reach = F::splat(FAR_LIMIT) + F::splat(4.0 * substep) * self.speed(bodies).abs();
+        (self.values[0] - lower).min(upper - self.values[0]).above(reach)
     }
 
     /// Returns how much it changed the speed.
-    #[inline]
+    #[inline(always)]
     pub fn solve(
         &mut self,
-        bodies: &mut [End],
-        pass: Pass,
-        softness: &Softness,
-        substep: f32,
-    ) -> f32 {
-        if self.response == 0.0 {
-            return 0.0;
+        bodies: &mut [End<F>],
+        active: F,
+        (pass, softness, substep): (Pass, &Softness, f32),
+    ) -> F {
+        let (active, zero) = (active & self.response.above(F::zero()), F::zero());
+        if active.bits() == 0 {
+            return zero;
         }
         let free = self.impulse * self.response - self.speed(bodies);
-        let impulse = |aim: Aim, sign: f32| (free * sign - aim.bias) / (self.response + aim.give);
-        let next = match self.term.law {
-            Law::Motor { max_force, .. } => impulse(self.motor_aim(substep), 1.0)
-                .clamp(-max_force * substep, max_force * substep),
+        let next = match self.law {
+            Law::Motor { max_force, .. } => self
+                .impulse_for(free, self.motor_aim(substep))
+                .within(max_force * F::splat(substep)),
             Law::Limit { lower, upper } => {
-                let push = |gaps: [f32; 2], sign: f32| {
-                    let push = impulse(self.limit_aim(gaps, pass, softness, substep), sign);
-                    if push > 0.0 { push } else { 0.0 }
-                };
-                push(self.values.map(|value| value - lower), 1.0)
-                    - push(self.values.map(|value| upper - value), -1.0)
+                let [before, after] = self.values;
+                let low = self.limit_aim([before - lower, after - lower], pass, softness, substep);
+                let high = self.limit_aim([upper - before, upper - after], pass, softness, substep);
+                let (up, down) =
+                    (self.impulse_for(free, low), self.impulse_for(free.negated(), high));
+                (up & up.above(zero)) - (down & down.above(zero))
             }
         };
+        let next = active.select(next, self.impulse);
         let change = next - std::mem::replace(&mut self.impulse, next);
-        self.row.times(change).apply(bodies, self.ends);
+        if change.abs().above(zero).bits() != 0 {
+            self.row.times(change).apply(bodies, self.ends);
+        }
         (change * self.response).abs()
     }
 
+    #[inline(always)]
+    fn impulse_for(&self, free: F, aim: Aim<F>) -> F {
+        (free - aim.bias) / (self.response + aim.give)
+    }
+
+    /// An implicit spring, which is stable at any stiffness.
+    #[inline(always)]
+    fn spring_aim(&self, damping: F, error: F, speed: F, substep: f32) -> Aim<F> {
+        let substep = F::splat(substep);
+        let drag = (self.stiffness * substep + damping).max(F::splat(1e-25));
+        Aim {
+            bias: (self.stiffness / drag) * error - (damping / drag) * speed,
+            give: F::splat(1.0) / (substep * drag),
+        }
+    }
+
     /// Both passes solve the same spring, from where the substep began.
-    #[inline]
-    fn motor_aim(&self, substep: f32) -> Aim {
-        let Term {
-            stiffness,
-            damping,
-            law: Law::Motor { position, speed, by_mass, wraps, .. },
-            ..
-        } = self.term
-        else {
-            return Aim::default();
+    #[inline(always)]
+    fn motor_aim(&self, substep: f32) -> Aim<F> {
+        let Law::Motor { position, speed, by_mass, wraps, .. } = self.law else {
+            return Aim { bias: F::zero(), give: F::zero() };
         };
         let error = self.values[0] - position;
-        let aim = Aim::of_spring(
-            stiffness,
-            damping,
-            if wraps { wrapped(error) } else { error },
-            speed,
-            substep,
-        );
+        let error = if wraps { wrapped(error) } else { error };
+        let aim = self.spring_aim(self.damping, error, speed, substep);
         Aim { give: if by_mass { aim.give * self.response } else { aim.give }, ..aim }
     }
 
-    #[inline]
+    #[inline(always)]
     fn limit_aim(
         &self,
-        [before, after]: [f32; 2],
+        [before, after]: [F; 2],
         pass: Pass,
         softness: &Softness,
         substep: f32,
-    ) -> Aim {
-        let Term { stiffness, damping, .. } = self.term;
-        match pass {
-            _ if stiffness > 0.0 => Aim::of_spring(
-                stiffness,
-                if before < 0.0 { damping } else { 0.0 },
-                before,
-                0.0,
-                substep,
-            ),
-            Pass::Relax => Aim { bias: after.max(0.0) / substep, give: 0.0 },
-            Pass::Push if before > 0.0 => Aim { bias: before / substep, give: 0.0 },
-            Pass::Push => Aim {
-                bias: (before * softness.rate).max(-MOST_CORRECTION),
-                give: softness.give * self.response,
-            },
+    ) -> Aim<F> {
+        let (zero, rate) = (F::zero(), F::splat(1.0 / substep));
+        if self.is_springy {
+            return self.spring_aim(self.damping & zero.above(before), before, zero, substep);
+        }
+        if pass == Pass::Relax {
+            return Aim { bias: after.max(zero) * rate, give: zero };
+        }
+        let is_open = before.above(zero);
+        let correction = (before * F::splat(softness.rate)).max(F::splat(-MOST_CORRECTION));
+        Aim {
+            bias: is_open.select(before * rate, correction),
+            give: (F::splat(softness.give) * self.response).unless(is_open),
         }
     }
 
     /// The most energy that it can have given in this substep.
-    pub fn work(&self, bodies: &[End]) -> f32 {
-        let is_active = self.term.stiffness > 0.0 || matches!(self.term.law, Law::Motor { .. });
-        if is_active { (self.impulse * self.speed(bodies)).max(0.0) } else { 0.0 }
+    #[inline(always)]
+    pub fn work(&self, bodies: &[End<F>]) -> F {
+        let is_active = self.is_springy || matches!(self.law, Law::Motor { .. });
+        if is_active { (self.impulse * self.speed(bodies)).max(F::zero()) } else { F::zero() }
     }
 
-    pub fn is_making_headway(&self, bodies: &[End], substep: f32) -> bool {
-        let Law::Motor { speed: target, .. } = self.term.law else { return false };
-        let (speed, wanted) = (self.speed(bodies), -self.motor_aim(substep).bias);
-        let is_steered = self.term.stiffness > 0.0 || target == 0.0;
-        let least = if is_steered { HEADWAY } else { (0.1 * target.abs()).min(1e-5) };
-        self.response > 0.0 && speed * wanted > 0.0 && speed.abs().min(wanted.abs()) > least
+    #[inline(always)]
+    pub fn is_making_headway(&self, bodies: &[End<F>], substep: f32) -> F {
+        let zero = F::zero();
+        let Law::Motor { speed: target, .. } = self.law else { return zero };
+        let (speed, wanted) = (self.speed(bodies), self.motor_aim(substep).bias.negated());
+        let only_spins = if self.is_springy { zero } else { target.abs().above(zero) };
+        let crawl = (target.abs() * F::splat(0.1)).min(F::splat(1e-5));
+        let least = only_spins.select(crawl, F::splat(HEADWAY));
+        self.response.above(zero)
+            & (speed * wanted).above(zero)
+            & speed.abs().min(wanted.abs()).above(least)
     }
 }

@@ -1,8 +1,8 @@
 //! Restitution, after the last substep.
 
 use super::{Batch, Rows};
-use crate::dynamics::lanes::Lanes;
 use crate::dynamics::states::{Bodies, Side};
+use crate::lanes::Lanes;
 
 const SWEEPS: usize = 8;
 /// A point that comes in more slowly than this, in m/s, stays down.
@@ -20,7 +20,13 @@ impl<F: Lanes> Batch<F> {
     #[inline(always)]
     fn aim(&mut self, sides: &[Side; 2], bodies: &Bodies, substep: f32) -> Option<[[F; 3]; 4]> {
         let (ends, zero) = (self.ends(sides, false), F::zero());
-        let (initial, pull) = (ends.initial(bodies), ends.both(#[inline(always)] |side| bodies.pull(side)));
+        let (initial, pull) = (
+            ends.initial(bodies),
+            ends.both(
+                #[inline(always)]
+                |side| bodies.pull(side),
+            ),
+        );
         let closing = zero - initial.linear().dot(self.normal);
         let gaining = zero - pull.linear().dot(self.normal);
         let (mut points, mut any, mut given) = ([[zero; 3]; 4], zero, zero);

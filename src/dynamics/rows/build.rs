@@ -7,8 +7,8 @@ use bytemuck::{Zeroable, cast_mut, cast_ref};
 use super::ends::{Arms, Both, Ends};
 use super::{Batch, Lane, PointRow, Totals, tangents};
 use crate::contact::{Impulses, Patch, RAISED};
-use crate::dynamics::lanes::{Lanes, MOST_LANES, Quad, Vectors};
 use crate::dynamics::states::{Bodies, READ_ONLY, Side};
+use crate::lanes::{Lanes, MOST_LANES, Quad, Vectors};
 use crate::math::Vector;
 
 const QUADS: usize = size_of::<Patch>() / size_of::<Quad>();
@@ -80,14 +80,15 @@ impl<F: Lanes> Batch<F> {
             movable |= u32::from(first.0[lane] & READ_ONLY == 0) << lane;
             filled |= u32::from(patch.is_some()) << lane;
         }
-        self.count = patches[0].as_ref().map_or(0, |patch| patch.count as u8);
         self.moves_first = F::mask(movable);
         let ends = self.ends(sides, GROUNDED);
         self.inverse_masses = [Vectors::zero(), bodies.inverse_mass(second)];
         if !GROUNDED {
-            self.inverse_masses[0] = bodies.inverse_mass(first) * (F::splat(1.0) & ends.moves_first);
+            self.inverse_masses[0] =
+                bodies.inverse_mass(first) * (F::splat(1.0) & ends.moves_first);
         }
-        let bases = Bases(if GROUNDED { None } else { Some(bodies.basis(first)) }, bodies.basis(second));
+        let bases =
+            Bases(if GROUNDED { None } else { Some(bodies.basis(first)) }, bodies.basis(second));
         let (initial, mut velocities) = (ends.initial(bodies), ends.velocities(bodies));
 
         let (normal, friction) = read.vector::<F>(offset_of!(Patch, normal));
@@ -121,9 +122,8 @@ impl<F: Lanes> Batch<F> {
             let (rare, moment) = (&mut *self.rare, middle.cross(normal));
             (rare.middle, rare.shares, rare.is_struck) =
                 (bases.arms(moment + across, moment), shares, is_struck);
-            rare.middle_mass = (self.along_normal
-                + ends.coupling(&rare.middle, &rare.middle))
-            .inverse();
+            rare.middle_mass =
+                (self.along_normal + ends.coupling(&rare.middle, &rare.middle)).inverse();
         }
 
         let tangents = tangents(normal);
@@ -141,8 +141,7 @@ impl<F: Lanes> Batch<F> {
         rows.twist = zero;
         if self.count > 1 {
             rows.twist_arms = bases.arms(normal, normal);
-            rows.twist_mass =
-                ends.coupling(&rows.twist_arms, &rows.twist_arms).inverse();
+            rows.twist_mass = ends.coupling(&rows.twist_arms, &rows.twist_arms).inverse();
             rows.twist = twist * h;
             velocities.turn(&rows.twist_arms, rows.twist);
         }

@@ -2,8 +2,8 @@
 
 use bytemuck::Zeroable;
 
-use crate::dynamics::lanes::{Lanes, Vectors};
 use crate::dynamics::states::{Bodies, Side, Twists};
+use crate::lanes::{Lanes, Vectors};
 
 /// The angular parts of a row, for its two bodies.
 #[derive(Clone, Copy, Zeroable)]
@@ -38,13 +38,19 @@ impl<F: Lanes> Ends<'_, F> {
 
     #[inline(always)]
     pub fn velocities(&self, bodies: &Bodies) -> Both<F> {
-        self.both(#[inline(always)] |side| bodies.velocity(side))
+        self.both(
+            #[inline(always)]
+            |side| bodies.velocity(side),
+        )
     }
 
     /// As the step began.
     #[inline(always)]
     pub fn initial(&self, bodies: &Bodies) -> Both<F> {
-        self.both(#[inline(always)] |side| bodies.initial(side))
+        self.both(
+            #[inline(always)]
+            |side| bodies.initial(side),
+        )
     }
 
     /// The speed along one row from a unit impulse along another, through the bodies' spins.

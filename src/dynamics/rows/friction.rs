@@ -2,7 +2,7 @@
 
 use super::ends::Both;
 use super::{Batch, tangents};
-use crate::dynamics::lanes::{Lanes, Vectors};
+use crate::lanes::{Lanes, Vectors};
 
 /// Shortens an impulse in a plane to at most `limit`.
 #[inline(always)]

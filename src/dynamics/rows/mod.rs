@@ -16,11 +16,11 @@ use bytemuck::Zeroable;
 
 use self::ends::{Arms, Both, Ends};
 use super::colouring::Colouring;
-use super::lanes::{Lanes, MOST_LANES, Quad, Vectors};
 use super::softness::Softness;
 use super::states::{Bodies, READ_ONLY, Side, Stamps};
 use super::{Link, Mover};
 use crate::contact::{Impulses, Patch};
+use crate::lanes::{Lanes, MOST_LANES, Quad, Vectors};
 use crate::math::Vector;
 use crate::prefetch::{prefetch, prefetch_all};
 use crate::recycle::recycled;
@@ -39,6 +39,7 @@ struct PointRow<F> {
 }
 
 #[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
 struct FrictionRows<F> {
     arms: [Arms<F>; 2],
     /// The inverse of the two rows' matrix, and a mass that is safe in any direction.
@@ -46,11 +47,12 @@ struct FrictionRows<F> {
     least_mass: F,
     impulses: [F; 2],
     coefficient: F,
+    twist: F,
+    /// From here on, only for more than one point.
     twist_arms: Arms<F>,
     twist_mass: F,
     /// The mean distance of its points from its middle.
     lever: F,
-    twist: F,
 }
 
 /// What few patches need.
@@ -179,16 +181,20 @@ impl Sweep {
         if self.is_full {
             return Some(F::splat(f32::from_bits(u32::MAX)));
         }
+        let last = |side: &Side, lane: usize| stamps.get(side.0[lane]);
+        let latest =
+            |side: &Side| (0..F::WIDTH).fold(0, |latest, lane| latest.max(last(side, lane)));
+        if latest(second) + 1 < self.number
+            && (first.is_ground() || latest(first) + 1 < self.number)
+        {
+            return None;
+        }
         let mut lanes = 0;
         for lane in 0..F::WIDTH {
-            lanes |= u32::from(stamps.get(second.0[lane]) + 1 >= self.number) << lane;
+            lanes |=
+                u32::from(last(first, lane).max(last(second, lane)) + 1 >= self.number) << lane;
         }
-        if !first.is_ground() {
-            for lane in 0..F::WIDTH {
-                lanes |= u32::from(stamps.get(first.0[lane]) + 1 >= self.number) << lane;
-            }
-        }
-        if lanes == 0 { None } else { Some(F::mask(lanes)) }
+        Some(F::mask(lanes))
     }
 }
 
@@ -229,10 +235,16 @@ impl<F: Lanes> Batch<F> {
             .0
     }
 
-    /// Asks the cache for the first bytes of the batch after this one.
+    /// Asks the cache for the rows of the batch after this one, which mostly has as many points.
     #[inline(always)]
-    fn prefetch_next(&self, bytes: usize) {
-        prefetch(std::ptr::from_ref(self).wrapping_add(1).cast(), bytes);
+    fn prefetch_next(&self, with_friction: bool) {
+        let next = std::ptr::from_ref(self).wrapping_add(1).cast::<u8>();
+        prefetch(next, offset_of!(Self, points) + self.count() * size_of::<PointRow<F>>());
+        if with_friction {
+            let twist = offset_of!(FrictionRows<F>, twist_arms);
+            let size = if self.count > 1 { size_of::<FrictionRows<F>>() } else { twist };
+            prefetch(next.wrapping_add(offset_of!(Self, friction)), size);
+        }
     }
 
     /// Gives the linear part of an impulse, and hands the velocities back.
@@ -328,7 +340,8 @@ impl<'a, 'b, F: Lanes> Rows<'a, 'b, F> {
             #[inline(always)]
             |batch, sides, patches| {
                 prefetch_next_patches::<F>(patches);
-                batch.prefetch_next(size_of::<Batch<F>>());
+                batch.count = patches[0].as_ref().map_or(0, |patch| patch.count as u8);
+                batch.prefetch_next(true);
                 let patches = &patches[..F::WIDTH];
                 match sides[0].is_ground() {
                     true => batch.build::<true>(patches, sides, &bodies, substep, has_moved),
@@ -352,15 +365,13 @@ impl<'a, 'b, F: Lanes> Rows<'a, 'b, F> {
             |batch, sides, _| {
                 if let Some(active) = sweep.active(sides, bodies.stamps) {
                     if sweep.is_full && !is_cached {
-                        batch.prefetch_next(if RELAX {
-                            size_of::<Batch<F>>()
-                        } else {
-                            offset_of!(Batch<F>, friction)
-                        });
+                        batch.prefetch_next(RELAX);
                     }
                     match sides[0].is_ground() {
                         true => batch.solve::<RELAX, true>(sides, &bodies, &timing, sweep, active),
-                        false => batch.solve::<RELAX, false>(sides, &bodies, &timing, sweep, active),
+                        false => {
+                            batch.solve::<RELAX, false>(sides, &bodies, &timing, sweep, active)
+                        }
                     }
                 }
             },

@@ -2,8 +2,8 @@
 
 use super::ends::{Both, Ends};
 use super::{Batch, Sweep, Timing, UNSETTLED};
-use crate::dynamics::lanes::Lanes;
 use crate::dynamics::states::{Bodies, Side};
+use crate::lanes::Lanes;
 
 /// The fastest that an overlap is pushed out, in m/s.
 const MOST_PUSH: f32 = 3.0;
@@ -77,7 +77,10 @@ impl<F: Lanes> Batch<F> {
     /// A gap follows the bodies' motion in a straight line.
     #[inline(always)]
     pub(super) fn update_gaps(&mut self, ends: &Ends<F>, bodies: &Bodies) {
-        let moved = ends.both(#[inline(always)] |side| bodies.moved(side));
+        let moved = ends.both(
+            #[inline(always)]
+            |side| bodies.moved(side),
+        );
         let parted = moved.linear().dot(self.normal);
         let count = self.count();
         for point in &mut self.points[..count] {

@@ -14,8 +14,6 @@ pub struct Binding {
     pub roots: [Option<BodyKey>; 2],
     /// In each root's frame, or else around the origin.
     pub frames: [Placement; 2],
-    /// A dynamic one of the roots, which brings the joint into each step.
-    pub owner: BodyKey,
     /// The force and the torque that break it.
     pub strength: [f32; 2],
 }
@@ -128,11 +126,9 @@ impl Scene {
             (Some(body), None) => self.bodies[body].placement().then(&ends[side].frame.pose),
             (None, _) => ends[side].frame,
         });
-        let owner = roots.into_iter().flatten().find(|&root| self.bodies[root].is_dynamic())?;
         Some(Binding {
             roots,
             frames,
-            owner,
             strength: [joint.spec.def.break_force, joint.spec.def.break_torque],
         })
     }

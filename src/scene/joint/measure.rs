@@ -1,8 +1,7 @@
 //! Where a joint stands on each of its axes, and what it exerts.
 
 use super::{ChunkHold, JointEnd, Scene};
-use crate::dynamics::JointMemory;
-use crate::dynamics::measure::Stance;
+use crate::dynamics::{JointMemory, measure};
 use crate::id::{BodyKey, JointKey};
 use crate::math::{Isometry, Vector};
 use crate::scene::Rest;
@@ -53,8 +52,7 @@ impl Scene {
         });
         let back = first.pose.rotation.inverse();
         let offset = back * (second.position() - first.position()).as_vec3();
-        let stance = Stance { offset, turn: back * second.pose.rotation };
-        let value = |axis: JointAxis| stance.measure(axis).0;
+        let value = |axis: JointAxis| measure(offset, back * second.pose.rotation, axis);
         let three = |first: JointAxis| Vec3::new(value(first), value(first + 1), value(first + 2));
         JointState {
             broken: joint.broken.into(),

@@ -16,11 +16,11 @@ const LOOK_AHEAD: usize = 6;
 pub struct Entry {
     pub key: BodyKey,
     pub listens: bool,
+    pub is_dynamic: bool,
     /// Its centre of mass, in its own frame.
     pub center: Vector,
     /// About half as thick as it is.
     pub core_radius: f32,
-    pub reach: f32,
 }
 
 /// Each list is by *place*. The first place is the ground's.
@@ -48,9 +48,9 @@ impl Awake {
         self.entries.push(Entry {
             key: roots[0],
             listens: false,
+            is_dynamic: false,
             center: Vector::ZERO,
             core_radius: 0.0,
-            reach: 0.0,
         });
         self.movers.push(Mover::ground());
         self.motions.push(Motion::STATIC);
@@ -99,7 +99,8 @@ impl Awake {
     #[inline]
     fn add(&mut self, scene: &Scene, key: BodyKey, body: &Body) {
         let Body { mass, velocity, tuning, .. } = body;
-        let mut mover = Mover {
+        // Unlike `push`, this can build it in place.
+        self.movers.extend(std::iter::once_with(|| Mover {
             rotation: body.pose.rotation,
             velocity: velocity.linear,
             spin: velocity.angular,
@@ -118,7 +119,9 @@ impl Awake {
             memory: body.memory,
             is_pressed: false,
             is_buoyed: false,
-        };
+        }));
+        let place = self.movers.len() - 1;
+        let mover = &mut self.movers[place];
         let center: WorldVector = body.exact_center();
         if mover.is_dynamic && scene.has_special_gravity() {
             let from = center.as_vec3();
@@ -127,22 +130,28 @@ impl Awake {
         }
         let added_before = std::mem::take(&mut mover.memory.added_mass);
         if mover.is_dynamic && !scene.waters.all.is_empty() {
-            self.splashes.extend(buoyancy::float(scene, key, &mut mover, added_before, self.dt));
+            self.splashes.extend(buoyancy::float(scene, key, mover, added_before, self.dt));
         }
         // Four substeps go five eighths as far as the speed at the end would take it.
         let travel = (mover.velocity + mover.acceleration() * (0.625 * self.dt)) * self.dt;
         let travel = travel.max(Vector::splat(-RANGE)).min(Vector::splat(RANGE));
         let turn = mover.spin * self.dt;
         let angle = turn.length_squared().sqrt();
-        self.places[key.slot as usize] = self.movers.len() as u32;
-        self.motions.push(Motion { center, rotation: mover.rotation, travel, turn, angle });
+        self.places[key.slot as usize] = place as u32;
+        self.motions.push(Motion {
+            center,
+            rotation: mover.rotation,
+            travel,
+            turn,
+            angle,
+            reach: mass.reach,
+        });
         self.entries.push(Entry {
             key,
             listens: body.listens,
+            is_dynamic: mover.is_dynamic,
             center: mass.center,
             core_radius: mass.core_radius,
-            reach: mass.reach,
         });
-        self.movers.push(mover);
     }
 }

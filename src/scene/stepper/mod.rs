@@ -81,7 +81,7 @@ impl Stepper {
         let mut belts = Vec::new();
         let heard = link(scene, awake, pairs, &mut links, &mut belts);
         let mut chassis = wheels.rows(scene, awake);
-        joints.add_rows(scene, awake, &mut rows);
+        joints.add_rows(scene, awake, &mut results.joints, &mut rows);
         let impulses = solver.step(
             Step { dt, gravity: &scene.gravity, firm_stacks },
             &mut awake.movers,
@@ -94,7 +94,6 @@ impl Stepper {
         );
         continuous::stop_at_walls(scene, awake, &capped);
 
-        results.joints.extend(joints.keys.into_iter().zip(rows.drain(..).map(|row| row.memory)));
         results.wheels.extend(wheels.keys.into_iter().zip(chassis));
         *spare = (recycled(links), recycled(rows));
         let mut impulses = impulses.into_iter();
@@ -158,7 +157,7 @@ fn link<'a>(
             if bodies[1] == GROUND || (bodies[0] == GROUND && !pair.is_one_way) {
                 return;
             }
-            let is_solved = !pair.is_static || awake.movers[bodies[1] as usize].is_dynamic;
+            let is_solved = !pair.is_static || awake.entries[bodies[1] as usize].is_dynamic;
             pair.is_linked = is_solved && !pair.patches.is_empty();
             if pair.patches.is_empty() {
                 return;

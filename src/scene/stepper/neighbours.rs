@@ -16,6 +16,8 @@ use crate::types::MOTION_DYNAMIC;
 const SLACK: f32 = 0.02;
 const STEPS_AHEAD: f32 = 3.0;
 const MOST_AHEAD: f32 = 0.25;
+/// A collider with at most one pair has this many times as much, since it has few to gain.
+const LONE_SHARE: f32 = 3.0;
 /// One that is this many metres wider than a new one would be is made again, since each pair that it
 /// holds costs time and memory.
 const MOST_EXCESS: f32 = 0.15;
@@ -38,13 +40,13 @@ impl Neighbours<'_> {
             let Proxy { collider, root, fence, extent, .. } = &self.broad_phase.proxies()[place];
             let (collider, root, fence) = (*collider, *root, *fence);
             let mut is_refenced = false;
-            if !self.suits(&fence, &self.needed(collider, root, extent), root) {
+            if !self.suits(&fence, &self.needed(collider, root, extent), collider, root) {
                 let extent = self.measure(collider);
                 self.broad_phase.set_extent(place, extent);
                 let needed = self.needed(collider, root, &extent);
-                is_refenced = !self.suits(&fence, &needed, root);
+                is_refenced = !self.suits(&fence, &needed, collider, root);
                 if is_refenced {
-                    self.broad_phase.set_fence(place, self.fence(&needed, root));
+                    self.broad_phase.set_fence(place, self.fence(&needed, collider, root));
                 }
             }
             if is_refenced || self.scene.newly_still.is_some_and(|all| all.intersects(&fence)) {
@@ -86,7 +88,7 @@ impl Neighbours<'_> {
         // No point has moved by more than twice the chord between the quaternions, times its arm.
         let chord = (item.rotation - extent.rotation).length_squared();
         let turned = 2.0 * (chord * item.half.length_squared()).sqrt();
-        let margin = MARGIN + turned + motion.angle.min(1.0) * self.awake.entries[place].reach;
+        let margin = MARGIN + turned + motion.angle.min(1.0) * motion.reach;
         let (behind, ahead) = (motion.travel.min(Vector::ZERO), motion.travel.max(Vector::ZERO));
         let Aabb { mins, maxs } = extent.bounds.translated(item.middle());
         Aabb::new(mins + behind - margin, maxs + ahead + margin)
@@ -94,17 +96,18 @@ impl Neighbours<'_> {
 
     /// Whether a fence holds what is needed, and is not much wider than a new one would be.
     #[inline(always)]
-    fn suits(&self, fence: &Aabb, needed: &Aabb, root: u32) -> bool {
+    fn suits(&self, fence: &Aabb, needed: &Aabb, collider: u32, root: u32) -> bool {
         let excess = |than: &Aabb| (fence.extents() - than.extents()).max_element();
         fence.contains(needed)
-            && (excess(needed) <= MOST_EXCESS || excess(&self.fence(needed, root)) <= MOST_EXCESS)
+            && (excess(needed) <= MOST_EXCESS
+                || excess(&self.fence(needed, collider, root)) <= MOST_EXCESS)
     }
 
-    fn fence(&self, needed: &Aabb, root: u32) -> Aabb {
+    fn fence(&self, needed: &Aabb, collider: u32, root: u32) -> Aabb {
         let travel = self.awake.motions[self.awake.place(root) as usize].travel;
-        needed
-            .merged(&needed.translated((travel * STEPS_AHEAD).clamp_length_max(MOST_AHEAD)))
-            .loosened(SLACK)
+        let share = if self.pairs.count_of(collider) <= 1 { LONE_SHARE } else { 1.0 };
+        let ahead = (travel * STEPS_AHEAD).clamp_length_max(MOST_AHEAD) * share;
+        needed.merged(&needed.translated(ahead)).loosened(SLACK)
     }
 
     fn enter(&mut self, root: BodyKey, fenced: &mut Vec<u32>) {
@@ -113,9 +116,15 @@ impl Neighbours<'_> {
                 continue;
             }
             let extent = self.measure(key.slot);
-            let fence = self.fence(&self.needed(key.slot, root.slot, &extent), root.slot);
+            let fence = self.fence(&self.needed(key.slot, root.slot, &extent), key.slot, root.slot);
             let channels = [1 << collider.filter.channel, collider.filter.blocks];
-            self.broad_phase.insert(Proxy { collider: key.slot, root: root.slot, channels, fence, extent });
+            self.broad_phase.insert(Proxy {
+                collider: key.slot,
+                root: root.slot,
+                channels,
+                fence,
+                extent,
+            });
             fenced.push(key.slot);
             self.scratch.extend(self.pairs.of(key.slot).map(|(number, _)| number));
             self.roused.extend(

@@ -37,7 +37,9 @@ pub fn find(
             on_seams.extend(may_be_on_a_seam(&near.pairs[number]).then_some(number));
         }
         while followed < near.awake.movers.len() {
-            joints.follow(scene, near.awake, followed);
+            if followed >= joints.followed {
+                joints.follow(scene, near.awake);
+            }
             wheels.follow(scene, near.awake, followed);
             if followed >= entered {
                 near.add_woken(near.awake.entries[followed].key);
@@ -85,7 +87,7 @@ fn refresh(scene: &Scene, awake: &Awake, batch: Batch) -> Vec<u32> {
             } else {
                 (&awake.motions[first as usize], &awake.motions[second as usize])
             };
-            if !pair.reuse(a, b) {
+            if !(pair.reuse(a, b) || pair.passes_by(a, b)) {
                 stale.push((number, pair, has_sleeper));
             } else if has_sleeper && may_wake(pair) {
                 notable.push(number);

@@ -60,6 +60,9 @@ impl Item {
     /// The centre and half-extents of the bounds. Not for planes.
     #[inline(always)]
     pub fn extent(&self) -> (Vector, Vector) {
+        if self.kind == Kind::Sphere {
+            return (self.translation, Vector::splat(self.radius));
+        }
         let axes = Matrix::from_quat(self.rotation);
         (self.translation + axes * self.centre, axes.abs() * self.half + self.radius)
     }

@@ -199,8 +199,7 @@ impl Index {
 
     pub fn set_tags(&mut self, id: u32, tags: Tags) {
         let entry = &mut self.entries[id as usize];
-        entry.tags = tags;
-        if entry.state == State::InTree {
+        if std::mem::replace(&mut entry.tags, tags) != tags && entry.state == State::InTree {
             self.trees[usize::from(entry.moving)].retag(id, tags);
         }
     }

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 const FLOORS: [&[&str]; 7] = [
-    &["error", "id", "lendable", "log", "math", "platform", "prefetch", "recycle", "threads"],
+    &[
+        "error", "id", "lanes", "lendable", "log", "math", "platform", "prefetch", "recycle",
+        "threads",
+    ],
     &["types"],
     &[
         "bones",
