@@ -194,6 +194,13 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
         (found == key).then_some(value)
     }
 
+    /// For a change that is saved apart from the pages, or is worked out again after a rewind.
+    #[inline]
+    pub fn untracked_mut(&mut self, key: Key<H>) -> &mut T {
+        let found = self.slots.get_mut(key.slot as usize).and_then(|it| it.occupant_mut(key.slot));
+        found.filter(|found| found.0 == key).expect("a key outlived its object").1
+    }
+
     pub fn contains(&self, key: Key<H>) -> bool {
         self.get(key).is_some()
     }
@@ -298,7 +305,10 @@ impl<H: Handle, T, const PAGE: usize> Arena<H, T, PAGE> {
 
 impl<H: Handle, T: Clone, const PAGE: usize> Arena<H, T, PAGE> {
     pub fn save(&mut self) -> SavedArena<T> {
-        SavedArena { pages: self.pager.save(&self.slots), free: self.free.clone() }
+        SavedArena {
+            pages: self.pager.save(&self.slots, |_, slot| slot.clone()),
+            free: self.free.clone(),
+        }
     }
 
     /// `replacing` sees each slot that may differ: what is in it, and what will be. Handles that

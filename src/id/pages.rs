@@ -53,13 +53,16 @@ impl<T, const PAGE: usize> Pager<T, PAGE> {
 }
 
 impl<T: Clone, const PAGE: usize> Pager<T, PAGE> {
-    pub fn save(&mut self, list: &[T]) -> Pages<T> {
+    /// `copy` gets each item of the pages that have changed, with its place.
+    pub fn save(&mut self, list: &[T], copy: impl Fn(usize, &T) -> T) -> Pages<T> {
         let book = |(number, items): (usize, &[T])| {
             if self.is_untouched(number, items.len().div_ceil(PAGE)) {
                 return self.last[number].clone();
             }
             let page = |(items, at): (&[T], usize)| {
-                self.untouched(at).cloned().unwrap_or_else(|| items.into())
+                let copies =
+                    items.iter().enumerate().map(|(place, it)| copy(at * PAGE + place, it));
+                self.untouched(at).cloned().unwrap_or_else(|| copies.collect())
             };
             Arc::new(items.chunks(PAGE).zip(number * BOOK..).map(page).collect())
         };
@@ -124,7 +127,7 @@ impl<T: Clone + Default, const PAGE: usize> PagedList<T, PAGE> {
         self.pager.touch(item);
     }
 
-    /// The caller must `touch` those that it changes, before the next `save` or `rewind`.
+    /// For changes that the caller saves apart from the pages.
     #[inline]
     pub fn untracked(&mut self) -> &mut [T] {
         &mut self.items
@@ -136,7 +139,11 @@ impl<T: Clone + Default, const PAGE: usize> PagedList<T, PAGE> {
     }
 
     pub fn save(&mut self) -> Pages<T> {
-        self.pager.save(&self.items)
+        self.save_with(|_, item| item.clone())
+    }
+
+    pub fn save_with(&mut self, copy: impl Fn(usize, &T) -> T) -> Pages<T> {
+        self.pager.save(&self.items, copy)
     }
 
     pub fn rewind(&mut self, saved: &Pages<T>) {

@@ -59,6 +59,9 @@ pub struct Weld {
     pub offset: Isometry,
 }
 
+/// Two bodies that have lately pressed on each other, with the age of their keeper at the time.
+pub(super) type Touch = ([BodyKey; 2], u32);
+
 /// The fields that every step touches come first, to share cache lines.
 #[derive(Clone, Serialize, Deserialize)]
 #[repr(C)]
@@ -117,8 +120,7 @@ pub struct Body {
     pub(super) target: Option<Box<Target>>,
     /// A kinematic body that keeps its velocity, rather than following targets.
     pub coasts: bool,
-    /// The pairs of bodies that it has lately pressed on, with its age at the time.
-    pub(super) touches: ThinVec<([BodyKey; 2], u32)>,
+    pub(super) touches: ThinVec<Touch>,
     pub out_of_bounds: bool,
 }
 

@@ -1,6 +1,6 @@
 //! The contacts of a step, as features and hosts see them.
 
-use super::Scene;
+use super::{Body, Scene};
 use crate::contact::{Impulses, Pair, Patch};
 use crate::id::{BodyKey, ColliderKey};
 use crate::math::{Vector, WorldVector};
@@ -45,8 +45,7 @@ impl Scene {
             group.iter_mut().for_each(|contact| contact.is_new = is_new);
         }
         while let Some(pair) = self.stepper.results.grazes.pop() {
-            let keeper = self.keeper_of(pair);
-            let body = &mut self.bodies[keeper];
+            let body = self.keeper_of(pair);
             let recent = |(known, then): &&mut (_, u32)| {
                 *known == pair && body.age.wrapping_sub(*then) <= GRACE_STEPS + 1
             };
@@ -142,15 +141,14 @@ impl Scene {
     }
 
     /// The root that remembers a contact, which is never static.
-    fn keeper_of(&self, pair: [BodyKey; 2]) -> BodyKey {
+    fn keeper_of(&mut self, pair: [BodyKey; 2]) -> &mut Body {
         let [a, b] = pair.map(|key| self.root(key));
-        if self.bodies[a].motion >= self.bodies[b].motion { a } else { b }
+        self.progressing(if self.bodies[a].motion >= self.bodies[b].motion { a } else { b })
     }
 
     /// Returns whether the contact is new. Age counts only steps awake, so sleep does not end one.
     fn note_touch(&mut self, pair: [BodyKey; 2]) -> bool {
-        let keeper = self.keeper_of(pair);
-        let body = &mut self.bodies[keeper];
+        let body = self.keeper_of(pair);
         let age = body.age;
         let mut is_new = true;
         body.touches.retain(|&(known, then)| {

@@ -27,7 +27,7 @@ pub(super) fn put(
 ) {
     (body.pose, body.residual) = (pose, residual);
     for &key in &body.colliders {
-        let collider = &mut colliders[key];
+        let collider = colliders.untracked_mut(key);
         collider.pose = pose * collider.local;
         if collider.indexed {
             index.set_pose(key.slot, &collider.pose);
@@ -106,9 +106,11 @@ impl Scene {
             }
         }
         self.refresh_masses();
-        let body = &mut self.bodies[root];
-        (body.velocity, body.target, body.coasts) = (velocity, None, !body.is_dynamic());
-        self.driven.remove(root);
+        self.progressing(root).velocity = velocity;
+        if !self.bodies[root].is_dynamic() {
+            (self.bodies[root].target, self.bodies[root].coasts) = (None, true);
+            self.driven.remove(root);
+        }
         if velocity != Velocity::default() {
             self.wake(root);
         }

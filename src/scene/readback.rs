@@ -40,7 +40,8 @@ impl Scene {
         // Those that moved last time and not now end their interpolation.
         if last_stepped != self.stepped {
             for key in last_stepped {
-                if let Some(body) = self.bodies.get_mut(key).filter(|body| body.seen != self.tick) {
+                if self.bodies.get(key).is_some_and(|body| body.seen != self.tick) {
+                    let body = self.progressing(key);
                     (body.previous, body.previous_residual) = (body.pose, body.residual);
                     self.moved.insert(key);
                 }
@@ -67,7 +68,12 @@ impl Scene {
                     self.index.prefetch(soon.slot);
                 }
             }
-            let (key, body) = (entry.key, &mut self.bodies[entry.key]);
+            // A checkpoint saves the `Progress` of all that is awake.
+            let key = entry.key;
+            let body = match mover.is_dynamic {
+                true => self.bodies.untracked_mut(key),
+                false => &mut self.bodies[key],
+            };
             body.age = body.age.wrapping_add(1);
             let (placement, rests) = match mover.is_dynamic {
                 true => (take_result(body, mover), mover.falls_asleep),

@@ -19,7 +19,7 @@ impl Scene {
     pub fn wake(&mut self, key: BodyKey) {
         let root = self.root(key);
         if !self.bodies[root].is_static() {
-            self.bodies[root].memory.slow_for = 0.0;
+            self.progressing(root).memory.slow_for = 0.0;
             self.set_rest(root, Rest::Awake);
         }
     }
@@ -65,10 +65,11 @@ impl Scene {
     }
 
     pub(super) fn set_rest(&mut self, root: BodyKey, rest: Rest) {
-        let body = &mut self.bodies[root];
-        if std::mem::replace(&mut body.rest, rest) == rest {
+        if self.bodies[root].rest == rest {
             return;
         }
+        let body = &mut self.bodies[root];
+        body.rest = rest;
         let is_dynamic = body.is_dynamic();
         if is_dynamic && body.spec.asks_for_sleep() {
             self.sleep_changes.push((root, rest != Rest::Awake));
