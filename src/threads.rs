@@ -16,6 +16,11 @@ pub fn join<A: Send, B: Send>(
     if count() > 1 { rayon::join(first, second) } else { (first(), second()) }
 }
 
+/// Does `work`, and `extra` too if there is another thread for it.
+pub fn alongside(work: impl FnOnce() + Send, extra: impl FnOnce() + Send) {
+    if count() > 1 { rayon::join(work, extra).0 } else { work() }
+}
+
 /// What `work` gives for each task, end to end in their order.
 pub fn concatenate<T: Send, R: Send>(
     tasks: impl Iterator<Item = T>,

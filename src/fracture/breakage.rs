@@ -89,24 +89,33 @@ impl Target<'_> {
         substance.crushing_energy() * self.structure.chunk_health[chunk as usize]
     }
 
-    /// The cheapest way to give way to a force along a unit direction. `plug` is sorted.
+    /// The cheapest way to give way to a force along a unit direction, if it costs at most `most`.
+    /// `plug` is sorted.
     pub fn cheapest_breakage(
         &self,
         plug: &[u32],
-        direction: Vector,
-        force: f32,
+        (direction, force): (Vector, f32),
+        most: f32,
     ) -> Option<Breakage> {
-        let ways = [self.cutting_out(plug, direction), self.crushing(plug, direction, force)];
-        let ways = ways.into_iter().flatten().chain(self.falling_to_bits());
-        ways.filter(|way| way.cost.is_finite()).min_by(|a, b| a.cost.total_cmp(&b.cost))
+        let ways = [
+            self.cutting_out(plug, direction, most),
+            self.crushing(plug, (direction, force), most),
+            self.falling_to_bits(most),
+        ];
+        let ways =
+            ways.into_iter().flatten().filter(|way| way.cost.is_finite() && way.cost <= most);
+        ways.min_by(|a, b| a.cost.total_cmp(&b.cost))
     }
 
-    fn cutting_out(&self, plug: &[u32], direction: Vector) -> Option<Breakage> {
+    fn cutting_out(&self, plug: &[u32], direction: Vector, most: f32) -> Option<Breakage> {
         let mut way = Breakage::default();
         for &chunk in plug {
             for link in self.asset.links(chunk) {
                 if !self.structure.holds(link.bond) || plug.binary_search(&link.other).is_ok() {
                     continue;
+                }
+                if way.cost > most {
+                    return None;
                 }
                 let bond = self.asset.bond(link.bond);
                 let sign = if bond.chunks[0] == chunk { 1.0 } else { -1.0 };
@@ -127,8 +136,16 @@ impl Target<'_> {
         Some(way).filter(|way| !way.bonds.is_empty())
     }
 
-    fn crushing(&self, plug: &[u32], direction: Vector, force: f32) -> Option<Breakage> {
-        let (mut cost, mut strength) = (0.0, 0.0);
+    fn crushing(
+        &self,
+        plug: &[u32],
+        (direction, force): (Vector, f32),
+        most: f32,
+    ) -> Option<Breakage> {
+        let cost_of =
+            |&chunk: &u32| self.crushing_energy(chunk) * self.asset.chunk(chunk).bulk.volume;
+        let cost = Some(plug.iter().map(cost_of).sum()).filter(|&cost: &f32| cost <= most)?;
+        let mut strength = 0.0;
         let piece = self.structure.piece(self.piece);
         let factor =
             if piece.chunks.len() == 1 && !piece.is_anchored() { RUBBLE_STRENGTH } else { 1.0 };
@@ -137,7 +154,6 @@ impl Target<'_> {
             strength += self.settings.substance(own.substance).compressive_strength()
                 * own.bulk.volume
                 / depth;
-            cost += self.crushing_energy(chunk) * own.bulk.volume;
             if factor * strength >= force || !self.asset.is_crushable(chunk) {
                 return None;
             }
@@ -146,7 +162,7 @@ impl Target<'_> {
     }
 
     /// A bottle has no plug that it could lose, and a lone chunk has no bonds.
-    pub fn falling_to_bits(&self) -> Option<Breakage> {
+    pub fn falling_to_bits(&self, most: f32) -> Option<Breakage> {
         let piece = self.structure.piece(self.piece);
         match piece.chunks[..] {
             _ if piece.is_anchored() || piece.chunks.len() > SMALL_PIECE => None,
@@ -154,14 +170,23 @@ impl Target<'_> {
             [only] => {
                 let cost = self.cutting_cost(only, self.asset.children(only).len() as u32);
                 let health = self.structure.chunk_health[only as usize];
-                Some(Breakage { cost: cost * health, bonds: Vec::new(), crushed: vec![only] })
+                (cost * health <= most).then(|| Breakage {
+                    cost: cost * health,
+                    bonds: Vec::new(),
+                    crushed: vec![only],
+                })
             }
-            ref chunks => self.loosening(chunks, |_| true),
+            ref chunks => self.loosening(chunks, |_| true, most),
         }
     }
 
-    /// Opening all the bonds among some chunks, if they are all brittle.
-    pub fn loosening(&self, chunks: &[u32], is_among: impl Fn(u32) -> bool) -> Option<Breakage> {
+    /// Opening all the bonds among some chunks, if they are all brittle and it costs at most `most`.
+    pub fn loosening(
+        &self,
+        chunks: &[u32],
+        is_among: impl Fn(u32) -> bool,
+        most: f32,
+    ) -> Option<Breakage> {
         let mut way = Breakage::default();
         for &chunk in chunks {
             for link in self.asset.links(chunk).iter().filter(|link| link.other > chunk) {
@@ -171,6 +196,7 @@ impl Target<'_> {
                         .is_brittle()
                         .then_some(())?;
                     way.cost += self.opening_cost(link.bond);
+                    (way.cost <= most).then_some(())?;
                     way.bonds.push(link.bond);
                 }
             }

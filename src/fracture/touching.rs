@@ -223,7 +223,7 @@ impl Asset {
             [hull] => (hull.bulk().volume / bulk.volume - 1.0).abs() > 1e-3,
             _ => true,
         };
-        let mesh = form.mesh.as_ref().filter(is_rough);
+        let mesh = form.mesh.as_deref().filter(is_rough);
         Skin::new(chunk, hulls, mesh)
     }
 

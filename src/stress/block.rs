@@ -7,8 +7,10 @@
 use std::array::from_fn;
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
+use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
+use wide::f64x2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[repr(align(16))]
@@ -174,8 +176,8 @@ impl Block {
 
 /// A symmetric matrix in two thirds of the memory: of each column, the pairs of rows down to the
 /// diagonal. The solver's time goes on fetching these.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(16))]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(16))]
 pub struct Symmetric([f64; 24]);
 
 impl Symmetric {
@@ -204,7 +206,20 @@ impl Symmetric {
 
     #[inline(always)]
     pub fn times(&self, vector: &Six) -> Six {
-        self.block().times(vector)
+        // The pairs below the diagonal are those above it, read across.
+        let m: &[f64x2; 12] = bytemuck::cast_ref(self);
+        let [top, middle, _]: [f64x2; 3] = bytemuck::cast(vector.0);
+        let [a, b, c, d, e, f] = vector.0;
+        let across = |left: f64x2, right: f64x2| {
+            let ([p, q], [r, s]) = (left.to_array(), right.to_array());
+            f64x2::from([p, r]) + f64x2::from([q, s])
+        };
+        Six(bytemuck::cast([
+            (m[0] * a + m[1] * b) + (m[2] * c + m[4] * d) + (m[6] * e + m[9] * f),
+            across(m[2] * top, m[4] * top) + (m[3] * c + m[5] * d) + (m[7] * e + m[10] * f),
+            across(m[6] * top + m[7] * middle, m[9] * top + m[10] * middle)
+                + (m[8] * e + m[11] * f),
+        ]))
     }
 
     #[inline]
@@ -222,11 +237,5 @@ impl Symmetric {
     /// The resistance to translation, which is the same about any origin.
     pub fn strength(&self) -> f64 {
         self.0[0] + self.0[3] + self.0[6]
-    }
-
-    /// Reads each of its cache lines.
-    #[inline]
-    pub fn touch(&self) -> u64 {
-        self.0[0].to_bits() ^ self.0[8].to_bits() ^ self.0[16].to_bits()
     }
 }

@@ -108,10 +108,6 @@ impl Graph {
         self.links.nodes()
     }
 
-    pub async fn zeros(&self, meter: &Meter) -> Vec<Six> {
-        meter.collect(self.nodes() + 1, 3 * self.nodes(), |_| Six::ZERO).await
-    }
-
     /// The springs from a node to those after it.
     #[inline]
     pub fn onward(&self, node: usize) -> impl Iterator<Item = (usize, &Symmetric)> {

@@ -7,6 +7,7 @@ use super::block::{Six, Symmetric, add_scaled, dot};
 use super::direct::Factors;
 use super::graph::Graph;
 use super::grouping::Groups;
+use crate::prefetch::prefetch_all;
 
 /// The block products that factorising may take: this many, and more for each spring of the finest
 /// level. The first level that fits is the coarsest.
@@ -14,7 +15,8 @@ const FREE_WORK: usize = 20_000;
 const WORK_PER_SPRING: usize = 6;
 /// Groups of four. Larger ones are too stiff in bending to correct a wall under a side load.
 const PAIRINGS: u32 = 2;
-const FETCHED_TOGETHER: usize = 128;
+/// How many nodes ahead the cache is asked for.
+const LOOK_AHEAD: usize = 8;
 
 pub struct Level {
     pub graph: Graph,
@@ -95,9 +97,7 @@ impl Level {
         motions[nodes] = Six::ZERO;
         let backward = |turn: usize| {
             let node = nodes - 1 - turn;
-            if turn.is_multiple_of(FETCHED_TOGETHER) {
-                self.fetch((node + 1).saturating_sub(FETCHED_TOGETHER), node);
-            }
+            self.prefetch(node.wrapping_sub(LOOK_AHEAD));
             let mut load = loads[node];
             for (other, spring) in self.graph.onward(node) {
                 load += spring.times(&motions[other]);
@@ -120,6 +120,7 @@ impl Level {
         // Forward Gauss-Seidel. The groups' shifts are large, so only their differences are used.
         let Scratch { motions: [shifts, _], unbalanced, .. } = scratch;
         let forward = |node: usize| {
+            self.prefetch(node + LOOK_AHEAD);
             let (shift, mut load) = (shifts[group(node)], unbalanced[node]);
             for (other, spring) in self.graph.onward(node) {
                 if group(other) != group(node) {
@@ -137,12 +138,11 @@ impl Level {
         meter.each(nodes, sweep_ticks, forward).await;
     }
 
-    /// Brings a run of nodes into the cache. The processor does not foresee a backward sweep.
-    fn fetch(&self, first: usize, last: usize) {
-        let links = &self.graph.links;
-        let springs = &self.graph.springs[links.of(first).start..links.of(last).end];
-        for blocks in [springs, &self.compliances[first..=last]] {
-            std::hint::black_box(blocks.iter().fold(0, |bits, block| bits ^ block.touch()));
+    #[inline(always)]
+    fn prefetch(&self, node: usize) {
+        if let Some(compliance) = self.compliances.get(node) {
+            prefetch_all(std::slice::from_ref(compliance));
+            prefetch_all(&self.graph.springs[self.graph.links.of(node)]);
         }
     }
 

@@ -1,12 +1,10 @@
 //! Conjugate gradients over one structure.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::block::{Six, add_scaled, dot};
-use super::multilevel::Scratch;
-use super::system::System;
+use super::multilevel::{Level, Scratch};
+use super::system::{Equations, System};
 use super::{Bond, BondForce, Load, Meter, Node};
 use crate::math::Vector;
 
@@ -19,7 +17,7 @@ const MOST_ITERATIONS: u32 = 1000;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Solver {
-    system: Arc<System>,
+    equations: Equations,
     motions: Vec<Six>,
     iterations: u32,
     has_converged: bool,
@@ -43,17 +41,22 @@ impl Solver {
     /// Each level of `reduction` roughly halves the graph by merging neighbours. The bonds inside a
     /// merged group carry nothing.
     pub async fn new(nodes: Vec<Node>, bonds: Vec<Bond>, reduction: u32, meter: &Meter) -> Self {
-        let system = Arc::new(System::new(nodes, bonds, reduction, meter).await);
-        let motions = system.level.graph.zeros(meter).await;
-        Self { system, motions, iterations: 0, has_converged: true }
+        let equations = Equations::new(nodes, bonds, reduction, meter).await;
+        let motions = equations.system.zeros(meter).await;
+        Self { equations, motions, iterations: 0, has_converged: true }
+    }
+
+    /// Frees most of its memory. It keeps its answer, but takes no more load cases.
+    pub fn retire(&mut self) {
+        self.equations.level = None;
     }
 
     pub fn nodes(&self) -> &[Node] {
-        &self.system.nodes
+        &self.equations.system.nodes
     }
 
     pub fn bonds(&self) -> &[Bond] {
-        &self.system.bonds
+        &self.equations.system.bonds
     }
 
     /// Takes the answer of a structure that this one was part of as the first guess for the next
@@ -64,12 +67,14 @@ impl Solver {
         old_index: impl Fn(usize) -> Option<usize>,
         meter: &Meter,
     ) {
-        let (system, motions) = (&*self.system, &mut self.motions);
+        let (system, motions) = (&*self.equations.system, &mut self.motions);
         let copy = |node: usize| {
             if let Some(before) = old_index(node) {
-                let motion = old.motions[old.system.group(before as u32)];
-                motions[system.group(node as u32)] =
-                    Six::new(motion.at(system.origin - old.system.origin), motion.angular());
+                let motion = old.motions[old.equations.system.group(before as u32)];
+                motions[system.group(node as u32)] = Six::new(
+                    motion.at(system.origin - old.equations.system.origin),
+                    motion.angular(),
+                );
             }
         };
         meter.each(system.nodes.len(), 4 * system.nodes.len(), copy).await;
@@ -82,16 +87,17 @@ impl Solver {
     /// Solves for one load on each node, starting from the last answer.
     pub async fn solve(&mut self, loads: &[Load], meter: &Meter) {
         assert_eq!(loads.len(), self.nodes().len(), "one load for each node");
-        let (system, motions) = (&*self.system, &mut self.motions);
+        let (Equations { system, level }, motions) = (&self.equations, &mut self.motions);
+        let level = level.as_deref().expect("it has not been retired");
         let unbalanced = system.wrenches(loads, meter).await;
         let size = dot(&unbalanced, &unbalanced);
         (self.iterations, self.has_converged) = (0, size == 0.0);
         if size > 0.0 && size.is_finite() {
-            let mut search = Search::new(system, motions, unbalanced, meter).await;
+            let mut search = Search::new(system, level, motions, unbalanced, meter).await;
             while search.energy.is_finite() && self.iterations < MOST_ITERATIONS {
-                let gain = search.step(system, motions, meter).await;
+                let gain = search.step(level, motions, meter).await;
                 self.iterations += 1;
-                if search.energy.is_finite() && search.is_done(system, gain) {
+                if search.energy.is_finite() && search.is_done(level, gain) {
                     self.has_converged = true;
                     return;
                 }
@@ -111,27 +117,30 @@ impl Solver {
     }
 
     pub fn force(&self, bond: usize) -> BondForce {
-        self.system.force(bond, &self.motions)
+        self.equations.system.force(bond, &self.motions)
     }
 
     /// How far the loads move a point of a node.
     pub fn displacement(&self, node: u32, point: Vector) -> Vector {
-        self.motions[self.system.group(node)].at(point.as_dvec3() - self.system.origin).as_vec3()
+        self.motions[self.equations.system.group(node)]
+            .at(point.as_dvec3() - self.equations.system.origin)
+            .as_vec3()
     }
 }
 
 impl Search {
     async fn new(
         system: &System,
+        level: &Level,
         motions: &mut [Six],
         mut unbalanced: Vec<Six>,
         meter: &Meter,
     ) -> Self {
         // Scaled to fit the new loads, the old answer is never a worse start than none.
-        let graph = &system.level.graph;
-        let (mut held, mut energy) = (graph.zeros(meter).await, 0.0);
+        let graph = &level.graph;
+        let (mut held, mut energy) = (system.zeros(meter).await, 0.0);
         let work = dot(motions, &unbalanced);
-        if work != 0.0 && !system.level.is_exact() {
+        if work != 0.0 && !level.is_exact() {
             graph.loads(motions, &mut held, meter).await;
             let scale = work / dot(motions, &held);
             motions.iter_mut().for_each(|motion| *motion = *motion * scale);
@@ -142,27 +151,27 @@ impl Search {
         }
         Self {
             unbalanced,
-            direction: graph.zeros(meter).await,
+            direction: system.zeros(meter).await,
             held,
             stiffness: 1.0,
             energy,
             gains: [0.0; 2],
-            estimate: graph.zeros(meter).await,
+            estimate: system.zeros(meter).await,
             scratch: Scratch::default(),
         }
     }
 
     /// One iteration. Returns the energy that it found, or what the trend foretold if that is more:
     /// one poor iteration is no sign that the answer is near.
-    async fn step(&mut self, system: &System, motions: &mut [Six], meter: &Meter) -> f64 {
-        system.level.estimate(&self.unbalanced, &mut self.estimate, &mut self.scratch, meter).await;
+    async fn step(&mut self, level: &Level, motions: &mut [Six], meter: &Meter) -> f64 {
+        level.estimate(&self.unbalanced, &mut self.estimate, &mut self.scratch, meter).await;
         meter.spend(motions.len()).await;
         // The preconditioner is not quite linear, so conjugacy has to be enforced.
         let keep = -dot(&self.estimate, &self.held) / self.stiffness;
         for (direction, estimate) in self.direction.iter_mut().zip(&self.estimate) {
             *direction = *estimate + *direction * keep;
         }
-        system.level.graph.loads(&self.direction, &mut self.held, meter).await;
+        level.graph.loads(&self.direction, &mut self.held, meter).await;
         meter.spend(2 * motions.len()).await;
         self.stiffness = dot(&self.direction, &self.held).max(f64::MIN_POSITIVE);
         let work = dot(&self.direction, &self.unbalanced);
@@ -175,8 +184,7 @@ impl Search {
         if before > 0.0 { gain.max(last * last / before) } else { gain }
     }
 
-    fn is_done(&self, system: &System, gain: f64) -> bool {
-        let level = &system.level;
+    fn is_done(&self, level: &Level, gain: f64) -> bool {
         let local = LOCAL_TOLERANCE * LOCAL_TOLERANCE * self.energy / level.graph.nodes() as f64;
         (level.is_exact() || gain <= OVERALL_TOLERANCE * OVERALL_TOLERANCE * self.energy)
             && (self.unbalanced.iter().zip(&level.compliances))

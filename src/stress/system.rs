@@ -1,5 +1,7 @@
 //! The equations of one structure: everything that does not change with its loads.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -19,10 +21,16 @@ pub struct System {
     /// The nodes that graph reduction merged. Each group has six unknowns.
     pub groups: Groups,
     pub free: Vec<FreeIsland>,
-    pub level: Level,
 }
 
-impl System {
+#[derive(Clone)]
+pub struct Equations {
+    pub system: Arc<System>,
+    /// Most of their memory. Forces can be read without it.
+    pub level: Option<Arc<Level>>,
+}
+
+impl Equations {
     pub async fn new(nodes: Vec<Node>, bonds: Vec<Bond>, reduction: u32, meter: &Meter) -> Self {
         let origin = nodes.iter().map(|node| node.centroid.as_dvec3()).sum::<DVec3>()
             / nodes.len().max(1) as f64;
@@ -56,7 +64,15 @@ impl System {
         };
         let graph = Graph::new(groups.count, &pairs, (add, 20), meter).await;
         let level = Level::new(graph, meter).await;
-        Self { level, nodes, bonds, reduction, origin, groups, free }
+        let system = System { nodes, bonds, reduction, origin, groups, free };
+        Self { system: Arc::new(system), level: Some(Arc::new(level)) }
+    }
+}
+
+impl System {
+    /// One for each group, and one for the ground.
+    pub async fn zeros(&self, meter: &Meter) -> Vec<Six> {
+        meter.collect(self.groups.count + 1, 3 * self.groups.count, |_| Six::ZERO).await
     }
 
     pub fn group(&self, node: u32) -> usize {
@@ -75,7 +91,7 @@ impl System {
             meter.spend(4 * island.members.len()).await;
             island.relieve(&self.nodes, self.origin, &mut wrenches);
         }
-        let mut sums = self.level.graph.zeros(meter).await;
+        let mut sums = self.zeros(meter).await;
         for (wrench, &group) in wrenches.into_iter().zip(&self.groups.of) {
             sums[group as usize] += wrench;
         }
@@ -90,13 +106,14 @@ impl System {
 }
 
 /// Only the description is saved. The same equations are built from it again.
-impl Serialize for System {
+impl Serialize for Equations {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.nodes, &self.bonds, self.reduction).serialize(serializer)
+        let System { nodes, bonds, reduction, .. } = &*self.system;
+        (nodes, bonds, reduction).serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for System {
+impl<'de> Deserialize<'de> for Equations {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (nodes, bonds, reduction): (Vec<Node>, Vec<Bond>, u32) =
             Deserialize::deserialize(deserializer)?;

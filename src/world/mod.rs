@@ -188,7 +188,9 @@ impl World {
     }
 
     pub fn explode(&mut self, explosion: &Explosion) -> Result {
-        let characters = self.destruction.explode(&mut self.scene, &mut self.events, explosion)?;
+        let characters = self.on_workers(|world| {
+            world.destruction.explode(&mut world.scene, &mut world.events, explosion)
+        })?;
         characters.iter().for_each(|reached| self.characters.take_blast(reached));
         Ok(())
     }

@@ -36,7 +36,10 @@ fn solve(
 ) -> Solved {
     let mut watch = Stopwatch::start();
     if !scene.is_idle() {
-        stepper.step(scene, settings, &|contacts| destruction.contact_cap(scene, contacts));
+        crate::threads::alongside(
+            || stepper.step(scene, settings, &|contacts| destruction.contact_cap(scene, contacts)),
+            || destruction.solve_stress_ahead(),
+        );
     }
     (stepper, watch.lap())
 }

@@ -1,5 +1,7 @@
 //! What a blast does to one chunk.
 
+use smallvec::SmallVec;
+
 use super::bodies::FASTEST_THROW;
 use super::wave::{Part, Wave};
 use crate::fracture::breakage::{Breakage, LEAST_WEAR};
@@ -19,6 +21,15 @@ pub enum Effect {
     Freed(Breakage, Vector),
     /// With the energy that it took, as a hit would count it.
     Worn(Breakage, f32),
+}
+
+/// The impulse on one face, if nothing sheltered it.
+struct Push {
+    size: f32,
+    direction: Vector,
+    middle: Vector,
+    /// Whether its hull is the whole of its chunk.
+    is_whole: bool,
 }
 
 /// One chunk before a blast.
@@ -58,42 +69,66 @@ impl Exposure<'_> {
             cost < most
         });
         let piece = target.structure.piece(target.piece);
-        (is_weak && (piece.chunks.len() > 1 || piece.is_anchored()))
+        let is_pushed = || {
+            let push: f32 = self.pushes(wave).iter().map(|push| push.size).sum();
+            push * push / (2.0 * mass) >= BOND_SHARE * LEAST_WEAR * cost
+        };
+        (is_weak && (piece.chunks.len() > 1 || piece.is_anchored()) && is_pushed())
             || self.is_within_crushing(wave)
+    }
+
+    fn pushes(&self, wave: &Wave) -> SmallVec<[Push; 16]> {
+        let mut pushes = SmallVec::new();
+        self.target.asset.solid_forms(self.part.1, |form| {
+            for hull in &form.hulls {
+                for face in hull.faces.iter().filter(|face| face.plane.height(self.centre) > 0.0) {
+                    let (area, middle) = measure(hull, face);
+                    let distance = middle.distance(self.centre);
+                    let size = wave.intensity(distance) * wave.felt_area(area, distance);
+                    let (direction, is_whole) = (-face.plane.normal, form.hulls.len() == 1);
+                    pushes.push(Push { size, direction, middle, is_whole });
+                }
+            }
+        });
+        pushes
+    }
+
+    /// The impulse on its faces, if the blast gets to any and that could come to `least`.
+    fn impulse(&self, scene: &Scene, wave: &Wave, frame: &Isometry, least: f32) -> Option<Vector> {
+        let mut pushes = self.pushes(wave);
+        // Once the largest are sheltered, the rest need no rays.
+        pushes.sort_by(|a, b| b.size.total_cmp(&a.size));
+        let mut left: f32 = pushes.iter().map(|push| push.size).sum();
+        let (mut impulse, mut is_reached) = (Vector::ZERO, wave.is_cased_in(self.part));
+        for Push { size, direction, middle, is_whole } in pushes {
+            if impulse.length() + left.max(0.0) < least {
+                return None;
+            }
+            // A chunk's own other hulls cover the faces between them.
+            let share = wave.share_at(scene, frame * middle, |part| part == self.part && is_whole);
+            impulse += direction * (size * share);
+            (left, is_reached) = (left - size, is_reached || share > 0.0);
+        }
+        is_reached.then_some(impulse)
     }
 
     pub fn effect(&self, scene: &Scene, wave: &Wave, frame: &Isometry) -> Option<Effect> {
         let (target, chunk) = (self.target, self.part.1);
-        let (mut impulse, mut is_reached) = (Vector::ZERO, wave.is_cased_in(self.part));
-        target.asset.solid_forms(chunk, |form| {
-            for hull in &form.hulls {
-                for face in hull.faces.iter().filter(|face| face.plane.height(self.centre) > 0.0) {
-                    let (area, middle) = measure(hull, face);
-                    // A chunk's own other hulls cover the faces between them.
-                    let is_own = |part: Part| part == self.part && form.hulls.len() == 1;
-                    let share = wave.share_at(scene, frame * middle, is_own);
-                    let distance = middle.distance(self.centre);
-                    impulse -= face.plane.normal
-                        * share
-                        * wave.intensity(distance)
-                        * wave.felt_area(area, distance);
-                    is_reached |= share > 0.0;
-                }
-            }
-        });
-        let mass = target.asset.moments(chunk, target.settings).mass as f32;
-        if is_reached && self.is_within_crushing(wave) {
+        let mass = target.asset.mass(chunk, target.settings);
+        if self.is_within_crushing(wave) {
+            let impulse = self.impulse(scene, wave, frame, 0.0)?;
             return Some(Effect::Crushed((impulse / mass).clamp_length_max(FASTEST_THROW)));
         }
-        let links = target.asset.links(chunk).iter().map(|link| link.bond);
-        let bonds: Vec<u32> = links.filter(|&bond| target.structure.holds(bond)).collect();
-        let cost = BOND_SHARE * bonds.iter().map(|&bond| target.opening_cost(bond)).sum::<f32>();
-        let energy = impulse.length_squared() / (2.0 * mass);
-        let breakage = Breakage { cost, bonds, crushed: Vec::new() };
         let piece = target.structure.piece(target.piece);
         if piece.chunks.len() == 1 && !piece.is_anchored() {
             return None;
         }
+        let links = target.asset.links(chunk).iter().map(|link| link.bond);
+        let bonds = links.filter(|&bond| target.structure.holds(bond));
+        let cost = BOND_SHARE * bonds.clone().map(|bond| target.opening_cost(bond)).sum::<f32>();
+        let impulse = self.impulse(scene, wave, frame, (2.0 * mass * LEAST_WEAR * cost).sqrt())?;
+        let energy = impulse.length_squared() / (2.0 * mass);
+        let breakage = Breakage { cost, bonds: bonds.collect(), crushed: Vec::new() };
         if energy <= cost {
             return (energy > 0.0).then_some(Effect::Worn(breakage, energy));
         }

@@ -20,6 +20,8 @@ use crate::spatial::Select;
 use crate::types::destruction::Explosion;
 use crate::types::{EVENT_BLAST, Event};
 
+const TASK_COLLIDERS: usize = 16;
+
 impl Destruction {
     /// Crushes and pushes at once, and the next step makes the pieces. Returns the characters'
     /// bodies that it reached, which only their controllers can move.
@@ -81,19 +83,25 @@ impl Destruction {
         wave: &Wave,
         near: &[(BodyKey, ColliderKey)],
     ) -> Vec<(PieceKey, Part)> {
-        let mut found = Vec::new();
-        for &(body, collider) in near {
-            let Some(key) = self.piece_of(body).filter(|_| !self.is_on_client(body)) else {
-                continue;
-            };
-            let mut exposure = self.exposure(scene, wave, key, (collider, 0));
-            for run in scene.colliders[collider].shape.items.chunk_by(|a, b| a == b) {
-                exposure.part.1 = run[0];
-                if exposure.may_suffer(wave) {
-                    found.push((exposure.distance(), key, exposure.part));
+        let search = |colliders: &[(BodyKey, ColliderKey)]| {
+            let mut found = Vec::new();
+            for &(body, collider) in colliders {
+                let Some(key) = self.piece_of(body).filter(|_| !self.is_on_client(body)) else {
+                    continue;
+                };
+                let mut exposure = self.exposure(scene, wave, key, (collider, 0));
+                let chunks = &scene.colliders[collider].shape.items;
+                exposure.target.asset.prefetch(chunks);
+                for run in chunks.chunk_by(|a, b| a == b) {
+                    exposure.part.1 = run[0];
+                    if exposure.may_suffer(wave) {
+                        found.push((exposure.distance(), key, exposure.part));
+                    }
                 }
             }
-        }
+            found
+        };
+        let mut found = crate::threads::concatenate(near.chunks(TASK_COLLIDERS), search);
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2.1).cmp(&(b.1, b.2.1))));
         found.into_iter().map(|(_, key, part)| (key, part)).collect()
     }

@@ -136,7 +136,9 @@ impl Destruction {
         share: f32,
     ) {
         let (target, energy) = (self.instances[key.instance].target(key.number), energy * share);
-        let Some(way) = target.cheapest_breakage(&[chunk], direction, 0.0) else { return };
+        let Some(way) = target.cheapest_breakage(&[chunk], (direction, 0.0), f32::MAX) else {
+            return;
+        };
         if way.cost >= energy {
             self.wear(key, &way, energy);
             return;

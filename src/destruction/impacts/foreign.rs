@@ -156,7 +156,11 @@ impl Destruction {
             self.instances[key.instance].target(key.number),
             striker.plug(scene, self.piece(key).body, chunk),
         );
-        let way = target.cheapest_breakage(&plug, direction, mass * speed / IMPACT_DURATION)?;
+        let way = target.cheapest_breakage(
+            &plug,
+            (direction, mass * speed / IMPACT_DURATION),
+            f32::MAX,
+        )?;
         if way.cost >= energy {
             self.wear(key, &way, energy);
             return None;

@@ -223,8 +223,10 @@ impl Destruction {
                 (instance.target(key.number), instance.piece(key.number).frame(scene));
             let direction = frame.rotation.inverse() * hit.push_on(side);
             let contacts: SmallVec<[Contact; 4]> = meeting.seen_from(side).collect();
-            let mut chunks: Vec<u32> = contacts.iter().map(|it| struck_chunk(scene, it)).collect();
-            let (leaf, point) = (chunks[0], frame.inverse_transform_point(contacts[0].point));
+            let (leaf, point) = (
+                struck_chunk(scene, &contacts[0]),
+                frame.inverse_transform_point(contacts[0].point),
+            );
             let bullet = Bullet { chunk: leaf, point, direction, energy: hit.energy };
             let other = &scene.bodies[scene.root(contacts[0].bodies[1])];
             if other.is_dynamic()
@@ -238,21 +240,20 @@ impl Destruction {
                 return (0.0, false);
             }
             // Most hits are far too weak for even the chunk that they touch, and need no search.
-            let alone = target.cheapest_breakage(&chunks[..1], direction, hit.force);
-            let least = (hit.energy * PLUG_DISCOUNT).max(hit.wearing_energy / LEAST_WEAR);
-            if alone.is_none_or(|way| way.cost > least) && hit.energy < f32::INFINITY {
+            let most = (hit.energy * PLUG_DISCOUNT).max(hit.wearing_energy / LEAST_WEAR);
+            let blow = (direction, hit.force);
+            if hit.energy < f32::INFINITY && target.cheapest_breakage(&[leaf], blow, most).is_none()
+            {
                 continue;
             }
-            if hit.depth < 0.0 {
-                chunks.clear();
-            }
+            let touched = contacts.iter().filter(|_| hit.depth >= 0.0);
+            let mut chunks: Vec<u32> = touched.map(|it| struck_chunk(scene, it)).collect();
             if target.structure.piece(key.number).chunks.len() > 1 || hit.depth < 0.0 {
                 plug(scene, contacts[0].bodies, hit.push_on(side), hit.depth, &mut chunks);
             }
             chunks.dedup();
-            if let Some(way) = target
-                .cheapest_breakage(&chunks, direction, hit.force)
-                .filter(|_| !chunks.is_empty())
+            if let Some(way) =
+                target.cheapest_breakage(&chunks, blow, f32::MAX).filter(|_| !chunks.is_empty())
                 && cheapest.as_ref().is_none_or(|(.., best)| way.cost < best.cost)
             {
                 cheapest = Some((key, side, chunks, way));
@@ -288,13 +289,11 @@ impl Destruction {
     /// What else falls apart when a plug is broken out with energy to spare.
     pub(super) fn loosening_for(&self, key: PieceKey, plug: &[u32], spare: f32) -> Breakage {
         let target = self.instances[key.instance].target(key.number);
-        let is_cheap = |it: &Breakage| it.cost <= LOOSENING_SHARE * spare;
-        let of_plug = || target.loosening(plug, |chunk| plug.binary_search(&chunk).is_ok());
+        let (most, is_in_plug) =
+            (LOOSENING_SHARE * spare, |chunk| plug.binary_search(&chunk).is_ok());
         target
-            .falling_to_bits()
-            .filter(is_cheap)
-            .or_else(of_plug)
-            .filter(is_cheap)
+            .falling_to_bits(most)
+            .or_else(|| target.loosening(plug, is_in_plug, most))
             .unwrap_or_default()
     }
 

@@ -45,7 +45,8 @@ pub fn write(pristine: &Asset, grown: &Asset) -> (Vec<format::Chunk>, Vec<format
 }
 
 pub fn write_looks(pristine: &Asset, grown: &Asset) -> Vec<format::Look> {
-    let meshes = grown.chunks[pristine.chunks.len()..].iter().map(|chunk| chunk.form.mesh.as_ref());
+    let meshes =
+        grown.chunks[pristine.chunks.len()..].iter().map(|chunk| chunk.form.mesh.as_deref());
     if meshes.clone().flatten().all(|mesh| mesh.second_uvs.is_empty() && mesh.tangents.is_empty()) {
         return Vec::new();
     }
@@ -75,7 +76,7 @@ fn write_chunk(&Chunk { parent, bulk, ref form, .. }: &Chunk) -> format::Chunk {
         centroid: bulk.centroid.into(),
         spread: bulk.spread.to_cols_array(),
         hulls: form.hulls.iter().map(hull).collect(),
-        mesh: form.mesh.clone().map(mesh),
+        mesh: form.mesh.as_deref().cloned().map(mesh),
     }
 }
 

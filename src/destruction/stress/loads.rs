@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::fracture::Target;
 use crate::fracture::statics::PointLoad;
 use crate::id::{BodyKey, ColliderKey, DestructibleKey};
-use crate::math::{Isometry, Matrix, Vector};
+use crate::math::{BoundingVolume, Isometry, Matrix, Vector};
 use crate::scene::{Contact, Rest, Scene};
 use crate::spatial::{Geometry, Solid};
 
@@ -144,8 +144,10 @@ impl Push {
         let colliders =
             self.patch.map(|(normal, keys)| (normal, keys.map(|key| scene.colliders.get(key))));
         let Some((normal, [Some(own), Some(other)])) = colliders else { return (Vec::new(), 0) };
-        let (other, mut tested) =
-            (Solid::new(&other.shape.geometry, &frame.inv_mul(&other.pose)), 0);
+        let (pose, mut tested) = (frame.inv_mul(&other.pose), 0);
+        let near = other.shape.bounds().transform_by(&pose).loosened(BEARING_GAP);
+        let is_endless = matches!(other.shape.geometry, Geometry::Plane(_));
+        let other = Solid::new(&other.shape.geometry, &pose);
         let mut touches = |(pose, shape): &(Isometry, Geometry)| {
             let chunk = Solid::new(shape, pose);
             let Solid::Convex(convex) = chunk else { return false };
@@ -159,6 +161,9 @@ impl Push {
         chunks.dedup();
         chunks.retain(|&chunk| {
             let mut bears = chunk == self.chunk;
+            if !(bears || is_endless || target.asset.chunk(chunk).bounds.intersects(&near)) {
+                return false;
+            }
             target.asset.solid_forms(chunk, |form| {
                 bears = bears || form.collision_shapes().iter().any(&mut touches)
             });

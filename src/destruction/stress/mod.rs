@@ -23,7 +23,6 @@ use crate::fracture::statics::{Bearing, Statics};
 use crate::id::{BodyKey, DestructibleKey, Handle};
 use crate::math::{Isometry, Vector};
 use crate::scene::{Change, Scene};
-use crate::stress::TICKS_PER_BOND_ITERATION;
 use crate::types::GravityDef;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -215,8 +214,7 @@ impl Destruction {
                 let passing = std::mem::take(&mut loading.passing);
                 loading.offer(passing);
             }
-            let mut budget =
-                u64::from(instance.settings.stress.bond_iterations) * TICKS_PER_BOND_ITERATION;
+            let mut budget = instance.stress_budget();
             for _ in 0..instance.unsolved.len() {
                 let number = self.instances[key].unsolved[0];
                 if budget == 0

@@ -14,12 +14,15 @@ use crate::fracture::breakage::Breakage;
 use crate::fracture::statics::{Statics, Survey, Undermining, Verdict};
 use crate::math::Vector;
 use crate::scene::Scene;
-use crate::stress::Job;
+use crate::stress::{Job, TICKS_PER_BOND_ITERATION};
 
 /// What starting a survey costs, in ticks: for itself, for each chunk, and for each test of touch.
 const START_TICKS: u64 = 200;
 const CHUNK_TICKS: u64 = 8;
 const TOUCH_TICKS: u64 = 200;
+/// A piece is large if it has this many chunks, and a step's budget has fewer ticks than this for each.
+const LARGE_CHUNKS: u64 = 256;
+const AMPLE_TICKS: u64 = 3000;
 /// While contacts jitter, a change of less than this share, or these metres, is not solved for.
 const JITTER: f32 = 0.01;
 /// A survey is dropped if its piece has less than this share of its mass left.
@@ -36,12 +39,30 @@ pub struct Work {
 }
 
 impl Destruction {
+    /// Does the work that this step's budgets will pay for, on the surveys that are in hand. Copies
+    /// of a job share its progress, so this changes no outcome.
+    pub fn solve_stress_ahead(&self) {
+        for instance in self.stress.busy.iter().filter_map(|&key| self.instances.get(key)) {
+            let mut budget = instance.stress_budget();
+            let queue =
+                instance.unsolved.iter().filter_map(|&at| instance.piece(at).loading.as_deref());
+            for Loading { work, statics, .. } in queue {
+                if let Some(Work { survey, job, .. }) = work.as_ref().filter(|_| budget > 0) {
+                    job.clone()
+                        .advance(&mut budget, |meter| survey.clone().run(statics.clone(), meter));
+                }
+            }
+        }
+    }
+
     /// Works on the piece at the head of the queue. Returns whether it has left that place.
     pub(super) fn take_turn(&mut self, scene: &Scene, key: PieceKey, budget: &mut u64) -> bool {
         let instance = &self.instances[key.instance];
         let piece = instance.structure.piece(key.number);
         let (mass, is_paused) =
             (piece.moments.mass, piece.is_anchored() && self.time < instance.shedding_ends);
+        let chunks = piece.chunks.len() as u64;
+        let is_large = chunks >= LARGE_CHUNKS && instance.stress_budget() < AMPLE_TICKS * chunks;
         let mut loading =
             self.piece_mut(key).loading.take().expect("only loaded pieces are queued");
         if loading.work.as_ref().is_some_and(|work| mass < LEAST_LEFT * work.mass) {
@@ -52,8 +73,18 @@ impl Destruction {
         // One that awaits a split has no settled shape to solve.
         if !was_held && !self.piece(key).is_cracked && !is_paused {
             let survey = self.start(scene, key, &mut loading, &mut overhead);
+            if survey.as_ref().is_some_and(Survey::has_new_layout) {
+                loading.statics.iter_mut().for_each(|old| Arc::make_mut(old).solver.retire());
+            }
             loading.work =
                 survey.map(|survey| Work { survey: Arc::new(survey), job: Job::default(), mass });
+        }
+        // A large survey waits for the next step, where another thread can work on it beside the solver.
+        if is_large && !was_held && loading.work.is_some() {
+            *budget = budget.saturating_sub(overhead);
+            self.piece_mut(key).loading = Some(loading);
+            self.instances[key.instance].unsolved.rotate_left(1);
+            return true;
         }
         let last = &loading.statics;
         let outcome = loading.work.as_mut().and_then(|Work { survey, job, .. }| {
@@ -169,6 +200,13 @@ impl Destruction {
             self.throw(key, shed.into_iter().map(|chunk| (chunk, Vector::ZERO)));
         }
         self.rebuild_stress(key);
+    }
+}
+
+impl Instance {
+    /// For one step, in ticks.
+    pub(super) fn stress_budget(&self) -> u64 {
+        u64::from(self.settings.stress.bond_iterations) * TICKS_PER_BOND_ITERATION
     }
 }
 

@@ -208,6 +208,7 @@ impl Asset {
         if count > MAX_BONDS as usize {
             return Err(Error::limit(format!("{count} bonds, but the limit is {MAX_BONDS}")));
         }
+        self.bonds.reserve_exact(bonds.len());
         for mut bond in bonds {
             if bond.chunks[0] == WORLD {
                 bond.chunks.reverse();

@@ -17,6 +17,7 @@ pub use refine::Refinement;
 
 use super::{Bulk, Convex, Mesh, Moments, Palette, Section, Settings};
 use crate::math::{Aabb, BoundingVolume, Isometry, Vector};
+use crate::prefetch::prefetch_all;
 use crate::spatial::Geometry;
 use crate::types::NO_INDEX;
 use crate::types::destruction::{MAX_CHUNK_DEPTH, Substance};
@@ -75,14 +76,15 @@ pub struct Form {
     pub name: String,
     /// A parent with none collides as its children do.
     pub hulls: Vec<Convex>,
-    pub mesh: Option<Mesh>,
+    pub mesh: Option<Box<Mesh>>,
     #[serde(skip)]
     shapes: OnceBox<Vec<(Isometry, Geometry)>>,
 }
 
 impl Form {
-    fn new(name: String, hulls: Vec<Convex>, mesh: Option<Mesh>) -> Arc<Self> {
-        Arc::new(Self { name, hulls, mesh, shapes: OnceBox::new() })
+    fn new(name: String, mut hulls: Vec<Convex>, mesh: Option<Mesh>) -> Arc<Self> {
+        hulls.shrink_to_fit();
+        Arc::new(Self { name, hulls, mesh: mesh.map(Box::new), shapes: OnceBox::new() })
     }
 
     pub fn collision_shapes(&self) -> &[(Isometry, Geometry)] {
@@ -143,6 +145,17 @@ impl Asset {
     #[inline]
     pub fn links(&self, chunk: u32) -> &[Link] {
         self.links.of(chunk)
+    }
+
+    /// Asks the cache for some chunks and their bonds.
+    pub fn prefetch(&self, chunks: &[u32]) {
+        for &chunk in chunks {
+            prefetch_all(std::slice::from_ref(self.chunk(chunk)));
+            prefetch_all(self.links(chunk));
+        }
+        for link in chunks.iter().filter_map(|&chunk| self.links(chunk).first()) {
+            prefetch_all(std::slice::from_ref(self.bond(link.bond)));
+        }
     }
 
     /// Whether its chunks form trees of a legal depth, as all do but those of a forged snapshot.
@@ -207,6 +220,15 @@ impl Asset {
         self.descend(chunk, &|at| self.is_leaf(at), &mut |leaf| {
             let leaf = self.chunk(leaf);
             sum += leaf.bulk.moments(settings.substance(leaf.substance).density);
+        });
+        sum
+    }
+
+    pub fn mass(&self, chunk: u32, settings: &Settings) -> f32 {
+        let mut sum = 0.0;
+        self.descend(chunk, &|at| self.is_leaf(at), &mut |leaf| {
+            let leaf = self.chunk(leaf);
+            sum += leaf.bulk.volume * settings.substance(leaf.substance).density;
         });
         sum
     }

@@ -89,6 +89,10 @@ impl Survey {
         }
     }
 
+    pub fn has_new_layout(&self) -> bool {
+        self.layout.is_some()
+    }
+
     pub async fn run(
         self: Arc<Self>,
         last: Option<Arc<Statics>>,
