@@ -6,7 +6,7 @@ use super::sample::{Sample, distance};
 use super::wire::Lead;
 use crate::destruction::Site;
 use crate::id::BodyKey;
-use crate::math::{Rotation, Vector};
+use crate::math::{Rotation, Vector, WorldVector};
 use crate::scene::Scene;
 use crate::types::{MOBILITY_MOVABLE, MOTION_KINEMATIC};
 
@@ -15,6 +15,8 @@ const LONGEST_BEND: f64 = 0.25;
 /// A body that is off its path closes the gap at this rate, in 1/s, but no faster than this, in m/s.
 const CLOSING_RATE: f32 = 18.0;
 const CLOSING_SPEED: f32 = 6.0;
+/// It follows a path that strays from its samples' velocities by up to this, in m/s.
+const SWERVE: f32 = 1.5;
 /// One that is nearer than this, in metres, is on it, and one that is farther than this jumps.
 const ON_PATH: f32 = 0.002;
 const JUMP: f32 = 8.0;
@@ -36,27 +38,63 @@ fn shifted(site: &Site, from: &Site, to: &Site, share: f32) -> Site {
     }
 }
 
-/// The path has a sample that is no later.
-fn site_at(path: &[Sample], time: f64, gravity: Vector) -> Site {
-    let next = path.partition_point(|sample| sample.time <= time);
-    let (last, guess) = (&path[next - 1], path[next - 1].guess(time, gravity));
-    let Some(next) = path.get(next).filter(|next| next.time - time < LONGEST_BEND) else {
-        return guess;
-    };
-    // Something struck it in between, most likely where the two samples' guesses come nearest. It
-    // changes from one to the other there, and what they still differ by is made up evenly.
-    let start = last.time.max(next.time - LONGEST_BEND);
-    let guesses = |time: f64| [last, next].map(|sample| sample.guess(time, gravity));
-    let [first, second] = [start, next.time].map(|time| difference(guesses(time)));
-    let change = [second[0] - first[0], second[1] - first[1]];
-    let dot = |a: [Vector; 2], b: [Vector; 2]| f64::from(a[0].dot(b[0]) + a[1].dot(b[1]));
-    let share = (-dot(first, change) / dot(change, change).max(1e-12)).clamp(0.0, 1.0);
-    let struck = start + (next.time - start) * share;
-    let ([before, after], done) = (guesses(struck), (time - start) / (next.time - start));
-    match time < struck {
-        true => shifted(&guess, &before, &after, done as f32),
-        false => shifted(&next.guess(time, gravity), &after, &before, 1.0 - done as f32),
+/// The stretch of a path between two samples.
+struct Leg<'a> {
+    samples: [&'a Sample; 2],
+    gravity: Vector,
+    /// When it begins to bend toward the second, and when it changes to that one's motion.
+    start: f64,
+    struck: f64,
+}
+
+impl<'a> Leg<'a> {
+    /// The path has a sample that is no later.
+    fn at(path: &'a [Sample], time: f64, gravity: Vector) -> Self {
+        let next = path.partition_point(|sample| sample.time <= time);
+        let last = &path[next - 1];
+        let Some(next) = path.get(next).filter(|next| next.time - time < LONGEST_BEND) else {
+            return Self { samples: [last; 2], gravity, start: time, struck: f64::MAX };
+        };
+        // Something struck it in between, most likely where the two samples' guesses come nearest.
+        let start = last.time.max(next.time - LONGEST_BEND);
+        let leg = Self { samples: [last, next], gravity, start, struck: start };
+        let [first, second] = [start, next.time].map(|time| difference(leg.guesses(time)));
+        let change = [second[0] - first[0], second[1] - first[1]];
+        let dot = |a: [Vector; 2], b: [Vector; 2]| f64::from(a[0].dot(b[0]) + a[1].dot(b[1]));
+        let share = (-dot(first, change) / dot(change, change).max(1e-12)).clamp(0.0, 1.0);
+        Self { struck: start + (next.time - start) * share, ..leg }
     }
+
+    fn guesses(&self, time: f64) -> [Site; 2] {
+        self.samples.map(|sample| sample.guess(time, self.gravity))
+    }
+
+    /// What the two guesses still differ by where it is struck is made up evenly.
+    fn site(&self, time: f64) -> Site {
+        let [first, second] = self.guesses(time);
+        if self.struck == f64::MAX {
+            return first;
+        }
+        let [before, after] = self.guesses(self.struck);
+        let done = ((time - self.start) / (self.samples[1].time - self.start)) as f32;
+        match time < self.struck {
+            true => shifted(&first, &before, &after, done),
+            false => shifted(&second, &after, &before, 1.0 - done),
+        }
+    }
+}
+
+/// How far the velocities of a path's samples carry it over a span.
+fn travel(path: &[Sample], [mut time, end]: [f64; 2], gravity: Vector) -> WorldVector {
+    let mut travel = WorldVector::ZERO;
+    while time < end {
+        let leg = Leg::at(path, time, gravity);
+        let sample = leg.samples[usize::from(time >= leg.struck)];
+        let until = if time < leg.struck { leg.struck } else { sample.time }.min(end);
+        travel += sample.guess(until, gravity).position - sample.guess(time, gravity).position;
+        time = until;
+    }
+    travel
 }
 
 /// From one place to another: in metres, and about as many radians.
@@ -115,8 +153,18 @@ impl Paths {
             let site = Site { position, rotation };
             path.insert(0, Sample { time: span[0], site, velocity, spin, is_falling: false });
         }
-        let [from, to] = span.map(|time| site_at(path, time.max(span[0]), gravity));
-        let coasted = shifted(&Site { position, rotation }, &from, &to, 1.0);
+        let [from, to] =
+            [span[0], span[1].max(span[0])].map(|time| Leg::at(path, time, gravity).site(time));
+        // A path may leap, as when a new piece meets its first sample. The body goes no farther than
+        // its velocity takes it, and never back. What that leaves is a gap like any other.
+        let (step, travel) = (to.position - from.position, travel(path, span, gravity));
+        let share = (step.dot(travel) / travel.length_squared().max(1e-12)).clamp(0.0, 1.0);
+        let onward = travel * share;
+        let step = onward + (step - onward).clamp_length_max(f64::from(SWERVE * dt));
+        let coasted = Site {
+            position: position + step,
+            ..shifted(&Site { position, rotation }, &from, &to, 1.0)
+        };
         let gap = distance(&coasted, &to, body.mass.reach);
         let closed = (gap * CLOSING_RATE * dt).min(CLOSING_SPEED * dt).max(ON_PATH);
         let jumps = (self.snaps && closed < gap)
