@@ -35,7 +35,8 @@ pub fn stiffen(mover: &mut Mover, needed: Stiffening) {
         mover.velocity *= (mover.mass + held.mass) / (mover.mass + mass);
         mover.memory.stiffening.mass = mass;
     }
-    mover.memory.firm_mass = Vector::splat(mover.mass + mover.memory.stiffening.mass);
+    mover.memory.firm_mass =
+        mover.memory.firm_mass.max(Vector::splat(mover.mass + mover.memory.stiffening.mass));
     if inertia > held.inertia {
         let (axes, before) = (mover.rotation * mover.axes, moments(mover));
         mover.memory.stiffening.inertia = inertia;

@@ -3,7 +3,7 @@ use bytemuck::{Zeroable, bytes_of};
 use super::*;
 use crate::contact::Point;
 use crate::math::{Isometry, Random, Rotation};
-use crate::types::{FREEDOM_LOCKED, JointAxisDef, JointDrive};
+use crate::types::{FREEDOM_LIMITED, FREEDOM_LOCKED, JointAxisDef, JointDrive};
 
 const SIDE: u32 = 9;
 
@@ -48,7 +48,7 @@ fn any_patch(random: &mut Random) -> Patch {
     }
 }
 
-/// Every bit that five steps leave, of random patches and a net.
+/// Every bit that five steps leave, of random patches, a net and some chains.
 fn outcome(seed: u64, stays_narrow: bool) -> Vec<u8> {
     let (mut random, mut solver, mut bits) = (Random::new(seed), Solver::default(), Vec::new());
     solver.workspace.stays_narrow = stays_narrow;
@@ -65,27 +65,38 @@ fn outcome(seed: u64, stays_narrow: bool) -> Vec<u8> {
         };
         (any_patch(&mut random), [first, second], kind, number % 2 == 0)
     }));
-    let plan = JointPlan::new(
-        &[JointAxisDef { freedom: FREEDOM_LOCKED, ..Default::default() }; 3],
-        &JointDrive::default(),
-    );
+    let locked = JointAxisDef { freedom: FREEDOM_LOCKED, ..Default::default() };
+    let plan = JointPlan::new(&[locked; 3], &JointDrive::default());
     let links = (100..100 + SIDE * SIDE).flat_map(|body| [[body, body + 1], [body, body + SIDE]]);
-    let mut joints = Vec::from_iter(links.map(|bodies| {
-        let frames = [Isometry::from_translation(random.direction() * 0.01), Isometry::IDENTITY];
-        Joint {
-            bodies,
-            frames,
-            apart: Vector::ZERO,
-            plan: &plan,
-            memory: JointMemory::default(),
-            is_driving: false,
-            work: 0.0,
-        }
-    }));
+    let limited = JointAxisDef { freedom: FREEDOM_LIMITED, upper: 0.3, ..Default::default() };
+    let cone = JointPlan::new(&[[locked; 3], [limited; 3]].concat(), &JointDrive::default());
+    // Eleven chains of three.
+    let chains = (2..46).filter(|body| body % 4 != 1).map(|body| ([body, body + 1], &cone));
+    let mut ties =
+        Vec::from_iter(links.map(|bodies| (bodies, &plan)).chain(chains).map(|(bodies, plan)| {
+            (
+                bodies,
+                plan,
+                Isometry::from_translation(random.direction() * 0.01),
+                JointMemory::default(),
+            )
+        }));
     for _ in 0..5 {
         let mut links =
             Vec::from_iter(patches.iter_mut().map(|(patch, bodies, kind, is_lively)| {
                 Link::new(patch, *bodies, *kind, *is_lively)
+            }));
+        let mut joints =
+            Vec::from_iter(ties.iter_mut().map(|(bodies, plan, frame, memory)| Joint {
+                bodies: *bodies,
+                is_dynamic: [true; 2],
+                is_plain_ball: plan.is_plain_ball(),
+                frames: [*frame, Isometry::IDENTITY],
+                apart: Vector::ZERO,
+                plan,
+                memory,
+                is_driving: false,
+                work: 0.0,
             }));
         let step = Step { dt: 1.0 / 60.0, gravity: &Gravity::default(), firm_stacks: true };
         let belts = &[Vector::X; 58];
@@ -103,7 +114,7 @@ fn outcome(seed: u64, stays_narrow: bool) -> Vec<u8> {
         );
     }
     patches.iter().for_each(|(patch, ..)| bits.extend(bytes_of(patch)));
-    joints.iter().for_each(|joint| bits.extend(bytes_of(&joint.memory.force)));
+    ties.iter().for_each(|(.., memory)| bits.extend(bytes_of(&memory.force)));
     bits
 }
 

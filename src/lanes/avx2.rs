@@ -7,7 +7,7 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 use bytemuck::{Zeroable, cast};
 
 use super::{Lanes, MOST_LANES, Quad};
-use crate::platform::prefer_avx2;
+use crate::platform::with_avx2;
 
 /// Only for use once `is_available` has said yes.
 #[derive(Clone, Copy, Zeroable)]
@@ -70,7 +70,7 @@ impl Lanes for Eight {
 
     #[inline(always)]
     fn run<R>(work: impl FnOnce() -> R) -> R {
-        prefer_avx2(work)
+        avx!(with_avx2(work))
     }
 
     #[inline(always)]

@@ -14,6 +14,8 @@ mod maths;
 mod scratch_thread;
 
 pub use avx2::prefer_avx2;
+#[cfg(target_arch = "x86_64")]
+pub use avx2::with_avx2;
 pub use float_mode::StandardFloats;
 pub use huge_pages::reserve_to_fill;
 pub use locks::{Mutex, RwLock};

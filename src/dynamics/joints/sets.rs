@@ -65,8 +65,12 @@ impl Set<'_, '_> {
         self.bodies.iter().for_each(|&body| places[body as usize] = u32::MAX);
     }
 
+    pub fn is_net(&self) -> bool {
+        is_net(self.links, self.merges + 1)
+    }
+
     pub fn is_net_of_balls(&self) -> bool {
-        !self.has_other_kinds && is_net(self.links, self.merges + 1)
+        !self.has_other_kinds && self.is_net()
     }
 }
 

@@ -90,6 +90,79 @@ fn a_bridge_of_light_planks_holds_a_tonne() {
 }
 
 #[test]
+fn a_heavy_frame_stands_on_any_number_of_light_wheels() {
+    for (wheels, mass) in [(4, 2000.0), (12, 2000.0), (16, 2000.0), (24, 8000.0), (40, 500.0)] {
+        let sim = Sim::new();
+        sim.floor();
+        let frame = sim.add(weighing(mass, cuboid(0.8, 0.1, 8.0)), at(0.0, 0.5, 0.0));
+        let joints = Vec::from_iter((0..wheels).map(|at| {
+            let along = (at / 2) as f32 / (wheels / 2 - 1) as f32;
+            let place = vec3(if at % 2 == 0 { -1.2 } else { 1.2 }, 0.3, 15.0 * along - 7.5);
+            let wheel = sim.add(weighing(2.0, sphere(0.3)), pose(place, Rotation::IDENTITY));
+            join(&sim, JOINT_HINGE, [frame, wheel], place)
+        }));
+        sim.run(5.0);
+        let gap = joints.iter().map(|&it| joint_state(&sim, it).distance).fold(0.0, f32::max);
+        assert!(gap < 0.002 && sim.asleep(frame), "{wheels} wheels: {gap} m");
+        assert_near!(sim.position(frame).y, 0.5, 0.003);
+        // Down a slope of one in ten, its wheels take next to none of the energy.
+        let def: WorldDef = get!(talus_world_get_def(sim.id));
+        ok!(talus_world_set_def(sim.id, &WorldDef { gravity: v(0.0, -G, 0.1 * G), ..def }));
+        sim.run(2.0);
+        assert_near!(sim.velocity(frame).z, 0.2 * G, 0.06 * 0.2 * G);
+    }
+}
+
+/// Like machines are solved side by side, which must not show.
+#[test]
+fn a_machine_moves_the_same_alone_and_among_its_like() {
+    let build = |sim: &Sim, number: u64| {
+        let (mut random, mut last) = (Random::new(number), world());
+        for link in 0..5 {
+            let place = vec3(10.0 * number as f32, 2.0, 0.5 * link as f32);
+            let def = weighing(random.between(1.0, 5.0), cuboid(0.05, 0.1, 0.2));
+            let next = sim.add(def, pose(place + Vector::Z * 0.25, Rotation::IDENTITY));
+            let kind = [JOINT_BALL, JOINT_HINGE, JOINT_BALL, JOINT_SLIDER, JOINT_SIX_DOF][link];
+            let (joint, width) = (join(sim, kind, [last, next], place), random.between(0.1, 0.9));
+            let axes = [JOINT_AXIS_SWING, JOINT_AXIS_TURN_X, JOINT_AXIS_ANGLE, JOINT_AXIS_MOVE_X];
+            limit(sim, joint, axes.get(link).copied().unwrap_or(JOINT_AXIS_DISTANCE), 0.0, width);
+            if kind == JOINT_HINGE {
+                edit_axis(sim, joint, JOINT_AXIS_TURN_X, |def| def.damping = width);
+            }
+            launch(sim, next, random.direction() * 5.0, random.direction());
+            last = next;
+        }
+        last
+    };
+    let together = Sim::new();
+    let tips = Vec::from_iter((0..11).map(|number| build(&together, number)));
+    together.run(2.0);
+    for (tip, number) in tips.into_iter().zip(0..) {
+        let alone = Sim::new();
+        let own = build(&alone, number);
+        alone.run(2.0);
+        assert_eq!(alone.state(own).pose, together.state(tip).pose, "machine {number}");
+    }
+}
+
+#[test]
+fn a_joint_reads_back_any_angle() {
+    let sim = Sim::weightless();
+    let body = sim.add(dynamic(cube()), Pose::default());
+    let joint = join(&sim, JOINT_BALL, [world(), body], Vector::ZERO);
+    for angle in (-314..=314).map(|step| step as f32 / 100.0) {
+        ok!(talus_body_teleport(
+            sim.id,
+            body,
+            pose(Vector::ZERO, Rotation::from_rotation_y(angle))
+        ));
+        let state = joint_state(&sim, joint);
+        assert_near!(state.turns.y, angle, 2e-6);
+        assert_near!(state.swing, angle.abs(), 2e-6);
+    }
+}
+
+#[test]
 fn fixed_joints_make_a_rigid_arm_and_report_its_statics() {
     let (sim, mut last, mut joints) = (Sim::new(), world(), Vec::new());
     for block in 0..8 {

@@ -126,7 +126,8 @@ impl<F: Lanes> Member<F> {
         &self,
         sets: &mut [Vec<&mut Joint>],
         at: usize,
-        (blocks, terms, ends): (&[Block<F>], &[TermRow<F>], &[End<F>]),
+        (blocks, terms): (&[Block<F>], &[TermRow<F>]),
+        ends: &[End<F>],
         [substep, dt]: [f32; 2],
     ) {
         let (rate, zero, mut is_driving) = (F::splat(1.0 / substep), F::zero(), 0);

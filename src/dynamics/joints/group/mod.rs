@@ -31,6 +31,10 @@ use crate::math::Vector;
 /// rounding would let its joints push against each other without limit.
 const LOOP_GIVE: f32 = 1e-4;
 
+/// Solved one by one, a block gives as if it held only its own two bodies. In a net that damps the
+/// sweeps. Elsewhere it is made this many times as stiff, to bear a heavy frame on light wheels.
+const FIRMNESS: f32 = 100.0;
+
 /// A group of any width.
 pub trait Solve: Send {
     /// Each body, with what the pull of its joints calls for.
@@ -68,6 +72,8 @@ pub struct Group<'a, 'b, F> {
     /// With none, the blocks are solved one by one.
     factors: Option<Factors<F>>,
     least_give: f32,
+    /// For the blocks that are solved one by one: see `Softness::scale`.
+    scale: f32,
     substep: f32,
     softness: Softness,
 }
@@ -99,6 +105,7 @@ impl<'a, 'b, F: Lanes> Group<'a, 'b, F> {
             terms: Vec::with_capacity(plans().map(|plan| plan.terms.len()).sum()),
             factors: pattern.map(Factors::new),
             least_give: if needs_give { LOOP_GIVE } else { 0.0 },
+            scale: 1.0 / (1.0 + softness.give / if sets[0].is_net() { 1.0 } else { FIRMNESS }),
             sets: Vec::new(),
             substep,
             softness,
@@ -241,8 +248,8 @@ impl<F: Lanes> Solve for Group<'_, '_, F> {
             || {
                 self.load(&bodies);
                 for (at, member) in self.members.iter().enumerate() {
-                    let rows = (&self.blocks[..], &self.terms[..], &self.ends[..]);
-                    member.finish(&mut self.sets, at, rows, [self.substep, dt]);
+                    let rows = (&self.blocks[..], &self.terms[..]);
+                    member.finish(&mut self.sets, at, rows, &self.ends, [self.substep, dt]);
                 }
             },
         );

@@ -49,7 +49,7 @@ impl<F: Lanes> Group<'_, '_, F> {
 
     #[inline(always)]
     fn solve_one_by_one(&mut self, active: F, pass: Pass) {
-        let scale = F::splat(if pass == Pass::Push { self.softness.scale } else { 1.0 });
+        let scale = F::splat(if pass == Pass::Push { self.scale } else { 1.0 });
         for block in &mut self.blocks {
             let excess = block.excess(&self.ends, pass, &self.softness, self.substep);
             let mut next = (block.impulse - block.inverse.times(excess)) * scale;
