@@ -103,6 +103,7 @@ impl Encounter<'_> {
                 .clamp_length_max(self.look_ahead),
             turning: if is_ball { 0.0 } else { turn * size },
             planet_radius: if self.is_static { STATIC_PLANET } else { MOVING_PLANET },
+            center: centers[1],
         };
         let placed = [a.placed(self.is_static, around), b.placed(false, around)];
 

@@ -26,6 +26,8 @@ pub struct Approach {
     pub turning: f32,
     /// The least radius at which the first piece, if it is curved, gets a flat spot.
     pub planet_radius: f32,
+    /// The centre of the second's body, under which that spot is best put.
+    pub center: Vector,
 }
 
 pub struct Manifold {
@@ -130,7 +132,9 @@ impl Manifold {
         if axis.gap > margin || has_passed {
             return (None, standing);
         }
-        if let Some((normal, points)) = flat_spot(a, &moved, &axis, approach.planet_radius) {
+        if let Some((normal, points)) =
+            flat_spot(a, &moved, &axis, approach.planet_radius, approach.center + advance)
+        {
             return (Some(Self::new(normal, points, advance, false)), standing);
         }
         let (mut points, mut is_on_face) = clip(a, &moved, &axis, margin);

@@ -59,6 +59,9 @@ pub struct Pairs {
     /// A bit for each pair.
     awake: Vec<u64>,
     free: Vec<u32>,
+    /// Likewise for those that may have patches or be linked, from `select_awake` to the solver.
+    #[serde(skip)]
+    busy: Vec<u64>,
 }
 
 /// It shares the pairs that have slept since the one saved before it.
@@ -145,7 +148,9 @@ impl Pairs {
     }
 
     fn flip(&mut self, number: u32) {
-        self.awake[number as usize / 64] ^= 1 << (number % 64);
+        let (word, bit) = (number as usize / 64, 1 << (number % 64));
+        self.awake[word] ^= bit;
+        self.busy.get_mut(word).into_iter().for_each(|busy| *busy |= bit);
     }
 
     #[inline]
@@ -153,8 +158,15 @@ impl Pairs {
         self.awake[number as usize / 64] >> (number % 64) & 1 == 1
     }
 
-    /// Their places are their numbers.
-    pub fn awake_mut(&mut self) -> Batch<'_> {
+    /// Those that are awake, without most that neither have patches nor are linked. Their places are
+    /// their numbers.
+    pub fn busy_mut(&mut self) -> Batch<'_> {
+        self.busy.resize(self.awake.len(), u64::MAX);
+        self.busy.iter_mut().zip(&self.awake).for_each(|(busy, awake)| *busy &= awake);
+        Batch { marks: &self.busy, pairs: self.pairs.untracked() }
+    }
+
+    fn awake_mut(&mut self) -> Batch<'_> {
         Batch { marks: &self.awake, pairs: self.pairs.untracked() }
     }
 
@@ -173,13 +185,20 @@ impl Pairs {
     /// Shares the awake pairs among all threads. Returns, in order, the numbers of those
     /// whose places `visit` gives.
     pub fn select_awake(&mut self, visit: impl Fn(Batch) -> Vec<u32> + Sync) -> Vec<u32> {
-        let tasks =
-            self.awake.chunks(TASK_WORDS).zip(self.pairs.untracked().chunks_mut(64 * TASK_WORDS));
-        let select = |(task, (marks, pairs)): (usize, (&[u64], &mut [Pair]))| {
-            let mut chosen = visit(Batch { marks, pairs });
-            chosen.iter_mut().for_each(|place| *place += (64 * TASK_WORDS * task) as u32);
-            chosen
-        };
+        self.busy.resize(self.awake.len(), 0);
+        let marks = self.awake.chunks(TASK_WORDS).zip(self.busy.chunks_mut(TASK_WORDS));
+        let tasks = marks.zip(self.pairs.untracked().chunks_mut(64 * TASK_WORDS));
+        let select =
+            |(task, ((marks, busy), pairs)): (usize, ((&[u64], &mut [u64]), &mut [Pair]))| {
+                let mut chosen = visit(Batch { marks, pairs });
+                for ((busy, &awake), pairs) in busy.iter_mut().zip(marks).zip(pairs.chunks(64)) {
+                    let is_busy = |pair: &Pair| pair.is_linked | !pair.patches.is_empty();
+                    *busy = set_bits(awake)
+                        .fold(0, |bits, at| bits | u64::from(is_busy(&pairs[at])) << at);
+                }
+                chosen.iter_mut().for_each(|place| *place += (64 * TASK_WORDS * task) as u32);
+                chosen
+            };
         threads::concatenate(tasks.enumerate(), select)
     }
 

@@ -9,11 +9,12 @@ use super::manifold::{Approach, Manifold};
 use super::parts::Placed;
 use super::piece::{Form, Piece};
 use super::terrain::{self, Touches};
-use super::{BroadPhase, MARGIN, Proxy};
+use super::{BroadPhase, Extent, MARGIN, Proxy};
 use crate::math::{Aabb, BoundingVolume, Matrix, Random, Rotation, Vector};
 use crate::spatial::{Geometry, HeightField, HeightGrid, Hull};
 
-const STILL: Approach = Approach { travel: Vector::ZERO, turning: 0.0, planet_radius: f32::MAX };
+const STILL: Approach =
+    Approach { travel: Vector::ZERO, turning: 0.0, planet_radius: f32::MAX, center: Vector::ZERO };
 
 fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -146,7 +147,7 @@ proptest! {
                         phase.remove(collider);
                         known.retain(|pair: &[u32; 2]| !pair.contains(&collider));
                     }
-                    None => phase.insert(Proxy { collider, root: collider, channels: [1, 1], fence }),
+                    None => phase.insert(Proxy { collider, root: collider, channels: [1, 1], fence, extent: Extent { bounds: Aabb::new_invalid(), rotation: Rotation::IDENTITY } }),
                 }
             }
             let (found, all) = (phase.update(), phase.proxies());

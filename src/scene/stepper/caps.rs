@@ -20,7 +20,7 @@ pub fn apply(scene: &Scene, awake: &Awake, pairs: &mut Pairs, caps: Caps) -> Vec
         return Vec::new();
     }
     let mut candidates = Vec::new();
-    pairs.awake_mut().each(|number, pair| {
+    pairs.busy_mut().each(|number, pair| {
         let place = awake.place(pair.roots[1]);
         if pair.is_static && !pair.patches.is_empty() && is_capped(pair.roots[0]) && place != GROUND
         {

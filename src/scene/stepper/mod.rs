@@ -146,7 +146,7 @@ fn link<'a>(
     belts: &mut Vec<Vector>,
 ) -> Vec<u32> {
     let mut heard = Vec::new();
-    pairs.awake_mut().each(
+    pairs.busy_mut().each(
         #[inline(always)]
         |number, pair| {
             if pair.patches.is_empty() && !pair.is_linked {

@@ -9,6 +9,7 @@ use crate::id::BodyKey;
 use crate::math::{Aabb, BoundingVolume, Matrix, Vector};
 use crate::scene::{Collider, Scene, flags};
 use crate::spatial::Select;
+use crate::threads;
 use crate::types::MOTION_DYNAMIC;
 
 /// A new fence has this many metres to spare, and room for this many more steps of travel, up to
@@ -21,6 +22,7 @@ const LONE_SHARE: f32 = 3.0;
 /// One that is this many metres wider than a new one would be is made again, since each pair that it
 /// holds costs time and memory.
 const MOST_EXCESS: f32 = 0.15;
+const TASK_PROXIES: usize = 512;
 
 pub struct Neighbours<'a> {
     pub scene: &'a Scene,
@@ -36,22 +38,19 @@ impl Neighbours<'_> {
     /// Brings the pairs of all that was awake as the step began up to date.
     pub fn update(&mut self) {
         let mut refenced = Vec::new();
-        for place in 0..self.broad_phase.proxies().len() {
-            let Proxy { collider, root, fence, extent, .. } = &self.broad_phase.proxies()[place];
-            let (collider, root, fence) = (*collider, *root, *fence);
-            let mut is_refenced = false;
-            if !self.suits(&fence, &self.needed(collider, root, extent), collider, root) {
-                let extent = self.measure(collider);
-                self.broad_phase.set_extent(place, extent);
-                let needed = self.needed(collider, root, &extent);
-                is_refenced = !self.suits(&fence, &needed, collider, root);
-                if is_refenced {
-                    self.broad_phase.set_fence(place, self.fence(&needed, collider, root));
-                }
+        let proxies = self.broad_phase.proxies();
+        let check = |(task, proxies): (usize, &[Proxy])| {
+            let places = (TASK_PROXIES * task..).zip(proxies);
+            places.filter_map(|(place, proxy)| Some((place, self.review(proxy)?))).collect()
+        };
+        for (place, proxy) in threads::concatenate(proxies.chunks(TASK_PROXIES).enumerate(), check)
+        {
+            let is_new = self.broad_phase.proxies()[place].fence != proxy.fence;
+            if is_new {
+                self.broad_phase.set_fence(place, proxy.fence);
             }
-            if is_refenced || self.scene.newly_still.is_some_and(|all| all.intersects(&fence)) {
-                refenced.push(collider);
-            }
+            self.broad_phase.set_extent(place, proxy.extent);
+            refenced.extend((is_new || self.has_news(&proxy)).then_some(proxy.collider));
         }
         for &root in self.scene.arrivals.as_slice() {
             self.enter(root, &mut refenced);
@@ -71,6 +70,29 @@ impl Neighbours<'_> {
         for [a, b] in self.broad_phase.update() {
             self.consider(a, b);
         }
+    }
+
+    /// What a proxy should become, if it needs any attention.
+    #[inline(always)]
+    fn review(&self, proxy: &Proxy) -> Option<Proxy> {
+        let Proxy { collider, root, fence, .. } = *proxy;
+        if self.suits(&fence, &self.needed(collider, root, &proxy.extent), collider, root) {
+            return self.has_news(proxy).then_some(*proxy);
+        }
+        let extent = self.measure(collider);
+        let needed = self.needed(collider, root, &extent);
+        let stays = self.suits(&fence, &needed, collider, root);
+        Some(Proxy {
+            extent,
+            fence: if stays { fence } else { self.fence(&needed, collider, root) },
+            ..*proxy
+        })
+    }
+
+    /// Whether something near it may have become static or asleep.
+    #[inline(always)]
+    fn has_news(&self, proxy: &Proxy) -> bool {
+        self.scene.newly_still.is_some_and(|all| all.intersects(&proxy.fence))
     }
 
     fn measure(&self, collider: u32) -> Extent {

@@ -14,8 +14,9 @@ use crate::spatial::Geometry;
 
 /// A body that will come this near to a sleeper, in metres, wakes it.
 const WAKING_GAP: f32 = 0.002;
-/// Without `ccd`, two dynamic bodies see each other coming from this many metres.
-const USUAL_LOOK_AHEAD: f32 = 1.0;
+/// Without `ccd`, two dynamic bodies see each other coming from this many metres. At 60 Hz that
+/// is farther than a blast can throw anything in a step.
+const USUAL_LOOK_AHEAD: f32 = 4.0;
 
 pub fn find(
     scene: &Scene,

@@ -60,6 +60,27 @@ fn a_crate_that_lands_askew_on_a_planet_sleeps_on_its_surface() {
     }
 }
 
+/// Its triangles meet where it touches.
+#[test]
+fn a_crate_that_is_a_mesh_sleeps_on_a_planet_too() {
+    let corners = Vec::from_iter((0..8).map(|at| {
+        Vec3::from(Vector::from([1, 2, 4].map(|bit| if at & bit == 0 { -0.5 } else { 0.5 })))
+    }));
+    let faces =
+        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    let (shape, mut random) = (mesh(&corners, triangles.as_flattened()), Random::new(2));
+    for radius in [4.0, 10.0, 25.0, 200.0].repeat(6) {
+        let (sim, centre) = (Sim::new(), Vector::Y * -radius);
+        let source = sim.add(fixed(sphere(radius)), pose(centre, Rotation::IDENTITY));
+        let def = GravityDef { kind: GRAVITY_SPHERE, source, ..Default::default() };
+        let gravity = get!(talus_gravity_create(sim.id, &def));
+        let body = sim.add(BodyDef { gravity, ..dynamic(shape) }, askew(&mut random, 1.5, 3.0));
+        assert!(sleeps_within(&sim, 10), "on a radius of {radius}");
+        assert_near!(sim.position(body).distance(centre), radius + 0.5, 0.005);
+    }
+}
+
 #[test]
 fn flat_faces_come_to_rest_on_curves_hulls_and_planes() {
     let on_its_side = pose(Vector::Y * -20.0, Rotation::from_rotation_z(FRAC_PI_2));

@@ -139,8 +139,8 @@ fn more_iterations_of_either_kind_steady_a_tall_stack_sooner() {
 #[test]
 fn ccd_stops_a_bullet_at_a_thin_dynamic_plate() {
     let shoot = |sim: &Sim, bullet| {
-        let plate = sim.add(weighing(100.0, cuboid(0.01, 1.0, 1.0)), at(7.0, 0.0, 0.0));
-        sim.set_velocity(bullet, Vector::X * 300.0);
+        let plate = sim.add(weighing(100.0, cuboid(0.01, 1.0, 1.0)), at(22.0, 0.0, 0.0));
+        sim.set_velocity(bullet, Vector::X * 900.0);
         sim.steps(10);
         sim.velocity(plate).x
     };
@@ -149,7 +149,7 @@ fn ccd_stops_a_bullet_at_a_thin_dynamic_plate() {
         dynamic(sphere(0.02)),
         |def| def.ccd = 1,
         |sim, body| {
-            assert_near!(shoot(sim, body), 300.0 / 101.0, 0.1);
+            assert_near!(shoot(sim, body), 900.0 / 101.0, 0.1);
         },
     );
 }

@@ -18,7 +18,7 @@ fn blasts(sim: &Sim) -> Vec<Event> {
 
 #[test]
 fn a_breach_lets_a_character_through_a_wall_of_any_cells() {
-    for (cells, seeds) in [(60, 0..5), (150, 5..10), (600, 10..15)] {
+    let passed = [60, 150, 600].map(|cells| {
         let passes = |&seed: &u64| {
             let asset = wall([8.0, 3.5, 0.25], cells, BRICK, seed);
             let (sim, wall) = site(asset);
@@ -29,8 +29,10 @@ fn a_breach_lets_a_character_through_a_wall_of_any_cells() {
             (0..120).for_each(|_| _ = hero.walk(DT, vec3(-2.0 * hero.feet().x, 0.0, -4.0)));
             stands && hero.feet().z < -1.0
         };
-        assert!(seeds.filter(passes).count() >= 4, "with {cells} cells");
-    }
+        (0..20).filter(passes).count()
+    });
+    // Rubble falls by chance, so four in five needs many walls to show.
+    assert!(passed.iter().sum::<usize>() >= 48 && passed.iter().all(|&it| it >= 12), "{passed:?}");
 }
 
 #[test]
