@@ -9,7 +9,9 @@
 #define UENUM(...)
 #define UINTERFACE(...)
 #define UPROPERTY(...)
-#define UFUNCTION(...)
+#define UFUNCTION(...)                                                                                                 \
+    friend struct ::StandIn::FReflection;                                                                              \
+    static inline const bool UE_BODY_AT(bFunction, __LINE__) = ::StandIn::NoteFunction(__FILE__);
 #define UE_JOIN_BODY(File, Line) File##_##Line##_BODY
 #define UE_BODY_AT(File, Line) UE_JOIN_BODY(File, Line)
 #define GENERATED_BODY() UE_BODY_AT(CURRENT_FILE_ID, __LINE__)
@@ -31,6 +33,13 @@ namespace StandIn {
 inline std::vector<UObject* (*)()> Classes;
 template <class T> UObject* Make() { return new T; }
 template <class T> bool Register() { return Classes.push_back(&Make<T>), true; }
+
+/// The path of the header, once for each reflected function. A macro cannot see the function's name.
+inline std::vector<std::string> FunctionHeaders;
+inline bool NoteFunction(const char* Header) { return FunctionHeaders.push_back(Header), true; }
+
+/// A test defines it, to reach private functions as Unreal's reflection does.
+struct FReflection;
 } // namespace StandIn
 
 /// What Unreal's header tool would write in a class.

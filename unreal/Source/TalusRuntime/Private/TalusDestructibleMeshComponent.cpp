@@ -86,6 +86,10 @@ bool UTalusDestructibleMeshComponent::IncludesChildren() const
 
 void UTalusDestructibleMeshComponent::FractureChildren()
 {
+	if (!Talus::HasLibrary())
+	{
+		return;
+	}
 	if (!DestructibleAsset)
 	{
 		UE_LOG(LogTalus, Error, TEXT("%s: it needs a destructible asset to fill."), *GetPathName());
@@ -209,6 +213,10 @@ bool UTalusDestructibleMeshComponent::IsFree() const
 // While it is whole, a mesh that Unreal simulates leads, and else a free piece does.
 void UTalusDestructibleMeshComponent::BeforeStep(float DeltaTime)
 {
+	if (!Ruin.IsValid())
+	{
+		return;
+	}
 	const TalusStandInChange* Whole = Ruin->Whole();
 	const bool bIsLed = Whole && Ruin->Own.Leader();
 	Hits->Report(Destructible, Subsystem->GetScene().Mirrors, bIsLed);

@@ -18,7 +18,7 @@ bool Talus::HasLibrary()
 
 bool Talus::Succeeded(const talus::Status& Status, const UObject* Caller)
 {
-	if (!Status)
+	if (!Status && HasLibrary())
 	{
 		UE_LOG(LogTalus, Error, TEXT("%s: %s"), *GetPathNameSafe(Caller), UTF8_TO_TCHAR(Status.message()));
 	}
@@ -49,7 +49,8 @@ public:
 			return;
 		}
 #endif
-		bTalusIsLoaded = talus::abi_version() >= TALUS_ABI_VERSION;
+		// The brackets keep this call from its guard, which waits for the answer.
+		bTalusIsLoaded = (talus_abi_version)() >= TALUS_ABI_VERSION;
 		if (!bTalusIsLoaded)
 		{
 			UE_LOG(LogTalus, Error, TEXT("Talus is switched off: its library is older than the plugin."));

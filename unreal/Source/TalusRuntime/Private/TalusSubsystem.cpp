@@ -30,7 +30,7 @@ UTalusSubsystem* UTalusSubsystem::Get(const UObject* WorldContextObject)
 
 bool UTalusSubsystem::DoesSupportWorldType(const EWorldType::Type WorldType) const
 {
-	return Talus::HasLibrary() && (WorldType == EWorldType::Game || WorldType == EWorldType::PIE);
+	return WorldType == EWorldType::Game || WorldType == EWorldType::PIE;
 }
 
 TStatId UTalusSubsystem::GetStatId() const
@@ -42,6 +42,11 @@ void UTalusSubsystem::Initialize(FSubsystemCollectionBase& Collection)
 {
 	Super::Initialize(Collection);
 	Scene = MakeShared<FTalusScene>();
+	// It exists all the same, since Blueprints and GetSubsystem reach it without asking Get.
+	if (!Talus::HasLibrary())
+	{
+		return;
+	}
 
 	const UTalusSettings& Settings = *GetDefault<UTalusSettings>();
 	talus::WorldDef Def = Talus::world_def();

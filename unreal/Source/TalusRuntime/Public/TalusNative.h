@@ -5,6 +5,45 @@
 #include "CoreMinimal.h"
 
 THIRD_PARTY_INCLUDES_START
+#include <talus.h>
+THIRD_PARTY_INCLUDES_END
+
+namespace Talus
+{
+/** Without it, the plugin says so once and does nothing. */
+TALUSRUNTIME_API bool HasLibrary();
+}
+
+// Only Windows starts without the library, and there a call into it crashes. So each call from here on, and with them
+// all of talus.hpp, fails as any other may: with a status, and its outputs untouched.
+#if PLATFORM_WINDOWS
+template <typename... ParameterTypes> TalusStatus TalusRefuse(ParameterTypes...)
+{
+	return TALUS_STATUS_SYSTEM;
+}
+
+template <typename... ParameterTypes> auto TalusIfLoaded(TalusStatus (*Function)(ParameterTypes...))
+{
+	decltype(Function) Refuse = &TalusRefuse<ParameterTypes...>;
+	return Talus::HasLibrary() ? Function : Refuse;
+}
+
+inline uint32_t TalusVersionIfLoaded()
+{
+	return Talus::HasLibrary() ? talus_abi_version() : 0;
+}
+
+inline const char* TalusErrorIfLoaded()
+{
+	return Talus::HasLibrary() ? talus_last_error() : "the library is not loaded";
+}
+
+#define talus_abi_version() TalusVersionIfLoaded()
+#define talus_last_error() TalusErrorIfLoaded()
+#include "TalusGuards.g.h"
+#endif
+
+THIRD_PARTY_INCLUDES_START
 #include <talus.hpp>
 THIRD_PARTY_INCLUDES_END
 
@@ -14,10 +53,7 @@ namespace Talus
 {
 using namespace talus::unreal;
 
-/** Without it, the plugin says so once and does nothing. */
-TALUSRUNTIME_API bool HasLibrary();
-
-/** Logs a failure as an error, under the name of the object that made the call. */
+/** Logs a failure as an error, under the name of the object that made the call. With no library it is silent. */
 TALUSRUNTIME_API bool Succeeded(const talus::Status& Status, const UObject* Caller);
 
 /** Moves the library's warnings into Unreal's log. */
