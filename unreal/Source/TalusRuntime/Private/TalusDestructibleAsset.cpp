@@ -16,7 +16,7 @@ talus::AssetFileDef LeftHandedFile()
 }
 
 talus::Result<talus::Shared<talus::Solid>> SolidOf(
-	const UStaticMesh& Mesh, const TArray<uint32>& Surfaces, float Thickness)
+	const UStaticMesh& Mesh, const FVector& Scale, const TArray<uint32>& Surfaces, float Thickness)
 {
 	const FStaticMeshLODResources& Lod = Mesh.GetRenderData()->LODResources[0];
 	const FPositionVertexBuffer& Positions = Lod.VertexBuffers.PositionVertexBuffer;
@@ -26,8 +26,9 @@ talus::Result<talus::Shared<talus::Solid>> SolidOf(
 	{
 		const FVector2f Uv = Attributes.GetVertexUV(Index, 0);
 		talus::MeshVertex& Vertex = Vertices.AddDefaulted_GetRef();
-		Vertex.position = Talus::to_vector(Positions.VertexPosition(Index));
-		Vertex.normal = Talus::to_direction(Attributes.VertexTangentZ(Index));
+		const auto Normal = Attributes.VertexTangentZ(Index);
+		Vertex.position = Talus::to_vector(FVector(Positions.VertexPosition(Index)) * Scale);
+		Vertex.normal = Talus::to_direction((FVector(Normal.X, Normal.Y, Normal.Z) / Scale).GetSafeNormal());
 		Vertex.u = Uv.X;
 		Vertex.v = Uv.Y;
 	}
@@ -91,7 +92,7 @@ talus::FractureDef UTalusDestructibleAsset::MakeFractureDef() const
 	Def.foci = static_cast<uint32>(Foci);
 	Def.radius = Talus::to_length(FocusRadius);
 	Def.has_point = bUsePoint;
-	Def.point = Talus::to_vector(Point);
+	Def.point = Talus::to_vector(Point * SourceScale.GetAbs());
 	Def.axis = Talus::to_direction(Axis.GetSafeNormal());
 	Def.stretch = Stretch;
 	Def.cell_size = Talus::to_vector(CellSize);
@@ -120,8 +121,8 @@ TArray<talus::AnchorDef> UTalusDestructibleAsset::MakeAnchorDefs() const
 	{
 		talus::AnchorDef& Def = Defs.AddDefaulted_GetRef();
 		Def.kind = TALUS_ANCHOR_BOX;
-		Def.box_min = Talus::to_vector(Box.Min);
-		Def.box_max = Talus::to_vector(Box.Max);
+		Def.box_min = Talus::to_vector(Box.Min * SourceScale.GetAbs());
+		Def.box_max = Talus::to_vector(Box.Max * SourceScale.GetAbs());
 		Def.unbreakable = bUnbreakableAnchors;
 	}
 	return Defs;
@@ -130,13 +131,14 @@ TArray<talus::AnchorDef> UTalusDestructibleAsset::MakeAnchorDefs() const
 talus::Result<talus::Shared<talus::Asset>> UTalusDestructibleAsset::Cut(
 	TArray<TObjectPtr<UMaterialInterface>>& OutMaterials) const
 {
+	const FVector Scale = SourceScale.GetAbs();
 	TArray<talus::ModuleDef> Defs;
 	talus::Shared<talus::Asset> Lone;
 	if (Modules.IsEmpty())
 	{
 		FTalusModule Whole;
 		Whole.Mesh = SourceMesh;
-		const auto Solid = SolidOf(*SourceMesh, SurfacesOf(Whole, false, OutMaterials), SheetThickness);
+		const auto Solid = SolidOf(*SourceMesh, Scale, SurfacesOf(Whole, false, OutMaterials), SheetThickness);
 		Talus::Succeeded(Solid, this);
 		auto Made = Solid->fracture(MakeFractureDef(), {});
 		if (!Made || MaterialSubstances.IsEmpty())
@@ -157,7 +159,8 @@ talus::Result<talus::Shared<talus::Asset>> UTalusDestructibleAsset::Cut(
 		}
 		if (Twin == Index)
 		{
-			auto Solid = SolidOf(*Module.Mesh, SurfacesOf(Module, true, OutMaterials), SheetThickness);
+			auto Solid =
+				SolidOf(*Module.Mesh, FVector::OneVector, SurfacesOf(Module, true, OutMaterials), SheetThickness);
 			Talus::Succeeded(Solid, Module.Mesh);
 			Solids.Add(MoveTemp(*Solid));
 		}
@@ -168,9 +171,10 @@ talus::Result<talus::Shared<talus::Asset>> UTalusDestructibleAsset::Cut(
 		talus::ModuleDef& Def = Defs.AddDefaulted_GetRef();
 		Def.solid = Solids.Last();
 		Def.cells = bModulesAreFragments ? 1 : 0;
-		Def.offset = Talus::to_vector(Module.Transform.GetLocation());
+		Def.offset = Talus::to_vector(Module.Transform.GetLocation() * Scale);
 		Def.rotation = Talus::ToPose(Module.Transform).rotation;
-		Def.scale = Talus::to_direction(Module.Transform.GetScale3D());
+		// As in Unreal, a parent's scale acts along the child's own axes.
+		Def.scale = Talus::to_direction(Module.Transform.GetScale3D() * Scale);
 	}
 	TArray<uint32> Slots;
 	for (const TObjectPtr<UMaterialInterface>& Material : OutMaterials)
@@ -198,6 +202,11 @@ void UTalusDestructibleAsset::Fracture()
 			*GetPathName());
 		return;
 	}
+	if (SourceScale.GetAbsMin() < UE_KINDA_SMALL_NUMBER)
+	{
+		UE_LOG(LogTalus, Error, TEXT("%s: its source scale must not be zero along any axis."), *GetPathName());
+		return;
+	}
 	TArray<TObjectPtr<UMaterialInterface>> Used;
 	auto Made = Cut(Used);
 	const TArray<talus::AnchorDef> Anchors = MakeAnchorDefs();
@@ -205,7 +214,7 @@ void UTalusDestructibleAsset::Fracture()
 	{
 		Made = Made->create_anchored(Anchors[Index]);
 	}
-	if (Talus::Succeeded(Made, this) && Store(*Made))
+	if (Talus::Succeeded(Made, this) && Store(*Made, SourceScale.GetAbs()))
 	{
 		Materials = MoveTemp(Used);
 		Bake();
@@ -221,7 +230,7 @@ void UTalusDestructibleAsset::Import()
 	const FString Path =
 		FPaths::ConvertRelativePathToFull(FPaths::ConvertRelativePathToFull(FPaths::ProjectDir()), SourceFile.FilePath);
 	if (const auto Made = talus::Asset::load(TCHAR_TO_UTF8(*Path), LeftHandedFile());
-		Talus::Succeeded(Made, this) && Store(*Made))
+		Talus::Succeeded(Made, this) && Store(*Made, FVector::OneVector))
 	{
 		Bake();
 	}
@@ -237,7 +246,7 @@ void UTalusDestructibleAsset::Bake()
 	}
 }
 
-bool UTalusDestructibleAsset::Store(const talus::Asset& Asset)
+bool UTalusDestructibleAsset::Store(const talus::Asset& Asset, const FVector& Scale)
 {
 	const auto Bytes = Asset.save_bytes(LeftHandedFile());
 	Talus::ForwardLog();
@@ -253,6 +262,7 @@ bool UTalusDestructibleAsset::Store(const talus::Asset& Asset)
 	Modify();
 	FileData = TArray<uint8>(Bytes->data(), static_cast<int32>(Bytes->size()));
 	NumChunks = static_cast<int32>(Asset.get_info()->leaf_chunks);
+	CutScale = Scale;
 	// The editor plays what a packaged game would load.
 	Loaded = {};
 	return true;

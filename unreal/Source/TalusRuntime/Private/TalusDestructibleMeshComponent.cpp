@@ -29,7 +29,7 @@ bool UTalusDestructibleMeshComponent::CreateObjects()
 	talus::DestructibleDef Def;
 	Def.asset = Asset;
 	Def.pose = Talus::ToPose(GetComponentTransform());
-	Def.scale = Talus::to_direction(GetComponentScale());
+	Def.scale = Talus::to_direction(GetComponentScale() / DestructibleAsset->CutScale);
 	Def.user_data = BodyDef.user_data;
 	Def.seed = static_cast<uint32>(Seed);
 	Def.loose_preset = Talus::PresetOf(Scene.World, LoosePieceCollision, this);
@@ -105,6 +105,7 @@ void UTalusDestructibleMeshComponent::FractureChildren()
 	}
 	DestructibleAsset->Modify();
 	DestructibleAsset->Modules = MoveTemp(Modules);
+	DestructibleAsset->SourceScale = GetComponentScale().GetAbs();
 	DestructibleAsset->Fracture();
 }
 

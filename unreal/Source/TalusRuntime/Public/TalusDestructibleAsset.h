@@ -73,6 +73,11 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Fracture")
 	TObjectPtr<UStaticMesh> SourceMesh;
 
+	/** Give it the scale of the wall in the level. The mesh or building is cut at that size, so no chunk is stretched.
+	 */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Fracture")
+	FVector SourceScale = FVector::OneVector;
+
 	/** How the mesh is divided. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Fracture")
 	ETalusFracturePattern Pattern = ETalusFracturePattern::Uniform;
@@ -236,6 +241,10 @@ public:
 	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Result")
 	int32 NumChunks = 0;
 
+	/** The scale that its chunks already have in them. A component scales them by the rest of its own. */
+	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Result")
+	FVector CutScale = FVector::OneVector;
+
 	/** By chunk. It is empty unless Bake Meshes was on. */
 	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, AdvancedDisplay, Category = "Result")
 	TArray<FTalusBakedChunk> BakedChunks;
@@ -265,7 +274,7 @@ private:
 	talus::FractureDef MakeFractureDef() const;
 	TArray<talus::AnchorDef> MakeAnchorDefs() const;
 	talus::Result<talus::Shared<talus::Asset>> Cut(TArray<TObjectPtr<UMaterialInterface>>& OutMaterials) const;
-	bool Store(const talus::Asset& Asset);
+	bool Store(const talus::Asset& Asset, const FVector& Scale);
 	void Bake();
 
 	/** A destructible file, as the talus command writes it. */

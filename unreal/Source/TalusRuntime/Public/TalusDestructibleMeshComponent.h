@@ -142,7 +142,7 @@ public:
 	UFUNCTION(BlueprintPure, Category = "Talus")
 	int32 FindChunk(const FHitResult& Hit) const;
 
-	/** Makes its asset a building of the static meshes at and below the component that it is attached to. */
+	/** Makes its asset a building of the static meshes at and below its target, cut at their present size. */
 	UFUNCTION(BlueprintCallable, CallInEditor, Category = "Talus Destruction")
 	void FractureChildren();
 
