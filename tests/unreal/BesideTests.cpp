@@ -228,6 +228,53 @@ bool FKeptDamageTest::RunTest(const FString& Parameters)
 	return true;
 }
 
+TALUS_TEST(FCollectedPartsTest, "Talus.Beside.WhatTheGameDestroysAndCollectsIsForgotten")
+bool FCollectedPartsTest::RunTest(const FString& Parameters)
+{
+	FTalusTestWorld Game;
+	UTalusDestructibleMeshComponent* Wall = AddBreakable(Game);
+	Game.Run(0.1);
+	const int32 Alone = Game.NumBodies();
+	UStaticMeshComponent* Striker = Game.AddCube(FVector(-70, 0, 150));
+	Game.Run(0.5);
+	TestEqual(L"the striker is copied", Game.NumBodies(), Alone + 1);
+
+	// The hit waits for the next step.
+	FHitResult Hit;
+	Hit.ImpactPoint = FVector(-10, 0, 150);
+	auto* Own = Cast<UPrimitiveComponent>(Wall->GetTarget());
+	Own->OnComponentHit.Broadcast(Own, Striker->GetOwner(), Striker, FVector(1e8, 0, 0), Hit);
+	Striker->GetOwner()->Destroy();
+	CollectGarbage(GARBAGE_COLLECTION_KEEPFLAGS);
+	Game.Run(0.1);
+	TestTrue(L"its hit and its copy go with it", BrokenBonds(*Wall) == 0 && Game.NumBodies() == Alone);
+
+	Wall->ApplyRadialDamage(1e4f, FVector(0, 0, 250), 60.0f, 61.0f, 300.0f);
+	Game.Run(0.1);
+	TestTrue(L"it has parts", PartsOf<UTalusStandInComponent>(*Wall).Num() > 1);
+	for (UPrimitiveComponent* Part : PartsOf<UPrimitiveComponent>(*Wall))
+	{
+		if (Part != Own)
+		{
+			Part->DestroyComponent();
+		}
+	}
+	CollectGarbage(GARBAGE_COLLECTION_KEEPFLAGS);
+	Game.Run(0.1);
+	const int32 Pieces = Wall->GetNumPieces();
+	Wall->ApplyRadialDamage(1e4f, FVector(0, 100, 100), 60.0f, 61.0f, 300.0f);
+	Game.Run(0.1);
+	TestTrue(L"it breaks on without them", Wall->GetNumPieces() > Pieces);
+	Wall->ResetDestructible();
+	TestTrue(L"a reset leaves its own mesh", PartsOf<UPrimitiveComponent>(*Wall).Num() == 1 && !Own->bHiddenInGame);
+
+	Wall->GetOwner()->Destroy();
+	CollectGarbage(GARBAGE_COLLECTION_KEEPFLAGS);
+	Game.Run(0.1);
+	TestTrue(L"nothing of it is left", Game.Talus().SaveDamage().IsEmpty() && Game.NumBodies() == 0);
+	return true;
+}
+
 TALUS_TEST(FBuildingTest, "Talus.Beside.ChildMeshesMakeABuildingWithASubstanceForEachMaterial")
 bool FBuildingTest::RunTest(const FString& Parameters)
 {
