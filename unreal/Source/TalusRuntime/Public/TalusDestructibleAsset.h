@@ -73,8 +73,7 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Fracture")
 	TObjectPtr<UStaticMesh> SourceMesh;
 
-	/** Give it the scale of the wall in the level. The mesh or building is cut at that size, so no chunk is stretched.
-	 */
+	/** The wall's scale in the level. The mesh or building is cut at that size, so that no chunk is stretched. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Fracture")
 	FVector SourceScale = FVector::OneVector;
 
