@@ -29,7 +29,7 @@ bool UTalusDestructibleMeshComponent::CreateObjects()
 	talus::DestructibleDef Def;
 	Def.asset = Asset;
 	Def.pose = Talus::ToPose(GetComponentTransform());
-	Def.scale = Talus::to_direction(GetComponentScale());
+	Def.scale = Talus::to_direction(GetComponentScale() / DestructibleAsset->CutScale);
 	Def.user_data = BodyDef.user_data;
 	Def.seed = static_cast<uint32>(Seed);
 	Def.loose_preset = Talus::PresetOf(Scene.World, LoosePieceCollision, this);
@@ -86,6 +86,10 @@ bool UTalusDestructibleMeshComponent::IncludesChildren() const
 
 void UTalusDestructibleMeshComponent::FractureChildren()
 {
+	if (!Talus::HasLibrary())
+	{
+		return;
+	}
 	if (!DestructibleAsset)
 	{
 		UE_LOG(LogTalus, Error, TEXT("%s: it needs a destructible asset to fill."), *GetPathName());
@@ -101,6 +105,7 @@ void UTalusDestructibleMeshComponent::FractureChildren()
 	}
 	DestructibleAsset->Modify();
 	DestructibleAsset->Modules = MoveTemp(Modules);
+	DestructibleAsset->SourceScale = GetComponentScale().GetAbs();
 	DestructibleAsset->Fracture();
 }
 
@@ -209,6 +214,10 @@ bool UTalusDestructibleMeshComponent::IsFree() const
 // While it is whole, a mesh that Unreal simulates leads, and else a free piece does.
 void UTalusDestructibleMeshComponent::BeforeStep(float DeltaTime)
 {
+	if (!Ruin.IsValid())
+	{
+		return;
+	}
 	const TalusStandInChange* Whole = Ruin->Whole();
 	const bool bIsLed = Whole && Ruin->Own.Leader();
 	Hits->Report(Destructible, Subsystem->GetScene().Mirrors, bIsLed);
