@@ -1,7 +1,7 @@
 //! Gravity fields, and which one holds at a point.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,8 @@ pub struct Gravity {
     /// Change it through `insert`, `replace` and `remove`.
     pub fields: Arena<GravityId, Field>,
     pub created: u64,
+    /// The host's accelerations, which take the place of every field.
+    pub from_host: BTreeMap<BodyKey, Vector>,
     /// Each body with the fields that it is the source of.
     sources: BTreeSet<(BodyKey, GravityKey)>,
     /// Each field with the bodies that name it.

@@ -47,7 +47,8 @@ impl Walker<'_> {
     /// Whether it may step up onto a body. What it already stands on is always allowed.
     pub fn may_mount(&self, found: &Found) -> bool {
         let body = self.body_of(found);
-        self.footing.is_none_or(|footing| footing.body == body) || self.scene.can_step_up(body)
+        self.footing.is_none_or(|footing| footing.body == body)
+            || self.scene.bodies.can_step_up(body)
     }
 
     fn floor_at(&self, found: Found, is_edge: bool) -> Floor {

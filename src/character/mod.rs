@@ -220,7 +220,7 @@ impl Character {
         walker.catch_up(self.floor, std::iter::empty());
         let start = walker.feet;
         let belt = walker.floor.map_or(Vector::ZERO, |floor| {
-            let belt = scene.surface_velocity(&scene.colliders[floor.found.collider]);
+            let belt = scene.colliders[floor.found.collider].surface_velocity(&scene.bodies);
             belt.reject_from_normalized(walker.up)
         });
         let velocity = (Vector::from(input.velocity) + belt).into();

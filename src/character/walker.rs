@@ -88,7 +88,7 @@ impl<'a> Walker<'a> {
 
     /// Passes through a body and all that is welded to it.
     pub fn ignore_with_members(&mut self, body: BodyKey) {
-        let members = self.scene.members(self.scene.root(body));
+        let members = self.scene.bodies.members(self.scene.root(body));
         members.for_each(|member| self.query.ignored.add_body(member));
     }
 

@@ -27,7 +27,7 @@ fn colliders(scene: &Scene, body: BodyKey) -> impl Iterator<Item = &Collider> {
 
 /// What takes a whole body out of everything.
 fn absence(scene: &Scene, body: BodyKey) -> Option<&'static str> {
-    if !scene.is_enabled(body) {
+    if !scene.bodies.is_enabled(body) {
         Some("is disabled")
     } else {
         scene.bodies[body].colliders.is_empty().then_some("has no colliders")

@@ -99,7 +99,7 @@ impl Pen<'_> {
                 _ if !collider.is_solid() => YELLOW,
                 MOTION_STATIC => GREY,
                 MOTION_KINEMATIC => BLUE,
-                _ if self.scene.is_asleep(collider.body) => DARK_GREEN,
+                _ if self.scene.bodies.is_asleep(collider.body) => DARK_GREEN,
                 _ => GREEN,
             };
             self.shape(&collider.shape.geometry, &collider.pose, color);

@@ -72,7 +72,8 @@ impl Instance {
             from_home.distance(Rotation::from(self.def.pose.rotation).normalize() * centre);
         let valid = Aabb::new(filter.bounds_min.into(), filter.bounds_max.into());
         let piece = self.piece(number);
-        (filter.conditions & DEBRIS_ASLEEP == 0 || (piece.is_loose && scene.is_asleep(piece.body)))
+        (filter.conditions & DEBRIS_ASLEEP == 0
+            || (piece.is_loose && scene.bodies.is_asleep(piece.body)))
             && (filter.conditions & DEBRIS_FAR == 0 || separation > filter.max_separation)
             && (filter.conditions & DEBRIS_OUTSIDE == 0 || !valid.contains_local_point(from_home))
     }
@@ -143,14 +144,14 @@ impl Destruction {
 
     /// Freezes those that still sleep, and that only static bodies and each other hold up.
     pub(super) fn freeze(&self, scene: &mut Scene, mut rested: Vec<BodyKey>) {
-        rested.retain(|&body| self.piece_of(body).is_some() && scene.is_asleep(body));
+        rested.retain(|&body| self.piece_of(body).is_some() && scene.bodies.is_asleep(body));
         let supports = |&body: &BodyKey| {
             let down = scene.gravity_on(body, scene.bodies[body].center_of_mass());
             let contacts = scene.contacts_of(body).into_iter();
             let contacts = contacts.map(|it| if it.bodies[0] == body { it } else { it.flipped() });
             let mut movable: Vec<BodyKey> =
                 contacts.filter(|it| it.normal.dot(down) > 0.0).map(|it| it.bodies[1]).collect();
-            movable.extend(scene.jointed_to(body));
+            movable.extend(scene.joints.jointed_to(&scene.bodies, &scene.colliders, body));
             movable.retain(|&other| !scene.bodies[other].is_static());
             (body, movable)
         };

@@ -5,6 +5,7 @@ use super::guard::{call, read, write_scene};
 use crate::error::Error;
 use crate::error::Status;
 use crate::id::{BodyId, BodyKey, WorldId};
+use crate::scene::readout;
 use crate::types::{BodyDef, BodyState, Mobility, Pose};
 
 /// Fills in the size and the defaults.
@@ -64,7 +65,7 @@ pub unsafe extern "C" fn talus_body_create_batch(
 /// Destroys a body and its colliders. What rested on it wakes, and its children lose their parent.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_body_destroy(world: WorldId, body: BodyId) -> Status {
-    write_scene(world, |scene| scene.own_body(body).map(|key| scene.destroy_body(key)))
+    write_scene(world, |scene| scene.bodies.own_body(body).map(|key| scene.destroy_body(key)))
 }
 
 /// Destroys all the bodies, or on failure none. One that is listed twice is destroyed once.
@@ -76,7 +77,9 @@ pub unsafe extern "C" fn talus_body_destroy_batch(
     stride: u32,
 ) -> Status {
     write_scene(world, |scene| {
-        for key in array(bodies, count, stride, "bodies")?.map(|body| scene.own_body(body))? {
+        for key in
+            array(bodies, count, stride, "bodies")?.map(|body| scene.bodies.own_body(body))?
+        {
             if scene.bodies.contains(key) {
                 scene.destroy_body(key);
             }
@@ -92,7 +95,9 @@ pub unsafe extern "C" fn talus_body_get_def(
     body: BodyId,
     def: *mut BodyDef,
 ) -> Status {
-    read(world, |w| record_out(def, "def")?.put(w.scene.def(w.scene.bodies.key(body)?)))
+    read(world, |w| {
+        record_out(def, "def")?.put(readout::body_def(&w.scene, w.scene.bodies.key(body)?))
+    })
 }
 
 /// Changes a body's settings: read them, edit, and pass them back. This also enables, disables,
@@ -104,8 +109,8 @@ pub unsafe extern "C" fn talus_body_set_def(
     def: *const BodyDef,
 ) -> Status {
     write_scene(world, |scene| {
-        let key = scene.own_body(body)?;
-        let spec = scene.resolve(record(def, "def", scene.def(key))?, Some(key))?;
+        let key = scene.bodies.own_body(body)?;
+        let spec = scene.resolve(record(def, "def", readout::body_def(scene, key))?, Some(key))?;
         scene.set_spec(key, spec)
     })
 }
@@ -117,7 +122,7 @@ pub extern "C" fn talus_body_set_mobility(
     body: BodyId,
     mobility: Mobility,
 ) -> Status {
-    write_scene(world, |scene| scene.set_mobility(scene.own_body(body)?, mobility))
+    write_scene(world, |scene| scene.set_mobility(scene.bodies.own_body(body)?, mobility))
 }
 
 /// Reads a body's pose, velocity and mass.
@@ -127,7 +132,9 @@ pub unsafe extern "C" fn talus_body_get_state(
     body: BodyId,
     state: *mut BodyState,
 ) -> Status {
-    read(world, |w| record_out(state, "state")?.put(w.scene.state(w.scene.bodies.key(body)?)))
+    read(world, |w| {
+        record_out(state, "state")?.put(readout::body_state(&w.scene, w.scene.bodies.key(body)?))
+    })
 }
 
 /// Finds a body by the `stable_id` in its state.

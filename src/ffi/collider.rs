@@ -24,7 +24,7 @@ pub unsafe extern "C" fn talus_collider_create(
     write_scene(world, |scene| {
         let collider = out(collider, "collider")?;
         let spec = scene.resolve_collider(&record(def, "def", ColliderDef::default())?)?;
-        let key = scene.add_collider(scene.own_body(body)?, spec)?;
+        let key = scene.add_collider(scene.bodies.own_body(body)?, spec)?;
         collider.put(scene.colliders.handle(key))
     })
 }
@@ -34,7 +34,7 @@ pub unsafe extern "C" fn talus_collider_create(
 pub extern "C" fn talus_collider_destroy(world: WorldId, collider: ColliderId) -> Status {
     write_scene(world, |scene| {
         let key = scene.colliders.key(collider)?;
-        scene.check_not_a_piece(scene.colliders[key].body)?;
+        scene.bodies.check_not_a_piece(scene.colliders[key].body)?;
         scene.remove_collider(key);
         Ok(())
     })
@@ -49,7 +49,7 @@ pub extern "C" fn talus_collider_set_material(
 ) -> Status {
     write_scene(world, |scene| {
         let key = scene.colliders.key(collider)?;
-        scene.check_not_a_piece(scene.colliders[key].body)?;
+        scene.bodies.check_not_a_piece(scene.colliders[key].body)?;
         scene.apply_material(key, MATERIALS.optional(material)?);
         Ok(())
     })
@@ -64,7 +64,7 @@ pub extern "C" fn talus_collider_set_surface_velocity(
 ) -> Status {
     write_scene(world, |scene| {
         let key = scene.colliders.key(collider)?;
-        scene.check_not_a_piece(scene.colliders[key].body)?;
+        scene.bodies.check_not_a_piece(scene.colliders[key].body)?;
         check_surface_velocity("velocity", velocity)?;
         scene.set_surface_velocity(key, velocity.into());
         Ok(())

@@ -207,7 +207,7 @@ pub unsafe extern "C" fn talus_body_set_collision(
     collision: *const Collision,
 ) -> Status {
     write_scene(world, |scene| {
-        let key = scene.own_body(body)?;
+        let key = scene.bodies.own_body(body)?;
         scene.set_filter(key, filter(collision, scene.bodies[key].filter.into())?)
     })
 }

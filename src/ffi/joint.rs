@@ -137,7 +137,8 @@ pub unsafe extern "C" fn talus_joint_get_state(
     state: *mut JointState,
 ) -> Status {
     read(world, |w| {
-        record_out(state, "state")?.put(w.scene.joint_state(w.scene.joints.key(joint)?))
+        record_out(state, "state")?
+            .put(w.scene.joints[w.scene.joints.key(joint)?].state(&w.scene.bodies))
     })
 }
 

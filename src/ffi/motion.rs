@@ -5,13 +5,16 @@ use super::guard::{call, write_scene};
 use crate::error::Status;
 use crate::id::{BodyId, WorldId};
 use crate::scene::Velocity;
+use crate::scene::push_radially;
 use crate::types::{Pose, Position, RadialPush, Vec3};
 
 /// Puts a body somewhere else, with no contacts on the way. It keeps its velocity. A welded body
 /// moves within its weld.
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_body_teleport(world: WorldId, body: BodyId, pose: Pose) -> Status {
-    write_scene(world, |scene| scene.teleport(scene.own_body(body)?, scene.place(pose, "pose")?))
+    write_scene(world, |scene| {
+        scene.teleport(scene.bodies.own_body(body)?, scene.place(pose, "pose")?)
+    })
 }
 
 /// Gives kinematic bodies the poses to reach in the next step, or by the end of the time given to the
@@ -27,8 +30,8 @@ pub unsafe extern "C" fn talus_body_set_targets(
     target_stride: u32,
 ) -> Status {
     write_scene(world, |scene| {
-        let keys =
-            array(bodies, count, body_stride, "bodies")?.map(|body| scene.kinematic_body(body))?;
+        let keys = array(bodies, count, body_stride, "bodies")?
+            .map(|body| scene.bodies.kinematic_body(body))?;
         let targets = array(targets, count, target_stride, "targets")?
             .map(|pose| scene.place(pose, "pose"))?;
         keys.into_iter().zip(targets).for_each(|(key, target)| scene.set_target(key, target));
@@ -131,11 +134,8 @@ pub unsafe extern "C" fn talus_world_apply_radial_push(
     count: *mut u32,
 ) -> Status {
     write_scene(world, |scene| {
-        out(count, "count")?.put(scene.push_radially(&record(
-            push,
-            "push",
-            RadialPush::default(),
-        )?)?)
+        out(count, "count")?
+            .put(push_radially(scene, &record(push, "push", RadialPush::default())?)?)
     })
 }
 

@@ -116,7 +116,7 @@ pub extern "C" fn talus_body_set_network_id(
     network_id: u64,
 ) -> Status {
     write(world, |w| {
-        let key = w.scene.own_body(body)?;
+        let key = w.scene.bodies.own_body(body)?;
         w.scene.mark(key, network_id)
     })
 }

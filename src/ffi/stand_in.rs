@@ -6,6 +6,7 @@ use super::guard::{call, read, write, write_scene};
 use crate::error::Status;
 use crate::fracture::cut::arrays;
 use crate::id::{BodyId, DestructibleId, WorldId};
+use crate::scene::follow;
 use crate::stand_ins::{Present, hulls};
 use crate::types::destruction::MAX_CHUNKS;
 use crate::types::fracture::{MeshTriangle, MeshVertex};
@@ -215,11 +216,11 @@ pub unsafe extern "C" fn talus_body_follow(
 ) -> Status {
     write_scene(world, |scene| {
         check::between("dt", dt, MIN_STEP, MAX_STEP)?;
-        let keys =
-            args::array(bodies, count, body_stride, "bodies")?.map(|body| scene.follower(body))?;
+        let keys = args::array(bodies, count, body_stride, "bodies")?
+            .map(|body| scene.bodies.follower(body))?;
         let poses = args::array(poses, count, pose_stride, "poses")?
             .map(|pose| scene.place(pose, "pose"))?;
-        keys.into_iter().zip(poses).for_each(|(key, pose)| scene.follow(key, pose, dt));
+        keys.into_iter().zip(poses).for_each(|(key, pose)| follow(scene, key, pose, dt));
         Ok(())
     })
 }

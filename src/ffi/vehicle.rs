@@ -49,7 +49,7 @@ pub unsafe extern "C" fn talus_vehicle_create(
 ) -> Status {
     write(world, |w| {
         let (vehicle, handedness) = (args::out(vehicle, "vehicle")?, w.def().handedness);
-        let chassis = w.scene.own_body(chassis).map_err(|error| error.at("chassis"))?;
+        let chassis = w.scene.bodies.own_body(chassis).map_err(|error| error.at("chassis"))?;
         let parts = (args::optional_record(def, "def")?, read_wheels(wheels, count, stride)?);
         let key = w.vehicles.create(&mut w.scene, chassis, parts, handedness)?;
         vehicle.put(w.vehicles.all.handle(key))

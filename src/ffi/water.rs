@@ -4,6 +4,7 @@ use super::args;
 use super::guard::{call, query, read, write_scene};
 use crate::error::Status;
 use crate::id::{WaterId, WorldId};
+use crate::scene::waters;
 use crate::types::Position;
 use crate::types::water::*;
 use crate::water::Waves;
@@ -27,7 +28,7 @@ pub unsafe extern "C" fn talus_water_create(
 ) -> Status {
     write_scene(world, |scene| {
         let water = args::out(water, "water")?;
-        let key = scene.create_water(args::record(def, "def", WaterDef::default())?)?;
+        let key = waters::create(scene, args::record(def, "def", WaterDef::default())?)?;
         water.put(scene.waters.all.handle(key))
     })
 }
@@ -36,7 +37,7 @@ pub unsafe extern "C" fn talus_water_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn talus_water_destroy(world: WorldId, water: WaterId) -> Status {
     write_scene(world, |scene| {
-        scene.destroy_water(scene.waters.all.key(water)?);
+        waters::destroy(scene, scene.waters.all.key(water)?);
         Ok(())
     })
 }
@@ -78,7 +79,7 @@ pub unsafe extern "C" fn talus_water_set_def(
 ) -> Status {
     write_scene(world, |scene| {
         let key = scene.waters.all.key(water)?;
-        scene.set_water(key, args::record(def, "def", scene.waters.all[key].def)?)
+        waters::set(scene, key, args::record(def, "def", scene.waters.all[key].def)?)
     })
 }
 
@@ -98,7 +99,7 @@ pub unsafe extern "C" fn talus_water_set_waves(
         let key = scene.waters.all.key(water)?;
         let heights =
             args::array(heights, count, stride, "heights")?.map_at_most(MAX_WAVE_HEIGHTS, Ok)?;
-        scene.set_waves(key, Waves::new(heights, columns as usize)?);
+        waters::set_waves(scene, key, Waves::new(heights, columns as usize)?);
         Ok(())
     })
 }

@@ -20,6 +20,7 @@ use crate::id::{
 };
 use crate::log;
 use crate::scene::Scene;
+use crate::scene::waters;
 use crate::types::files::{LevelBody, LevelDef, LevelJoint};
 use crate::water::WaterKey;
 
@@ -157,7 +158,7 @@ impl Level {
         self.ragdolls.iter().for_each(|&key| _ = ragdolls.0.remove(key));
         for &water in &self.waters {
             if scene.waters.all.contains(water) {
-                scene.destroy_water(water);
+                waters::destroy(scene, water);
             }
         }
         for &field in &self.fields {
@@ -272,7 +273,7 @@ impl Levels {
     }
 
     pub fn name_body(&mut self, scene: &Scene, body: BodyId, name: &str) -> Result {
-        let slot = scene.own_body(body)?.slot;
+        let slot = scene.bodies.own_body(body)?.slot;
         Arc::make_mut(&mut self.names).bodies.insert(slot, (body, name.to_owned()));
         Ok(())
     }

@@ -96,7 +96,7 @@ impl Overlaps {
     ) {
         scene.index.maintain();
         if could_overlap(scene) {
-            let members: Vec<_> = scene.members(root).collect();
+            let members: Vec<_> = scene.bodies.members(root).collect();
             self.review(scene, events, &members, Path::Moved(root, by));
         }
     }

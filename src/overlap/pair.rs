@@ -84,7 +84,7 @@ impl Pair {
         };
         if !bodies.iter().all(|&key| scene.bodies.contains(key)) {
             END_REASON_DESTROYED
-        } else if !bodies.iter().all(|&key| scene.is_enabled(key)) {
+        } else if !bodies.iter().all(|&key| scene.bodies.is_enabled(key)) {
             END_REASON_DISABLED
         } else if barred || !bodies.iter().any(|&key| scene.bodies[key].spec.asks_for_overlaps()) {
             END_REASON_FILTERED

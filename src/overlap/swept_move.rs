@@ -22,7 +22,7 @@ pub fn plan(scene: &Scene, root: BodyKey, target: Placement) -> (Placement, Opti
     });
     let blockers = moves.filter_map(|(key, collider)| {
         let mut query = Query::by_filter(scene, QUERY_MODE_FIRST_BLOCK, collider.filter);
-        let passed = scene.members(root).chain(scene.ignored_by(collider.body));
+        let passed = scene.bodies.members(root).chain(scene.ignored_by(collider.body));
         passed.for_each(|body| query.ignored.add_body(body));
         query.slide(&scene.index.solid(key.slot), Line { direction, length }, None)
     });

@@ -69,7 +69,7 @@ impl Ignored {
     }
 
     pub fn add_family(&mut self, scene: &Scene, member: BodyKey) {
-        add(&mut self.families, scene.family(member));
+        add(&mut self.families, scene.bodies.family(member));
     }
 
     pub fn add_owner(&mut self, owner: u64) {
@@ -108,7 +108,7 @@ impl Ignored {
         if self.has_body(body) || (self.cosmetic && scene.bodies[body].is_only_for_show()) {
             Some(Skip::Body)
         } else if !self.families.is_empty()
-            && self.families.binary_search(&scene.family(body)).is_ok()
+            && self.families.binary_search(&scene.bodies.family(body)).is_ok()
         {
             Some(Skip::Family)
         } else if !self.owners.is_empty() && self.owners.binary_search(&owner()).is_ok() {

@@ -195,7 +195,7 @@ impl History {
                         key,
                         collider: collider.clone(),
                         identity: identity(scene, key),
-                        family: scene.family(own),
+                        family: scene.bodies.family(own),
                         owner: body.spec.owner,
                         tags: scene.index.tags(key.slot),
                     });

@@ -131,7 +131,10 @@ impl Board {
 
     pub(super) fn skeleton_of(&self, scene: &Scene, body: BodyKey) -> Option<BodyKey> {
         let posts = self.0.read();
-        scene.ancestry(body).find(|&key| posts.skeletons.contains_key(&scene.bodies.handle(key)))
+        scene
+            .bodies
+            .ancestry(body)
+            .find(|&key| posts.skeletons.contains_key(&scene.bodies.handle(key)))
     }
 
     /// The report of the first of these bodies that has one.

@@ -32,7 +32,8 @@ pub fn find(
     stats: &mut GatherStats,
 ) -> Option<Found> {
     let (view, scene) = (onlooker.view, onlooker.view.scene);
-    let lineage = || onlooker.owner.into_iter().flat_map(|it| scene.ancestry(it).take(PARENTS + 1));
+    let lineage =
+        || onlooker.owner.into_iter().flat_map(|it| scene.bodies.ancestry(it).take(PARENTS + 1));
     let reported = match view.board.first_report(lineage().map(|key| scene.bodies.handle(key))) {
         Some(Report::NoGround) => return None,
         Some(Report::At(point, normal)) => Some((onlooker.local(point), normal)),

@@ -44,7 +44,7 @@ impl<'a> View<'a> {
         };
         self.board
             .skeleton_of(self.scene, body)
-            .or_else(|| self.scene.ancestry(body).find(is_ragdoll))
+            .or_else(|| self.scene.bodies.ancestry(body).find(is_ragdoll))
     }
 
     pub fn onlooker(self, owner: Option<BodyKey>, def: &GatherDef) -> Onlooker<'a> {
@@ -52,7 +52,7 @@ impl<'a> View<'a> {
         Onlooker {
             view: self,
             owner,
-            family: owner.map(|key| self.scene.family(key)),
+            family: owner.map(|key| self.scene.bodies.family(key)),
             actor: body.map_or(0, |body| body.spec.owner),
             channel: match def.override_object_type {
                 0 => body.map_or(CHANNEL_PAWN, |body| body.filter.channel),
@@ -76,7 +76,7 @@ impl Onlooker<'_> {
     pub fn meets(&self, collider: &Collider) -> bool {
         let (scene, body) = (self.view.scene, collider.body);
         let is_own = || {
-            self.family == Some(scene.family(body))
+            self.family == Some(scene.bodies.family(body))
                 || (self.actor != 0 && scene.bodies[body].spec.owner == self.actor)
         };
         collider.indexed

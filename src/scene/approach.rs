@@ -1,6 +1,6 @@
 //! How bodies were moving before the last step's contacts, and which of them pressed on each other.
 
-use super::{Scene, Velocity};
+use super::{Bodies, Colliders, Contact, Stepper, Velocity};
 use crate::id::{BodyKey, ColliderKey};
 
 #[derive(Clone, Copy, Default)]
@@ -17,38 +17,50 @@ pub struct Approach {
     stamp: u64,
 }
 
-impl Scene {
-    /// Call before the step's results are copied.
-    pub(super) fn note_approaches(&mut self, dt: f32) {
-        self.stepper.results.stamp += 1;
-        let is_piece = |body: BodyKey| self.bodies[body].watched && !self.bodies[body].is_character;
-        if !self.contacts.iter().flat_map(|contact| contact.bodies).any(is_piece) {
-            return;
-        }
-        let results = &mut self.stepper.results;
-        results.approaches.resize(self.bodies.slots() as usize, Approach::default());
-        let mut firsts = vec![None; results.awake.movers.len()];
-        let awake = results.awake.entries.iter().zip(&results.awake.movers);
-        for (place, (entry, mover)) in awake.enumerate().skip(1) {
-            let mut next = entry.key.slot;
-            if mover.is_dynamic {
-                let first = *firsts[self.stepper.solver.island_of(place)].get_or_insert(next);
-                if first != next {
-                    std::mem::swap(&mut results.approaches[first as usize].next, &mut next);
-                }
-            }
-            let (velocity, acceleration) = (self.bodies[entry.key].velocity, mover.acceleration());
-            let work = mover.mass * acceleration.dot(mover.moved);
-            results.approaches[entry.key.slot as usize] = Approach {
-                velocity,
-                unhindered: Velocity { linear: velocity.linear + acceleration * dt, ..velocity },
-                work: if work.is_finite() { work } else { 0.0 },
-                next,
-                stamp: results.stamp,
-            };
-        }
+/// Call before the step's results are copied.
+pub(super) fn note_approaches(
+    stepper: &mut Stepper,
+    bodies: &Bodies,
+    contacts: &[Contact],
+    dt: f32,
+) {
+    stepper.results.stamp += 1;
+    let is_piece = |body: BodyKey| bodies[body].watched && !bodies[body].is_character;
+    if !contacts.iter().flat_map(|contact| contact.bodies).any(is_piece) {
+        return;
     }
+    let results = &mut stepper.results;
+    results.approaches.resize(bodies.slots() as usize, Approach::default());
+    let mut firsts = vec![None; results.awake.movers.len()];
+    let awake = results.awake.entries.iter().zip(&results.awake.movers);
+    for (place, (entry, mover)) in awake.enumerate().skip(1) {
+        let mut next = entry.key.slot;
+        if mover.is_dynamic {
+            let first = *firsts[stepper.solver.island_of(place)].get_or_insert(next);
+            if first != next {
+                std::mem::swap(&mut results.approaches[first as usize].next, &mut next);
+            }
+        }
+        let (velocity, acceleration) = (bodies[entry.key].velocity, mover.acceleration());
+        let work = mover.mass * acceleration.dot(mover.moved);
+        results.approaches[entry.key.slot as usize] = Approach {
+            velocity,
+            unhindered: Velocity { linear: velocity.linear + acceleration * dt, ..velocity },
+            work: if work.is_finite() { work } else { 0.0 },
+            next,
+            stamp: results.stamp,
+        };
+    }
+}
 
+/// What the stepper still knows of the step that it has just taken.
+pub struct LastStep<'a> {
+    pub(super) stepper: &'a Stepper,
+    pub(super) bodies: &'a Bodies,
+    pub(super) colliders: &'a Colliders,
+}
+
+impl LastStep<'_> {
     /// Whether the last step solved a root as dynamic. A sleeper that only dominates was not.
     pub fn was_solved(&self, root: BodyKey) -> bool {
         self.bodies[root].is_dynamic() && self.approach(root).stamp == self.stepper.results.stamp
@@ -73,15 +85,18 @@ impl Scene {
         let pairs = &self.stepper.pairs;
         let count = |root: BodyKey| -> u32 {
             let body = &self.bodies[root];
-            let own = self.colliders_of(root).map(|(key, _)| 1 + pairs.count_of(key.slot));
+            let own = self
+                .bodies
+                .colliders_of(root, self.colliders)
+                .map(|(key, _)| 1 + pairs.count_of(key.slot));
             if body.is_static() { u32::MAX } else { own.sum() }
         };
         let side = usize::from(count(roots[1]) < count(roots[0]));
         let mut found = Vec::new();
-        for (own, _) in self.colliders_of(roots[side]) {
+        for (own, _) in self.bodies.colliders_of(roots[side], self.colliders) {
             for (other, collider) in pairs.of(own.slot).filter_map(|(_, it)| self.colliders.at(it))
             {
-                if self.root(collider.body) == roots[1 - side] {
+                if self.bodies.root(collider.body) == roots[1 - side] {
                     found.push(if side == 0 { [own, other] } else { [other, own] });
                 }
             }

@@ -1,4 +1,4 @@
-//! The record of one body.
+//! The record of one body, and what follows from the bodies' records alone.
 
 use std::mem::offset_of;
 use std::ops::Range;
@@ -8,31 +8,13 @@ use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
 use super::targets::Target;
-use super::{BodyMass, BodySettings, MassSpec, Placement, RIGIDS, Rigid, Scene};
+use super::{BodyMass, BodySpec, Collider, Colliders, MassSpec, Placement};
 use crate::collision::Filter;
 use crate::dynamics::{Memory, Tuning, spin_from};
 use crate::error::{Error, Result};
-use crate::id::{
-    BodyKey, ColliderKey, DestructibleId, GravityKey, Handle, JointKey, PresetKey, Registry, Shared,
-};
-use crate::material::{MATERIALS, Material};
+use crate::id::{Arena, BodyId, BodyKey, ColliderKey, DestructibleId, Handle, JointKey};
 use crate::math::{Isometry, Vector, WorldVector};
-use crate::shape::{SHAPES, Shape};
 use crate::types::*;
-
-/// A def with its handles looked up. `Scene::def` puts it together again.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct BodySpec {
-    pub def: BodySettings,
-    pub user_data: u64,
-    pub owner: u64,
-    pub shape: Option<Shared<Shape>>,
-    pub rigid: Option<Shared<Rigid>>,
-    pub material: Option<Material>,
-    pub preset: Option<PresetKey>,
-    pub gravity: Option<GravityKey>,
-    pub parent: Option<BodyKey>,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Velocity {
@@ -59,6 +41,8 @@ pub struct Weld {
     pub offset: Isometry,
 }
 
+pub type Bodies = Arena<BodyId, Body>;
+
 /// Two bodies that have lately pressed on each other, with the age of their keeper at the time.
 pub(super) type Touch = ([BodyKey; 2], u32);
 
@@ -69,7 +53,7 @@ pub struct Body {
     pub pose: Isometry,
     /// Where the last step began.
     pub previous: Isometry,
-    /// A welded body's is unused: see `Scene::velocity`.
+    /// A welded body's is unused: see `Bodies::velocity`.
     pub velocity: Velocity,
     /// What floats lose of its position, now and in `previous`.
     pub(super) residual: Vector,
@@ -122,61 +106,6 @@ pub struct Body {
     pub coasts: bool,
     pub(super) touches: ThinVec<Touch>,
     pub out_of_bounds: bool,
-}
-
-/// Leaves out the def's handles.
-impl From<BodyDef> for BodySpec {
-    fn from(def: BodyDef) -> Self {
-        let (user_data, owner) = (def.user_data, def.owner);
-        let (shape, rigid, material, preset, gravity, parent) = Default::default();
-        Self {
-            def: BodySettings::like(def, &[]),
-            user_data,
-            owner,
-            shape,
-            rigid,
-            material,
-            preset,
-            gravity,
-            parent,
-        }
-    }
-}
-
-impl BodySpec {
-    /// Its def, with every handle null.
-    pub fn plain_def(&self) -> BodyDef {
-        BodyDef { user_data: self.user_data, owner: self.owner, ..*self.def }
-    }
-
-    /// The motion that these settings ask for, welds aside.
-    pub fn motion(&self) -> Motion {
-        match *self.def {
-            BodyDef { simulate: 1, start_active_dynamic: 1, .. } => MOTION_DYNAMIC,
-            BodyDef { simulate: 0, mobility: MOBILITY_STATIC, .. } => MOTION_STATIC,
-            _ => MOTION_KINEMATIC,
-        }
-    }
-
-    fn asks(&self, setting: Notify, from_file: fn(&Rigid) -> Notify, otherwise: bool) -> bool {
-        let from_file = || self.rigid.as_deref().map_or(NOTIFY_DEFAULT, from_file);
-        match if setting == NOTIFY_DEFAULT { from_file() } else { setting } {
-            NOTIFY_DEFAULT => otherwise,
-            setting => setting == NOTIFY_YES,
-        }
-    }
-
-    pub fn asks_for_hits(&self) -> bool {
-        self.asks(self.def.notify_hit, |rigid| rigid.notify_hit, false)
-    }
-
-    pub fn asks_for_overlaps(&self) -> bool {
-        self.asks(self.def.notify_overlap, |rigid| rigid.notify_overlap, true)
-    }
-
-    pub fn asks_for_sleep(&self) -> bool {
-        self.asks(self.def.notify_sleep, |rigid| rigid.notify_sleep, false)
-    }
 }
 
 impl Body {
@@ -304,145 +233,145 @@ impl Body {
         self.has_members = !self.welded.is_empty();
         self.listens = self.watched || self.spec.asks_for_hits() || def.notify_world_hit == 1;
     }
+
+    /// A velocity without what the body's locks and top spin forbid.
+    pub(super) fn allowed(&self, velocity: Velocity) -> Velocity {
+        if !self.is_dynamic() {
+            return velocity;
+        }
+        let (moves, turns) = self.tuning.free_axes();
+        let angular = (velocity.angular * turns).clamp_length_max(self.tuning.max_spin);
+        Velocity { linear: velocity.linear * moves, angular }
+    }
+
+    /// Its velocity after an impulse and an angular one.
+    pub(super) fn kicked(&self, linear: Vector, angular: Vector) -> Velocity {
+        Velocity {
+            linear: self.velocity.linear + linear / self.mass.mass,
+            angular: self.velocity.angular + self.spin_from(angular),
+        }
+    }
+
+    /// What its feature or rigid file says of its mass.
+    pub fn mass_spec(&self) -> Option<&MassSpec> {
+        self.mass_spec.as_deref().or(self.spec.rigid.as_ref().map(|rigid| &rigid.mass))
+    }
+
+    /// Where it was `fraction` of the way through the last step.
+    #[inline]
+    pub(super) fn interpolated(&self, fraction: f32) -> Placement {
+        let from = Placement { pose: self.previous, residual: self.previous_residual };
+        if fraction == 1.0 || from == self.placement() {
+            return self.placement();
+        }
+        from.blended(&self.placement(), fraction)
+    }
 }
 
-impl Scene {
-    /// Checks a host's def. When it replaces a body's, only the handles that differ are looked up,
-    /// since the host may have released the others.
-    #[inline]
-    pub fn resolve(&self, def: BodyDef, replaces: Option<BodyKey>) -> Result<BodySpec> {
-        self.resolve_among(def, replaces, &self.recent_settings)
-    }
-
-    /// For the defs of a batch, in turn. Each shares its settings with the last if it can.
-    pub fn resolver(&self) -> impl FnMut(BodyDef) -> Result<BodySpec> {
-        let mut last = [BodySettings::default()];
-        move |def| {
-            let spec = self.resolve_among(def, None, &last)?;
-            if !std::ptr::eq(&*spec.def, &*last[0]) {
-                last = [spec.def.clone()];
-            }
-            Ok(spec)
-        }
-    }
-
-    fn resolve_among(
-        &self,
-        def: BodyDef,
-        replaces: Option<BodyKey>,
-        known: &[BodySettings],
-    ) -> Result<BodySpec> {
-        fn held<H: Handle, T>(
-            table: &Registry<H, T>,
-            handle: H,
-            old: Option<&Option<Shared<T>>>,
-        ) -> Result<Option<Shared<T>>> {
-            let old_bits =
-                |old: &Option<Shared<T>>| old.as_ref().map_or(0, |it| it.handle::<H>().bits());
-            let kept = old.filter(|old| old_bits(old) == handle.bits());
-            kept.map_or_else(|| table.optional(handle), |old| Ok(old.clone()))
-        }
-        def.validate()?;
-        let old = replaces.map(|key| &self.bodies[key].spec);
-        let shape =
-            held(&SHAPES, def.shape, old.map(|old| &old.shape)).map_err(|e| e.at("shape"))?;
-        let rigid =
-            held(&RIGIDS, def.rigid, old.map(|old| &old.rigid)).map_err(|e| e.at("rigid"))?;
-        let material = held(&MATERIALS, def.material, old.map(|old| &old.material))
-            .map_err(|e| e.at("material"))?;
-        let preset = self.collision.presets.optional_key(def.preset).map_err(|e| e.at("preset"))?;
-        let gravity = self.gravity.fields.optional_key(def.gravity).map_err(|e| e.at("gravity"))?;
-        let parent = self.bodies.optional_key(def.parent).map_err(|error| error.at("parent"))?;
-        if let Some(new) = parent.filter(|_| parent != old.and_then(|old| old.parent)) {
-            self.check_depth(replaces, new)?;
-        }
-        if let Some(parent) = parent.filter(|_| def.auto_weld == 1) {
-            self.check_not_a_piece(parent).map_err(|error| error.at("parent"))?;
-        }
-        let (user_data, owner) = (def.user_data, def.owner);
-        let def = BodySettings::like(def, known);
-        Ok(BodySpec { def, user_data, owner, shape, rigid, material, preset, gravity, parent })
-    }
-
-    /// A body's settings as its host sees them.
-    pub fn def(&self, key: BodyKey) -> BodyDef {
-        fn handle<T, H: Handle + Default>(shared: &Option<Shared<T>>) -> H {
-            shared.as_ref().map(Shared::handle).unwrap_or_default()
-        }
-        let spec = &self.bodies[key].spec;
-        BodyDef {
-            shape: handle(&spec.shape),
-            rigid: handle(&spec.rigid),
-            material: handle(&spec.material),
-            preset: self.collision.presets.handle_or_null(spec.preset),
-            gravity: self.gravity.fields.handle_or_null(spec.gravity),
-            parent: self.bodies.handle_or_null(spec.parent),
-            ..spec.plain_def()
-        }
-    }
-
-    pub fn state(&self, key: BodyKey) -> BodyState {
-        let (body, root) = (&self.bodies[key], &self.bodies[self.root(key)]);
-        let (velocity, mass) = (self.velocity(key), self.mass_of(self.root(key)));
-        BodyState {
-            motion: body.motion,
-            pose: self.world_pose(body),
-            linear_velocity: velocity.linear.into(),
-            angular_velocity: velocity.angular.into(),
-            center_of_mass: self.world_point(root.pose * mass.center),
-            mass: mass.mass,
-            inertia: mass.inertia.into(),
-            inertia_rotation: match &body.weld {
-                Some(weld) => (weld.offset.rotation.inverse() * mass.axes).into(),
-                None => mass.axes.into(),
-            },
-            stable_id: key.stable_id(),
-            weld_root: self.bodies.handle_or_null(body.weld.as_ref().map(|weld| weld.root)),
-            destructible: body.piece_of,
-            asleep: self.is_asleep(key).into(),
-            can_step_up: self.can_step_up(key).into(),
-            ..BodyState::default()
-        }
-    }
-
-    /// An event about one body, where it is now.
-    pub fn event(&self, kind: EventKind, key: BodyKey) -> Event {
-        let (body, root) = (&self.bodies[key], &self.bodies[self.root(key)]);
-        Event {
-            kind,
-            body: self.bodies.handle(key),
-            user_data: body.user_data(),
-            destructible: body.piece_of,
-            point: self.world_pose(body).position,
-            velocity: root.velocity.linear.into(),
-            mass: root.mass.mass,
-            ..Event::default()
-        }
-    }
-
+impl Bodies {
     pub fn can_step_up(&self, key: BodyKey) -> bool {
-        match self.bodies[key].spec.def.step_up {
-            STEP_UP_OWNER => self.bodies[self.family(key)].spec.def.can_be_base == 1,
+        match self[key].spec.def.step_up {
+            STEP_UP_OWNER => self[self.family(key)].spec.def.can_be_base == 1,
             step_up => step_up == STEP_UP_ALLOW,
         }
     }
 
     /// Whether both it and the root of its weld are enabled.
     pub fn is_enabled(&self, key: BodyKey) -> bool {
-        [key, self.root(key)].iter().all(|&key| self.bodies[key].spec.def.enabled == 1)
+        [key, self.root(key)].iter().all(|&key| self[key].spec.def.enabled == 1)
     }
 
     pub fn check_not_a_piece(&self, key: BodyKey) -> Result {
-        if self.bodies[key].piece_of.is_null() {
+        if self[key].piece_of.is_null() {
             return Ok(());
         }
         Err(Error::invalid("the body is a piece of a destructible, which looks after it"))
     }
 
     /// Checks the handle of a body that the host may edit or destroy.
-    pub fn own_body(&self, body: crate::id::BodyId) -> Result<BodyKey> {
-        let key = self.bodies.key(body)?;
+    pub fn own_body(&self, body: BodyId) -> Result<BodyKey> {
+        let key = self.key(body)?;
         self.check_not_a_piece(key)?;
         Ok(key)
+    }
+
+    /// Checks the handle of a body that can be given a target.
+    pub fn kinematic_body(&self, body: BodyId) -> Result<BodyKey> {
+        let key = self.key(body)?;
+        match &self[key] {
+            Body { weld: Some(_), .. } => Err(Error::invalid("a welded body follows its root")),
+            Body { motion: MOTION_KINEMATIC, .. } => Ok(key),
+            _ => Err(Error::invalid("only a kinematic body can be given a target")),
+        }
+    }
+
+    /// Checks the handle of a body that can follow another engine's.
+    pub fn follower(&self, body: BodyId) -> Result<BodyKey> {
+        let key = self.key(body)?;
+        match &self[key] {
+            Body { weld: Some(_), .. } => Err(Error::invalid("a welded body follows its root")),
+            body if body.is_static() => Err(Error::invalid("a static body cannot follow anything")),
+            _ => Ok(key),
+        }
+    }
+
+    #[inline]
+    pub fn is_asleep(&self, key: BodyKey) -> bool {
+        let root = &self[self.root(key)];
+        root.is_dynamic() && root.rest != Rest::Awake
+    }
+
+    /// A welded body has the velocity of its root.
+    pub fn velocity(&self, key: BodyKey) -> Velocity {
+        self[self.root(key)].velocity
+    }
+
+    /// Whether a body already counts toward crowds.
+    pub(super) fn is_crowding(&self, key: BodyKey) -> bool {
+        self[key].is_dynamic() && self.is_enabled(key)
+    }
+
+    pub fn joints_of(&self, root: BodyKey) -> impl Iterator<Item = JointKey> {
+        self.members(root).flat_map(|member| self[member].joints.iter().copied())
+    }
+
+    /// The colliders of a body and of all that is welded into it.
+    pub fn colliders_of<'a>(
+        &self,
+        root: BodyKey,
+        colliders: &'a Colliders,
+    ) -> impl Iterator<Item = (ColliderKey, &'a Collider)> {
+        (self.members(root).flat_map(|member| &self[member].colliders))
+            .map(|&key| (key, &colliders[key]))
+    }
+
+    /// Whether a root is enabled and has physics state. No Collision has none unless it asks.
+    pub(super) fn takes_part(&self, root: BodyKey, colliders: &Colliders) -> bool {
+        let body = &self[root];
+        let has_state = || {
+            !body.filter.is_off()
+                || body.spec.def.always_create_physics_state == 1
+                || self.colliders_of(root, colliders).any(|(_, collider)| !collider.filter.is_off())
+        };
+        body.spec.def.enabled == 1 && (!body.is_dynamic() || has_state())
+    }
+
+    /// Gives a root and its members the motion that its settings ask for.
+    pub(super) fn adopt_motion(&mut self, root: BodyKey) {
+        let body = &mut self[root];
+        let motion = body.spec.motion();
+        if std::mem::replace(&mut body.motion, motion) != motion {
+            let pinned = motion == MOTION_DYNAMIC && body.spec.def.start_awake == 0;
+            body.rest = if pinned { Rest::Pinned } else { Rest::Awake };
+            (body.target, body.coasts) = (None, false);
+            (body.force, body.torque, body.memory) = Default::default();
+            if motion != MOTION_DYNAMIC || pinned {
+                body.velocity = Default::default();
+            }
+        }
+        for at in 0..self[root].welded.len() {
+            let member = self[root].welded[at];
+            self[member].motion = motion;
+        }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{BodySpec, Change, Rest, RigidCollision, Scene};
 use crate::collision::Filter;
 use crate::error::{Error, Result};
-use crate::id::{BodyKey, ColliderKey, PresetKey, Shared};
+use crate::id::{Arena, BodyKey, ColliderId, ColliderKey, PresetKey, Shared};
 use crate::material::{MATERIALS, Material};
 use crate::math::{BoundingVolume, Isometry, Matrix, Vector};
 use crate::shape::{SHAPES, Shape, stretched};
@@ -67,6 +67,8 @@ pub struct Collider {
     applied_material: Option<Material>,
     pub spec: ColliderSpec,
 }
+
+pub type Colliders = Arena<ColliderId, Collider>;
 
 /// A collider whose geometry has been scaled and checked, so that adding it cannot fail.
 #[derive(Clone)]
@@ -235,7 +237,7 @@ impl Scene {
         });
         self.bodies[owner].colliders.push(key);
         self.inherit(key);
-        self.list_conveyor(key);
+        self.conveyors.list(&self.colliders, key);
         key
     }
 
@@ -243,7 +245,7 @@ impl Scene {
         self.unindex(key);
         if let Some(collider) = self.colliders.remove(key) {
             self.bodies[collider.body].colliders.retain(|other| *other != key);
-            self.list_conveyor(key);
+            self.conveyors.list(&self.colliders, key);
         }
     }
 
@@ -279,7 +281,7 @@ impl Scene {
     pub(super) fn reindex_collider(&mut self, key: ColliderKey) {
         let collider = &self.colliders[key];
         let always = self.bodies[collider.body].spec.def.always_create_physics_state == 1;
-        if !self.is_enabled(collider.body) || (collider.filter.is_off() && !always) {
+        if !self.bodies.is_enabled(collider.body) || (collider.filter.is_off() && !always) {
             return self.unindex(key);
         }
         let was_indexed = std::mem::replace(&mut self.colliders[key].indexed, true);
@@ -350,9 +352,18 @@ impl Scene {
         }
     }
 
-    /// The colliders of a body and of all that is welded into it.
-    pub fn colliders_of(&self, root: BodyKey) -> impl Iterator<Item = (ColliderKey, &Collider)> {
-        (self.members(root).flat_map(|member| &self.bodies[member].colliders))
-            .map(|&key| (key, &self.colliders[key]))
+    pub fn set_surface_velocity(&mut self, key: ColliderKey, velocity: Vector) {
+        let collider = &mut self.colliders[key];
+        if std::mem::replace(&mut collider.spec.surface_velocity, velocity) == velocity {
+            return;
+        }
+        let (body, is_indexed) = (collider.body, collider.indexed);
+        self.conveyors.list(&self.colliders, key);
+        if is_indexed {
+            self.disturb_within(&self.index.bounds(key.slot), flags::DYNAMIC | flags::PARKED);
+        }
+        for chassis in Vec::from_iter(self.wheels.standing_on(self.root(body))) {
+            self.disturb(chassis);
+        }
     }
 }

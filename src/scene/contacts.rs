@@ -1,9 +1,11 @@
 //! The contacts of a step, as features and hosts see them.
 
-use super::{Body, Scene};
+use super::{Body, Footprint, Scene, readout};
 use crate::contact::{Impulses, Pair, Patch};
 use crate::id::{BodyKey, ColliderKey};
 use crate::math::{Vector, WorldVector};
+use crate::types::{EVENT_SPLASH, Event};
+use crate::water::{View, WaterKey};
 
 /// A pair that lets go for no more than this many steps is still in the same contact.
 const GRACE_STEPS: u32 = 2;
@@ -158,6 +160,46 @@ impl Scene {
         });
         body.touches.push((pair, age));
         is_new
+    }
+
+    /// The weight that the last step's wheels put on bodies that a feature watches.
+    pub fn wheel_loads(&self) -> impl Iterator<Item = Contact> {
+        let contacts = self.wheels.solved.iter().flat_map(|&chassis| self.wheel_contacts(chassis));
+        contacts.filter(|contact| contact.bodies.iter().any(|&body| self.bodies[body].watched))
+    }
+
+    /// Whether a body's wheels can reach the ground.
+    pub fn can_roll(&self, chassis: BodyKey) -> bool {
+        let body = self.bodies.get(chassis);
+        body.is_some_and(|body| {
+            body.weld.is_none() && self.bodies.takes_part(chassis, &self.colliders)
+        })
+    }
+
+    pub fn bears(&self, footprint: &Footprint) -> bool {
+        footprint.is_borne(&self.bodies, &self.colliders)
+    }
+
+    fn wheel_contacts(&self, chassis: BodyKey) -> impl Iterator<Item = Contact> {
+        self.wheels.contacts(chassis, &self.bodies, &self.colliders, self.last_dt)
+    }
+
+    #[inline]
+    pub(super) fn belt_between(&self, slots: [u32; 2]) -> Vector {
+        self.conveyors.between(&self.bodies, &self.colliders, slots)
+    }
+
+    /// The event of a body that has come into a water, at the surface over or under a point.
+    pub fn splash(&self, body: BodyKey, water: WaterKey, point: WorldVector) -> Event {
+        let view = View::new(&self.waters.all[water], point);
+        Event {
+            water: self.waters.all.handle(water),
+            other_user_data: view.water.def.user_data,
+            point: (self.origin + point + (view.up() * view.surface()).as_dvec3()).into(),
+            normal: view.up().into(),
+            volume: self.colliders_of(body).map(|(_, it)| it.shape.unit_mass().mass).sum(),
+            ..readout::event(self, EVENT_SPLASH, body)
+        }
     }
 }
 

@@ -4,20 +4,27 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::lifecycle::Fittings;
-use super::{BodySpec, Placement, Scene, flags};
-use crate::collision::Filter;
+use super::spec::Fittings;
+use super::{Bodies, BodySpec, Colliders, Placement, Scene, flags};
+use crate::collision::{Filter, Settings};
 use crate::error::{Error, Result};
 use crate::id::BodyKey;
-use crate::math::{Aabb, Isometry, Vector};
+use crate::math::{Aabb, Isometry, Vector, WorldVector};
 use crate::shape::Shape;
-use crate::spatial::{Select, Solid};
+use crate::spatial::{Index, Select, Solid};
 use crate::types::{MAX_CROWD, MOTION_DYNAMIC};
 
 /// How many new bodies are in each cell, by the cell's size and the low bits of its place.
-#[derive(Default)]
 #[allow(clippy::disallowed_types, reason = "it is never walked, so its order plays no part")]
-pub(super) struct Crowd(std::collections::HashMap<u128, u32, BuildHasherDefault<CellHasher>>);
+type Cells = std::collections::HashMap<u128, u32, BuildHasherDefault<CellHasher>>;
+
+pub(super) struct Crowd<'a> {
+    bodies: &'a Bodies,
+    colliders: &'a Colliders,
+    index: &'a Index,
+    origin: WorldVector,
+    newcomers: Cells,
+}
 
 /// The standard one takes several times as long over a short key.
 #[derive(Default)]
@@ -33,24 +40,25 @@ impl Hasher for CellHasher {
     }
 }
 
-impl Scene {
-    /// Whether a body already counts toward crowds.
-    pub(super) fn is_crowding(&self, key: BodyKey) -> bool {
-        self.bodies[key].is_dynamic() && self.is_enabled(key)
+impl<'a> Crowd<'a> {
+    pub fn of(Scene { bodies, colliders, index, origin, .. }: &'a Scene) -> Self {
+        Self { bodies, colliders, index, origin: *origin, newcomers: Cells::default() }
     }
 
     /// Refuses to put a body at a pose where too many others are.
-    pub(super) fn check_crowd(&self, key: BodyKey, pose: &Isometry) -> Result {
-        let Some((_, collider)) = self.colliders_of(key).next() else { return Ok(()) };
+    pub fn check(&self, key: BodyKey, pose: &Isometry) -> Result {
+        let Some((_, collider)) = self.bodies.colliders_of(key, self.colliders).next() else {
+            return Ok(());
+        };
         let point = pose * (collider.local * middle(&collider.shape).0);
         self.check_count(self.count_around(point, &collider.filter, Some(key)), point)
     }
 
     /// New bodies meet those that exist in the index, and each other in a grid as fine as they are
     /// thin.
-    pub(super) fn check_new_crowd(
-        &self,
-        crowd: &mut Crowd,
+    pub fn admit(
+        &mut self,
+        collision: &Settings,
         spec: &BodySpec,
         fittings: &Fittings,
         placements: &[Placement],
@@ -59,7 +67,7 @@ impl Scene {
         let Some((shape, local)) = fittings.first(spec).filter(|_| simulates) else {
             return Ok(());
         };
-        let filter = self.filter_for(spec, None);
+        let filter = spec.filter(collision, None);
         if !filter.makes_contact(&filter) || (spec.def.auto_weld == 1 && spec.parent.is_some()) {
             return Ok(());
         }
@@ -68,9 +76,10 @@ impl Scene {
         for placement in placements {
             let point = placement.pose * (local * center);
             let cell = (point / libm::ldexpf(1.0, level)).round().as_i64vec3().extend(level.into());
-            let newcomers = crowd.0.entry(bytemuck::cast(cell.as_ivec4().to_array())).or_default();
-            self.check_count(*newcomers + self.count_around(point, &filter, None), point)?;
-            *newcomers += 1;
+            let newcomers =
+                self.newcomers.entry(bytemuck::cast(cell.as_ivec4().to_array())).or_default();
+            let earlier = std::mem::replace(newcomers, *newcomers + 1);
+            self.check_count(earlier + self.count_around(point, &filter, None), point)?;
         }
         Ok(())
     }

@@ -1,17 +1,121 @@
-//! Keeps gravity fields with their sources, and wakes the sleepers whose gravity changes.
+//! Gravity in a scene: fields follow their sources, and sleepers wake when their gravity changes.
 
-use super::{Scene, flags};
+use super::{Bodies, Body, Colliders, Scene, flags};
+use crate::error::Result;
+use crate::gravity::Field;
 use crate::id::{BodyKey, GravityKey};
 use crate::log;
 use crate::math::{Aabb, BoundingVolume, Isometry, Rotation, Vector, WorldVector};
 use crate::spatial::Select;
-use crate::types::{GRAVITY_CUBE, GRAVITY_SPHERE, GRAVITY_VOLUME_EVERYWHERE, GravityDef};
+use crate::types::{
+    GRAVITY_CUBE, GRAVITY_DEFAULT, GRAVITY_SPHERE, GRAVITY_VOLUME_EVERYWHERE, GravityDef,
+};
 
 /// A source that shifts or turns by less than this, in metres or radians, wakes nothing.
 const UNNOTICED_MOVE: f32 = 2e-3;
 
 impl Scene {
-    pub(super) fn wake_bodies_of(&mut self, field: GravityKey) {
+    pub fn create_field(&mut self, def: GravityDef) -> Result<GravityKey> {
+        self.gravity.fields.check_room(1)?;
+        let field = self.field_from(def, self.gravity.created)?;
+        self.gravity.created += 1;
+        let key = self.gravity.insert(field);
+        self.wake_bodies_of(key);
+        Ok(key)
+    }
+
+    pub fn set_field(&mut self, key: GravityKey, def: GravityDef) -> Result {
+        let field = self.field_from(def, self.gravity.fields[key].age)?;
+        if def != self.field_def(key) {
+            self.wake_bodies_of(key);
+            self.gravity.replace(key, field);
+            self.wake_bodies_of(key);
+        }
+        Ok(())
+    }
+
+    pub fn field_def(&self, key: GravityKey) -> GravityDef {
+        let field = &self.gravity.fields[key];
+        let kind = if field.orphaned { GRAVITY_DEFAULT } else { field.def.kind };
+        GravityDef { kind, source: self.bodies.handle_or_null(field.source), ..field.def }
+    }
+
+    pub fn destroy_field(&mut self, key: GravityKey) {
+        self.wake_bodies_of(key);
+        for body in self.gravity.users_of(key).collect::<Vec<_>>() {
+            self.gravity.change_user(body, self.bodies[body].spec.gravity.take(), None);
+        }
+        self.gravity.remove(key);
+    }
+
+    pub fn set_default_gravity(&mut self, gravity: Vector) {
+        if std::mem::replace(&mut self.gravity.default, gravity) != gravity {
+            let mut sleepers = self.sleepers.as_slice().to_vec();
+            sleepers.retain(|&key| self.special_gravity(key).is_none());
+            sleepers.into_iter().for_each(|key| self.wake(key));
+        }
+    }
+
+    /// The host's acceleration takes the place of every field, until it is replaced or taken away.
+    pub fn set_host_gravity(&mut self, key: BodyKey, acceleration: Option<Vector>) {
+        let old = match acceleration {
+            Some(acceleration) => self.gravity.from_host.insert(key, acceleration),
+            None => self.gravity.from_host.remove(&key),
+        };
+        // A host that pushes the same gravity every frame still lets its bodies sleep.
+        let alike = old.zip(acceleration).is_some_and(|(a, b)| a.distance(b) <= 0.01 * a.length());
+        if !alike && old != acceleration && self.bodies[key].is_dynamic() {
+            self.disturb(key);
+        }
+    }
+
+    /// The acceleration that a body would feel at a point, with its own field, switch and scale.
+    pub fn gravity_on(&self, key: BodyKey, point: Vector) -> Vector {
+        let root = self.root(key);
+        let gravity = self.special_gravity_at(root, point).unwrap_or(self.gravity.default);
+        gravity * self.bodies[root].tuning.gravity_scale
+    }
+
+    pub fn has_special_gravity(&self) -> bool {
+        !self.gravity.fields.is_empty() || !self.gravity.from_host.is_empty()
+    }
+
+    /// The field that a body feels at a point, if its pull changes from place to place.
+    pub(super) fn varying_field(&self, key: BodyKey, point: Vector) -> Option<GravityKey> {
+        let varies = |field: &Field| {
+            !field.orphaned && matches!(field.def.kind, GRAVITY_SPHERE | GRAVITY_CUBE)
+        };
+        let field =
+            self.field_of(key, point).filter(|_| !self.gravity.from_host.contains_key(&key));
+        field.filter(|&field| self.gravity.fields.get(field).is_some_and(varies))
+    }
+
+    fn field_of(&self, key: BodyKey, point: Vector) -> Option<GravityKey> {
+        self.bodies[key].spec.gravity.or_else(|| self.gravity.volume_at(point, Some(key)))
+    }
+
+    /// `None` is the world's gravity.
+    fn special_gravity_at(&self, key: BodyKey, point: Vector) -> Option<Vector> {
+        let from_field = || self.gravity.pull(self.field_of(key, point), point);
+        self.gravity.from_host.get(&key).copied().or_else(from_field)
+    }
+
+    fn special_gravity(&self, key: BodyKey) -> Option<Vector> {
+        self.special_gravity_at(key, self.bodies[key].center_of_mass())
+    }
+
+    fn field_from(&self, def: GravityDef, age: u64) -> Result<Field> {
+        def.validate()?;
+        let source = self.bodies.optional_key(def.source).map_err(|error| error.at("source"))?;
+        if source.is_none() {
+            self.place(def.pose, "pose")?;
+        }
+        let (frame, cube_half_extents) =
+            field_frame(&self.bodies, &self.colliders, self.origin, &def, source);
+        Ok(Field { def, source, orphaned: false, frame, announced: frame, cube_half_extents, age })
+    }
+
+    fn wake_bodies_of(&mut self, field: GravityKey) {
         let mut bodies: Vec<BodyKey> = self.gravity.users_of(field).collect();
         if self.gravity.fields[field].def.volume == GRAVITY_VOLUME_EVERYWHERE {
             bodies.extend(self.sleepers.as_slice());
@@ -24,7 +128,7 @@ impl Scene {
         }
         bodies.retain(|&key| {
             self.sleepers.contains(key)
-                && !self.host_gravity.contains_key(&key)
+                && !self.gravity.from_host.contains_key(&key)
                 && self.field_of(key, self.bodies[key].center_of_mass()) == Some(field)
         });
         bodies.sort_unstable();
@@ -75,7 +179,8 @@ impl Scene {
             field.orphaned = true;
             return self.gravity.replace(key, field);
         }
-        let (frame, half_extents) = self.field_frame(&field.def, field.source);
+        let (frame, half_extents) =
+            field_frame(&self.bodies, &self.colliders, self.origin, &field.def, field.source);
         let turned = !frame.rotation.abs_diff_eq(field.announced.rotation, UNNOTICED_MOVE / 2.0);
         let noticed = frame.translation.distance(field.announced.translation) > UNNOTICED_MOVE
             || (turned && field.def.kind != GRAVITY_SPHERE)
@@ -90,31 +195,34 @@ impl Scene {
             self.wake_bodies_of(key);
         }
     }
+}
 
-    pub(super) fn field_frame(
-        &self,
-        def: &GravityDef,
-        source: Option<BodyKey>,
-    ) -> (Isometry, Vector) {
-        let origin = if source.is_some() { WorldVector::ZERO } else { self.origin };
-        let position = (WorldVector::from(def.pose.position) - origin).as_vec3();
-        let rotation = Rotation::from(def.pose.rotation).normalize();
-        let mut frame = Isometry::from_parts(position, rotation);
-        let mut half_extents = Vector::from(def.cube_half_extents);
-        if half_extents == Vector::ZERO {
-            let bounds = source.filter(|_| def.kind == GRAVITY_CUBE).and_then(|s| self.extent(s));
-            half_extents =
-                bounds.map_or(Vector::ONE, |b| b.half_extents().max(Vector::splat(1e-3)));
-            frame.translation += bounds.map_or(Vector::ZERO, |bounds| bounds.center());
-        }
-        (source.map_or(frame, |source| self.bodies[source].pose * frame), half_extents)
+/// With the half extents of its cube.
+fn field_frame(
+    bodies: &Bodies,
+    colliders: &Colliders,
+    origin: WorldVector,
+    def: &GravityDef,
+    source: Option<BodyKey>,
+) -> (Isometry, Vector) {
+    let origin = if source.is_some() { WorldVector::ZERO } else { origin };
+    let position = (WorldVector::from(def.pose.position) - origin).as_vec3();
+    let rotation = Rotation::from(def.pose.rotation).normalize();
+    let mut frame = Isometry::from_parts(position, rotation);
+    let mut half_extents = Vector::from(def.cube_half_extents);
+    if half_extents == Vector::ZERO {
+        let bounds =
+            source.filter(|_| def.kind == GRAVITY_CUBE).and_then(|s| extent(&bodies[s], colliders));
+        half_extents = bounds.map_or(Vector::ONE, |b| b.half_extents().max(Vector::splat(1e-3)));
+        frame.translation += bounds.map_or(Vector::ZERO, |bounds| bounds.center());
     }
+    (source.map_or(frame, |source| bodies[source].pose * frame), half_extents)
+}
 
-    /// The bounds of a body's colliders, in its own frame.
-    fn extent(&self, key: BodyKey) -> Option<Aabb> {
-        (self.bodies[key].colliders.iter().map(|&collider| &self.colliders[collider]))
-            .filter(|collider| collider.shape.kind() != crate::types::SHAPE_PLANE)
-            .map(|collider| collider.shape.bounds().transform_by(&collider.local))
-            .reduce(|a, b| a.merged(&b))
-    }
+/// The bounds of a body's colliders, in its own frame.
+fn extent(body: &Body, colliders: &Colliders) -> Option<Aabb> {
+    (body.colliders.iter().map(|&collider| &colliders[collider]))
+        .filter(|collider| collider.shape.kind() != crate::types::SHAPE_PLANE)
+        .map(|collider| collider.shape.bounds().transform_by(&collider.local))
+        .reduce(|a, b| a.merged(&b))
 }

@@ -1,25 +1,11 @@
 //! Changes to who collides with whom, which take effect at once.
 
-use super::{BodySpec, Change, Collider, RigidCollision, Scene, flags};
+use super::{Change, Collider, RigidCollision, Scene, flags};
 use crate::collision::{Filter, Settings};
 use crate::error::{Error, Result};
 use crate::id::{BodyKey, Handle};
-use crate::types::MOTION_STATIC;
 
 impl Scene {
-    /// `current` is what the Custom preset keeps.
-    pub(super) fn filter_for(&self, spec: &BodySpec, current: Option<Filter>) -> Filter {
-        let by_default = || match spec.rigid.as_ref().and_then(|rigid| rigid.collision.as_ref()) {
-            Some(collision) => collision.filter(&self.collision),
-            None => self.collision.fallback(spec.motion() == MOTION_STATIC),
-        };
-        match spec.preset {
-            Some(preset) if preset == self.collision.custom() => current.unwrap_or_else(by_default),
-            Some(preset) => self.collision.presets[preset].filter,
-            None => by_default(),
-        }
-    }
-
     /// Gives a body collision settings of its own, which makes its preset Custom.
     pub fn set_filter(&mut self, key: BodyKey, filter: Filter) -> Result {
         self.collision.check_filter(&filter)?;
@@ -70,7 +56,7 @@ impl Scene {
                 body.spec.preset = Some(self.collision.custom());
             }
             let body = &self.bodies[key];
-            self.refilter(key, self.filter_for(&body.spec, Some(with_added(body.filter))));
+            self.refilter(key, body.spec.filter(&self.collision, Some(with_added(body.filter))));
         }
         Ok(result)
     }
@@ -172,7 +158,7 @@ impl Scene {
             && a.filter.makes_contact(&b.filter)
             && self.root(a.body) != self.root(b.body)
             && !self.ignores(a.body, b.body)
-            && !self.is_jointed_through(a.body, b.body)
+            && !self.joints.is_jointed_through(&self.bodies, a.body, b.body)
             && !emerges(a, b)
             && !emerges(b, a)
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Scene;
-use crate::id::BodyKey;
+use super::Bodies;
+use crate::id::{BodyId, BodyKey, KeySet};
 use crate::math::Vector;
 
 /// A force and a torque, or their impulses.
@@ -23,29 +23,29 @@ pub struct FrameForces {
 /// The forces of one frame.
 pub struct Frame(Vec<(BodyKey, Wrench)>);
 
-impl Scene {
+impl FrameForces {
     /// Takes the host's forces off the bodies.
-    pub fn begin_frame(&mut self) -> Frame {
+    pub fn begin_frame(&mut self, bodies: &mut Bodies) -> Frame {
         let take = |key: BodyKey| {
-            let body = self.bodies.get_mut(key)?;
+            let body = bodies.get_mut(key)?;
             Some((key, [&mut body.force, &mut body.torque].map(std::mem::take)))
         };
-        Frame(self.frame_forces.loaded.drain(..).filter_map(take).collect())
+        Frame(self.loaded.drain(..).filter_map(take).collect())
     }
 
     /// Counts some of the frame's time toward the next step.
     pub fn spend_frame(&mut self, Frame(forces): &Frame, seconds: f32) {
         for &(key, [force, torque]) in forces {
-            let [linear, angular] = self.frame_forces.impulses.entry(key).or_default();
+            let [linear, angular] = self.impulses.entry(key).or_default();
             (*linear, *angular) = (*linear + force * seconds, *angular + torque * seconds);
         }
     }
 
     /// Spreads what has been counted over the step that is about to be taken.
-    pub fn apply_frame_forces(&mut self, dt: f32) {
-        for (key, [linear, angular]) in std::mem::take(&mut self.frame_forces.impulses) {
-            let is_awake = self.bodies.contains(key) && self.awake.contains(key);
-            if let Some(body) = self.bodies.get_mut(key).filter(|it| is_awake && it.is_dynamic()) {
+    pub(super) fn apply(&mut self, bodies: &mut Bodies, awake: &KeySet<BodyId>, dt: f32) {
+        for (key, [linear, angular]) in std::mem::take(&mut self.impulses) {
+            let is_awake = bodies.contains(key) && awake.contains(key);
+            if let Some(body) = bodies.get_mut(key).filter(|it| is_awake && it.is_dynamic()) {
                 (body.force, body.torque) = (body.force + linear / dt, body.torque + angular / dt);
             }
         }

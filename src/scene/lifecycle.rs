@@ -2,17 +2,19 @@
 
 use super::collider::Fitted;
 use super::crowd::Crowd;
-use super::{Body, BodySpec, Change, ColliderSpec, Placement, Rest, Scene};
+use super::mass::weigh;
+use super::spec::{
+    Fittings, changes_physics, changes_structure, check_weldable, gives_other_colliders,
+    make_movable_to_simulate,
+};
+use super::{Body, BodySpec, Change, ColliderSpec, Placement, Scene};
+use super::{BodyMass, BodySettings, MassSpec};
 use crate::error::{Error, Result};
+use crate::id::Handle;
 use crate::id::{BodyKey, ColliderKey, Shared};
-use crate::math::{Isometry, Vector};
+use crate::math::Isometry;
 use crate::prefetch::prefetch_all;
-use crate::shape::Shape;
 use crate::types::*;
-
-/// The colliders that a spec gives, scaled and checked. Most give only their own shape as it is,
-/// which takes no room here.
-pub(super) struct Fittings(Option<Box<[Fitted]>>);
 
 /// Bodies that have passed every check, so that creating them cannot fail.
 pub struct Batch<'a> {
@@ -25,35 +27,28 @@ pub struct Batch<'a> {
     weighs_each: bool,
 }
 
-impl Fittings {
-    fn of(spec: &mut BodySpec) -> Result<Self> {
-        make_movable_to_simulate(spec);
-        let is_plane = spec.shape.as_ref().is_some_and(|shape| shape.kind() == SHAPE_PLANE);
-        if spec.rigid.is_none() && Vector::from(spec.def.scale) == Vector::ONE && !is_plane {
-            return Ok(Self(None));
-        }
-        let from_file = spec.rigid.iter().flat_map(|rigid| rigid.colliders(spec.def.simulate == 1));
-        let specs = spec.shape.clone().map(ColliderSpec::new).into_iter().chain(from_file.cloned());
-        let colliders: Box<[Fitted]> =
-            specs.map(|collider| collider.fit(spec, true)).collect::<Result<_>>()?;
-        check_weldable(spec, colliders.iter().map(|fitted| fitted.shape.kind()))?;
-        Ok(Self(Some(colliders)))
-    }
-
-    fn len(&self, spec: &BodySpec) -> usize {
-        self.0.as_ref().map_or(spec.shape.iter().len(), |colliders| colliders.len())
-    }
-
-    /// The first one's shape, and its pose in the body's frame.
-    pub fn first<'a>(&'a self, spec: &'a BodySpec) -> Option<(&'a Shape, Isometry)> {
-        match &self.0 {
-            Some(colliders) => colliders.first().map(|first| (&*first.shape, first.local)),
-            None => spec.shape.as_deref().map(|shape| (shape, Isometry::IDENTITY)),
-        }
-    }
-}
-
 impl Scene {
+    /// Checks a host's def. When it replaces a body's, only the handles that differ are looked up,
+    /// since the host may have released the others.
+    #[inline]
+    pub fn resolve(&self, def: BodyDef, replaces: Option<BodyKey>) -> Result<BodySpec> {
+        let Self { recent_settings, bodies, collision, gravity, .. } = self;
+        BodySpec::resolve(def, replaces, recent_settings, bodies, collision, gravity)
+    }
+
+    /// For the defs of a batch, in turn. Each shares its settings with the last if it can.
+    pub fn resolver(&self) -> impl FnMut(BodyDef) -> Result<BodySpec> {
+        let mut last = [BodySettings::default()];
+        move |def| {
+            let spec =
+                BodySpec::resolve(def, None, &last, &self.bodies, &self.collision, &self.gravity)?;
+            if !std::ptr::eq(&*spec.def, &*last[0]) {
+                last = [spec.def.clone()];
+            }
+            Ok(spec)
+        }
+    }
+
     /// For features, whose pieces may start anywhere: this does not count the crowd.
     pub fn create_body(&mut self, mut spec: BodySpec, placement: Placement) -> Result<BodyKey> {
         let fittings = Fittings::of(&mut spec)?;
@@ -88,13 +83,13 @@ impl Scene {
     ) -> Result<Batch<'a>> {
         self.bodies.check_room(placements.len())?;
         let (mut fittings, mut colliders) = (Vec::with_capacity(specs.len()), 0);
-        let (mut crowd, each) = (Crowd::default(), placements.len() / specs.len().max(1));
+        let (mut crowd, each) = (Crowd::of(self), placements.len() / specs.len().max(1));
         for at in 0..specs.len() {
             prefetch_ahead(&specs[at..]);
             let blame = |error: Error| name(at).into_iter().fold(error, Error::at);
             let own = Fittings::of(&mut specs[at]).map_err(blame)?;
             colliders += each * own.len(&specs[at]);
-            self.check_new_crowd(&mut crowd, &specs[at], &own, &placements[at * each..][..each])?;
+            crowd.admit(&self.collision, &specs[at], &own, &placements[at * each..][..each])?;
             fittings.push(own);
         }
         self.colliders.check_room(colliders)?;
@@ -138,7 +133,8 @@ impl Scene {
             self.recent_settings.truncate(self.recent_settings.inline_size() - 1);
             self.recent_settings.insert(0, spec.def.clone());
         }
-        let (filter, parent, field) = (self.filter_for(&spec, None), spec.parent, spec.gravity);
+        let (filter, parent, field) =
+            (spec.filter(&self.collision, None), spec.parent, spec.gravity);
         let key = self.bodies.insert_with(|_| Body::new(spec, placement, filter));
         self.gravity.change_user(key, None, field);
         self.attach_all(key, fittings);
@@ -157,7 +153,7 @@ impl Scene {
             self.bodies[child].spec.parent = None;
             self.update_welds(child);
         }
-        self.set_parent(key, None);
+        self.bodies.set_parent(key, None);
         self.update_welds(key);
         self.withdraw(key);
         self.drop_joints_of(key);
@@ -166,7 +162,7 @@ impl Scene {
         }
         self.delist(key);
         self.stop_ignoring(key);
-        self.host_gravity.remove(&key);
+        self.gravity.from_host.remove(&key);
         self.marks.remove(key);
         self.gravity.change_user(key, self.bodies[key].spec.gravity, None);
         self.capped.remove(key);
@@ -178,7 +174,7 @@ impl Scene {
 
     /// Gives a body new settings. It keeps its contacts unless the change is one of structure.
     pub fn set_spec(&mut self, key: BodyKey, mut spec: BodySpec) -> Result {
-        self.check_parent(key, spec.parent)?;
+        self.bodies.check_parent(key, spec.parent)?;
         make_movable_to_simulate(&mut spec);
         let old = &self.bodies[key].spec;
         let (replaces_colliders, rescaled) =
@@ -192,8 +188,9 @@ impl Scene {
             .map(|(key, collider)| Ok((key, collider.spec.clone().fit(&spec, collider.from_def)?)))
             .collect::<Result<_>>()?;
         self.colliders.check_room(fittings.as_ref().map_or(0, |fittings| fittings.len(&spec)))?;
-        if spec.motion() == MOTION_DYNAMIC && spec.def.enabled == 1 && !self.is_crowding(key) {
-            self.check_crowd(key, &self.bodies[key].pose)?;
+        if spec.motion() == MOTION_DYNAMIC && spec.def.enabled == 1 && !self.bodies.is_crowding(key)
+        {
+            Crowd::of(self).check(key, &self.bodies[key].pose)?;
         }
 
         let structural = replaces_colliders || rescaled || changes_structure(old, &spec);
@@ -202,8 +199,8 @@ impl Scene {
         if structural {
             self.withdraw(root);
         }
-        self.set_parent(key, spec.parent);
-        self.bodies[key].filter = self.filter_for(&spec, Some(self.bodies[key].filter));
+        self.bodies.set_parent(key, spec.parent);
+        self.bodies[key].filter = spec.filter(&self.collision, Some(self.bodies[key].filter));
         self.gravity.change_user(key, self.bodies[key].spec.gravity, spec.gravity);
         self.bodies[key].spec = spec;
         self.bodies[key].retune();
@@ -282,95 +279,86 @@ impl Scene {
         self.bodies[key].colliders.rotate_right(count);
     }
 
-    /// Whether a step may have left a movable root with pairs of its own.
-    pub(super) fn has_been_stepped(&self, root: BodyKey) -> bool {
-        self.bodies[root].rest == Rest::Asleep
-            || (self.awake.contains(root) && !self.arrivals.contains(root))
-    }
-
-    /// Ends the contacts of a root and its members, before an edit. Follow it with `enlist`.
-    pub(super) fn withdraw(&mut self, root: BodyKey) {
-        self.loosen_joints_of(root);
-        self.each_collider(root, Self::drop_pairs);
-        if self.bodies[root].rest == Rest::Asleep {
-            self.set_rest(root, Rest::Awake);
+    /// Makes the welds of a body and those below it agree with their settings.
+    fn update_welds(&mut self, key: BodyKey) {
+        let spec = &self.bodies[key].spec;
+        let parent = spec.parent.filter(|_| spec.def.auto_weld == 1);
+        let (old_root, new_root) = (self.root(key), parent.map_or(key, |p| self.root(p)));
+        if old_root == new_root {
+            return;
         }
-    }
-
-    /// Has the next step find a movable root's pairs afresh.
-    pub(super) fn renew_pairs(&mut self, root: BodyKey) {
-        self.each_collider(root, Self::drop_pairs);
-        match self.awake.contains(root) {
-            true => self.arrivals.insert(root),
-            false => self.reindex(root),
-        }
-    }
-
-    /// Wakes what it touched.
-    pub(super) fn drop_pairs(&mut self, key: ColliderKey) {
-        self.stepper.broad_phase.remove(key.slot);
-        while let Some(pair) = self.stepper.take_pair(key.slot) {
-            for root in pair.roots.into_iter().filter(|_| pair.is_linked) {
-                if let Some((root, _)) = self.bodies.at(root).filter(|(_, body)| body.is_dynamic())
-                {
-                    self.disturb(root);
-                }
+        for root in [old_root, new_root] {
+            if self.bodies[root].weld.is_none() && !self.rewelded.contains(root) {
+                self.withdraw(root);
+                self.rewelded.insert(root);
             }
         }
+        if new_root != key {
+            self.delist(key);
+        }
+        let group = self.bodies.reweld(key, old_root, new_root);
+        self.changes.extend(group.into_iter().map(|member| (member, Change::Edited)));
+        for root in [old_root, new_root] {
+            self.stale_mass.insert(root);
+        }
+        if new_root == key {
+            self.enlist(key);
+        }
     }
 
-    /// Puts a root that has no pairs into the sets and the index that its state calls for.
-    pub(super) fn enlist(&mut self, root: BodyKey) {
-        self.adopt_motion(root);
-        self.delist(root);
-        self.bodies[root].retune();
+    /// Once for each root, however many bodies a call has welded to it or taken from it.
+    pub(super) fn finish_welds(&mut self) {
+        for at in 0..self.rewelded.len() {
+            let root = self.rewelded.as_slice()[at];
+            if self.bodies.get(root).is_some_and(|body| body.weld.is_none()) {
+                self.enlist(root);
+            }
+        }
+        self.rewelded.clear();
+    }
+
+    /// Replaces what the body's rigid file, if any, says of its mass.
+    pub fn set_mass(&mut self, key: BodyKey, spec: MassSpec) {
+        self.bodies[key].mass_spec = Some(Box::new(spec));
+        self.stale_mass.insert(self.root(key));
+    }
+
+    /// Each point of a body keeps its velocity when the centre of mass moves.
+    pub fn refresh_masses(&mut self) {
+        let mut next = 0;
+        while let Some(&key) = self.stale_mass.as_slice().get(next) {
+            next += 1;
+            let root = self.root(key);
+            // However many of its members have changed, a root is weighed once.
+            if root != key {
+                self.stale_mass.insert(root);
+                continue;
+            }
+            // Only destruction needs a static body's mass in a step: see `mass_of`.
+            if self.bodies[root].is_static() && self.bodies[root].piece_of.is_null() {
+                continue;
+            }
+            let mass = weigh(&self.bodies, &self.colliders, root);
+            let body = &mut self.bodies[root];
+            body.velocity.linear = body.velocity_at(body.pose * mass.center);
+            if std::mem::replace(&mut body.mass, mass).center != mass.center {
+                self.each_collider(root, |scene, key| scene.stepper.pairs.expire(key.slot));
+            }
+            self.note_hollow(root);
+        }
+        self.stale_mass.clear();
+    }
+
+    /// Of a root and all that is welded into it.
+    pub fn mass_of(&self, root: BodyKey) -> BodyMass {
         let body = &self.bodies[root];
-        if !body.is_static() && self.takes_part(root) {
-            match body.rest {
-                Rest::Awake => self.mark_awake(root),
-                Rest::Asleep | Rest::Parked => self.sleepers.insert(root),
-                Rest::Pinned => {}
-            }
-        }
-        self.reindex(root);
-        self.note_hollow(root);
+        if body.is_static() { weigh(&self.bodies, &self.colliders, root) } else { body.mass }
     }
 
-    pub(super) fn delist(&mut self, root: BodyKey) {
-        let Self { awake, sleepers, hollow_sleepers, arrivals, driven, kinematics, .. } = self;
-        for set in [awake, sleepers, hollow_sleepers, arrivals, driven, kinematics] {
-            set.remove(root);
-        }
-    }
-
-    /// Whether a root is enabled and has physics state. No Collision has none unless it asks.
-    pub(super) fn takes_part(&self, root: BodyKey) -> bool {
-        let body = &self.bodies[root];
-        let has_state = || {
-            !body.filter.is_off()
-                || body.spec.def.always_create_physics_state == 1
-                || self.colliders_of(root).any(|(_, collider)| !collider.filter.is_off())
-        };
-        body.spec.def.enabled == 1 && (!body.is_dynamic() || has_state())
-    }
-
-    /// Gives a root and its members the motion that its settings ask for.
-    fn adopt_motion(&mut self, root: BodyKey) {
-        let body = &mut self.bodies[root];
-        let motion = body.spec.motion();
-        if std::mem::replace(&mut body.motion, motion) != motion {
-            let pinned = motion == MOTION_DYNAMIC && body.spec.def.start_awake == 0;
-            body.rest = if pinned { Rest::Pinned } else { Rest::Awake };
-            (body.target, body.coasts) = (None, false);
-            (body.force, body.torque, body.memory) = Default::default();
-            if motion != MOTION_DYNAMIC || pinned {
-                body.velocity = Default::default();
-            }
-        }
-        for at in 0..self.bodies[root].welded.len() {
-            let member = self.bodies[root].welded[at];
-            self.bodies[member].motion = motion;
-        }
+    pub fn mark(&mut self, body: BodyKey, number: u64) -> Result {
+        self.marks.set(body, number)?;
+        self.changes.push((body, Change::Edited));
+        Ok(())
     }
 }
 
@@ -380,55 +368,4 @@ fn prefetch_ahead(specs: &[BodySpec]) {
     let Some(ahead) = specs.get(..=12) else { return };
     prefetch_all(&ahead[12..]);
     ahead[8].shape.iter().for_each(Shared::prefetch);
-}
-
-fn make_movable_to_simulate(spec: &mut BodySpec) {
-    if spec.def.simulate == 1 && spec.def.mobility != MOBILITY_MOVABLE {
-        spec.def.mobility = MOBILITY_MOVABLE;
-    }
-}
-
-fn check_weldable(spec: &BodySpec, mut kinds: impl Iterator<Item = ShapeKind>) -> Result {
-    if spec.def.auto_weld == 1 && kinds.any(|kind| kind == SHAPE_PLANE) {
-        return Err(Error::invalid("a plane has no end, so a welded body cannot have one"));
-    }
-    Ok(())
-}
-
-fn differ<T>(a: &Option<Shared<T>>, b: &Option<Shared<T>>) -> bool {
-    match (a, b) {
-        (Some(a), Some(b)) => !a.same(b),
-        _ => a.is_some() != b.is_some(),
-    }
-}
-
-fn gives_other_colliders(old: &BodySpec, new: &BodySpec) -> bool {
-    let swaps = new.rigid.as_ref().is_some_and(|rigid| rigid.simulating_colliders.is_some());
-    differ(&old.shape, &new.shape)
-        || differ(&old.rigid, &new.rigid)
-        || (swaps && old.def.simulate != new.def.simulate)
-}
-
-/// Whether its pairs would differ.
-fn changes_structure(old: &BodySpec, new: &BodySpec) -> bool {
-    let structure = |spec: &BodySpec| {
-        let def = &spec.def;
-        let switches = [def.enabled, def.always_create_physics_state];
-        let weld = spec.parent.filter(|_| def.auto_weld == 1);
-        (spec.motion(), spec.preset, weld, def.dominance, switches)
-    };
-    structure(old) != structure(new) || differ(&old.material, &new.material)
-}
-
-/// Whether the body would move differently, so that it must wake.
-fn changes_physics(old: &BodySpec, new: &BodySpec) -> bool {
-    let physics = |BodySpec { def, gravity, .. }: &BodySpec| {
-        let mass = (def.mass_mode, def.mass, def.center_of_mass_offset, def.inertia_scale);
-        let weight = (*gravity, def.enable_gravity, def.gravity_scale);
-        let drag = (def.linear_damping, def.angular_damping, def.max_angular_speed);
-        let rest = (def.sleep_threshold, def.wake_counter, def.stable_threshold);
-        let solver = (def.position_iterations, def.velocity_iterations, def.ccd, def.locked_axes);
-        (mass, weight, drag, rest, solver)
-    };
-    physics(old) != physics(new)
 }

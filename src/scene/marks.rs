@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Scene};
 use crate::error::{Error, Result};
 use crate::id::BodyKey;
 
@@ -31,19 +30,17 @@ impl Marks {
     pub(super) fn remove(&mut self, body: BodyKey) {
         self.numbers.remove(&body).map(|number| self.bodies.remove(&number));
     }
-}
 
-impl Scene {
-    pub fn mark(&mut self, body: BodyKey, number: u64) -> Result {
-        if self.marks.find(number).is_some_and(|other| other != body) {
+    pub(super) fn set(&mut self, body: BodyKey, number: u64) -> Result {
+        if self.find(number).is_some_and(|other| other != body) {
             return Err(Error::invalid(format!("another body has the network_id {number}")));
         }
-        self.marks.remove(body);
+        self.remove(body);
         if number != 0 {
-            self.marks.bodies.insert(number, body);
-            self.marks.numbers.insert(body, number);
+            self.bodies.insert(number, body);
+            self.numbers.insert(body, number);
         }
-        self.changes.push((body, Change::Edited));
+
         Ok(())
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Collider, Scene};
-use crate::id::{BodyKey, Handle};
+use super::{Bodies, Body, Collider, Colliders};
+use crate::id::BodyKey;
 use crate::material;
 use crate::math::{Isometry, Matrix, Rotation, Vector};
 use crate::shape::{Mass, principal_axes};
@@ -79,145 +79,96 @@ impl BodyMass {
     }
 }
 
-impl Scene {
-    /// Replaces what the body's rigid file, if any, says of its mass.
-    pub fn set_mass(&mut self, key: BodyKey, spec: MassSpec) {
-        self.bodies[key].mass_spec = Some(Box::new(spec));
-        self.stale_mass.insert(self.root(key));
+/// Of a root and all that is welded into it.
+pub(super) fn weigh(bodies: &Bodies, colliders: &Colliders, root: BodyKey) -> BodyMass {
+    let body = &bodies[root];
+    let mut whole = weigh_alone(body, colliders);
+    if !body.welded.is_empty() {
+        let members = body.welded.iter().filter(|&&member| bodies.is_enabled(member));
+        let parts = members
+            .map(|&key| weigh_alone(&bodies[key], colliders).tensor().moved(&bodies.offset(key)));
+        let sum = parts.fold(whole.tensor(), Mass::add);
+        whole = BodyMass::new(sum.mass, sum.center, principal_axes(&sum.inertia));
     }
-
-    /// What the body's feature or rigid file says of its mass.
-    pub fn mass_spec(&self, key: BodyKey) -> Option<&MassSpec> {
-        let body = &self.bodies[key];
-        body.mass_spec.as_deref().or(body.spec.rigid.as_ref().map(|rigid| &rigid.mass))
+    let scale = Vector::from(body.spec.def.inertia_scale);
+    if scale != Vector::ONE {
+        let stretch = Matrix::from_diagonal(scale.map(f32::sqrt));
+        (whole.inertia, whole.axes) = principal_axes(&(stretch * whole.tensor().inertia * stretch));
     }
+    whole.center += Vector::from(body.spec.def.center_of_mass_offset);
+    // A flat or thin body must still resist a turn about every axis.
+    let finite = whole.inertia.map(|moment| if moment.is_finite() { moment } else { 0.0 });
+    whole.inertia = whole.inertia.max(Vector::splat((finite.max_element() * 1e-6).max(1e-18)));
+    if !body.is_static() {
+        measure(bodies, colliders, root, &mut whole);
+    }
+    whole
+}
 
-    /// Each point of a body keeps its velocity when the centre of mass moves.
-    pub fn refresh_masses(&mut self) {
-        let mut next = 0;
-        while let Some(&key) = self.stale_mass.as_slice().get(next) {
-            next += 1;
-            let root = self.root(key);
-            // However many of its members have changed, a root is weighed once.
-            if root != key {
-                self.stale_mass.insert(root);
-                continue;
-            }
-            // Only destruction needs a static body's mass in a step: see `mass_of`.
-            if self.bodies[root].is_static() && self.bodies[root].piece_of.is_null() {
-                continue;
-            }
-            let mass = self.weigh(root);
-            let body = &mut self.bodies[root];
-            body.velocity.linear = body.velocity_at(body.pose * mass.center);
-            if std::mem::replace(&mut body.mass, mass).center != mass.center {
-                self.each_collider(root, |scene, key| scene.stepper.pairs.expire(key.slot));
-            }
-            self.note_hollow(root);
+fn weigh_alone(body: &Body, colliders: &Colliders) -> BodyMass {
+    let unstated = MassSpec::default();
+    let (def, spec) = (&body.spec.def, body.mass_spec().unwrap_or(&unstated));
+    let stated = spec.mass.is_some() && spec.center.is_some() && spec.inertia.is_some();
+    let solid = match stated && def.mass_mode != MASS_MODE_DENSITY {
+        true => Mass::ZERO,
+        false => weigh_colliders(body, colliders),
+    };
+    let weighed = if solid.mass > 0.0 { solid.mass } else { 1.0 };
+    let natural = spec.mass.unwrap_or(if spec.by_density { weighed } else { 1.0 });
+    let bounded = |mass: f32| if mass.is_finite() { mass.clamp(MIN_MASS, MAX_MASS) } else { mass };
+    let mass = bounded(match def.mass_mode {
+        MASS_MODE_OVERRIDE => def.mass,
+        MASS_MODE_DENSITY => weighed,
+        _ => natural,
+    });
+    let inertia = match spec.inertia {
+        Some((moments, axes)) if mass.is_finite() && natural.is_finite() => {
+            (moments * (mass / bounded(natural)), axes)
         }
-        self.stale_mass.clear();
-    }
-
-    /// Of a root and all that is welded into it.
-    pub fn mass_of(&self, root: BodyKey) -> BodyMass {
-        let body = &self.bodies[root];
-        if body.is_static() { self.weigh(root) } else { body.mass }
-    }
-
-    fn weigh(&self, root: BodyKey) -> BodyMass {
-        let body = &self.bodies[root];
-        let mut whole = self.weigh_alone(root);
-        if !body.welded.is_empty() {
-            let members = body.welded.iter().filter(|&&member| self.is_enabled(member));
-            let parts = members.map(|&key| self.weigh_alone(key).tensor().moved(&self.offset(key)));
-            let sum = parts.fold(whole.tensor(), Mass::add);
-            whole = BodyMass::new(sum.mass, sum.center, principal_axes(&sum.inertia));
+        Some(stated) => stated,
+        None if solid.mass > 0.0 => {
+            let (moments, axes) = principal_axes(&solid.inertia);
+            (moments * (mass / solid.mass), axes)
         }
-        let scale = Vector::from(body.spec.def.inertia_scale);
-        if scale != Vector::ONE {
-            let stretch = Matrix::from_diagonal(scale.map(f32::sqrt));
-            (whole.inertia, whole.axes) =
-                principal_axes(&(stretch * whole.tensor().inertia * stretch));
+        None => (Vector::splat(0.4 * mass * POINT_RADIUS * POINT_RADIUS), Rotation::IDENTITY),
+    };
+    let center = spec.center.map_or(solid.center, |center| center * Vector::from(def.scale));
+    BodyMass::new(mass, center, inertia)
+}
+
+/// Complex collision and a body's own triggers weigh nothing.
+fn weigh_colliders(body: &Body, colliders: &Colliders) -> Mass {
+    let has_weight = |collider: &&Collider| {
+        let is_trigger = collider.spec.has_own_collision() && !collider.filter.in_physics();
+        collider.spec.role != COLLIDER_ROLE_COMPLEX && !is_trigger
+    };
+    (body.colliders.iter().map(|&key| &colliders[key]).filter(has_weight))
+        .map(|collider| {
+            let density = material::properties(collider.material.as_ref()).density;
+            let own = collider.shape.unit_mass().times(density);
+            if collider.local == Isometry::IDENTITY { own } else { own.moved(&collider.local) }
+        })
+        .fold(Mass::ZERO, Mass::add)
+}
+
+fn measure(bodies: &Bodies, colliders: &Colliders, root: BodyKey, mass: &mut BodyMass) {
+    let mut thickest = 0.0;
+    for (_, collider) in
+        bodies.colliders_of(root, colliders).filter(|(_, collider)| collider.is_solid())
+    {
+        let local = bodies.offset(collider.body) * collider.local;
+        let geometry = &collider.shape.geometry;
+        let (middle, radius) = geometry.ball();
+        mass.reach = mass.reach.max((local * middle).distance(mass.center) + radius);
+        let bounds = collider.shape.bounds();
+        let thickness = bounds.half_extents().min_element().max(1e-3);
+        if thickness > thickest {
+            thickest = thickness;
+            // The bounds of a hull or mesh are much thicker than it may be.
+            let exact = collider.shape.kind() <= SHAPE_CYLINDER;
+            mass.core_radius = if exact { thickness } else { thickness / 2.0 };
+            let convex = geometry.is_convex() && !exact;
+            mass.core = local * if convex { middle } else { bounds.center() };
         }
-        whole.center += Vector::from(body.spec.def.center_of_mass_offset);
-        // A flat or thin body must still resist a turn about every axis.
-        let finite = whole.inertia.map(|moment| if moment.is_finite() { moment } else { 0.0 });
-        whole.inertia = whole.inertia.max(Vector::splat((finite.max_element() * 1e-6).max(1e-18)));
-        if !body.is_static() {
-            self.measure(root, &mut whole);
-        }
-        whole
-    }
-
-    fn weigh_alone(&self, key: BodyKey) -> BodyMass {
-        let (body, unstated) = (&self.bodies[key], MassSpec::default());
-        let (def, spec) = (&body.spec.def, self.mass_spec(key).unwrap_or(&unstated));
-        let stated = spec.mass.is_some() && spec.center.is_some() && spec.inertia.is_some();
-        let solid = match stated && def.mass_mode != MASS_MODE_DENSITY {
-            true => Mass::ZERO,
-            false => self.weigh_colliders(body),
-        };
-        let weighed = if solid.mass > 0.0 { solid.mass } else { 1.0 };
-        let natural = spec.mass.unwrap_or(if spec.by_density { weighed } else { 1.0 });
-        let bounded =
-            |mass: f32| if mass.is_finite() { mass.clamp(MIN_MASS, MAX_MASS) } else { mass };
-        let mass = bounded(match def.mass_mode {
-            MASS_MODE_OVERRIDE => def.mass,
-            MASS_MODE_DENSITY => weighed,
-            _ => natural,
-        });
-        let inertia = match spec.inertia {
-            Some((moments, axes)) if mass.is_finite() && natural.is_finite() => {
-                (moments * (mass / bounded(natural)), axes)
-            }
-            Some(stated) => stated,
-            None if solid.mass > 0.0 => {
-                let (moments, axes) = principal_axes(&solid.inertia);
-                (moments * (mass / solid.mass), axes)
-            }
-            None => (Vector::splat(0.4 * mass * POINT_RADIUS * POINT_RADIUS), Rotation::IDENTITY),
-        };
-        let center = spec.center.map_or(solid.center, |center| center * Vector::from(def.scale));
-        BodyMass::new(mass, center, inertia)
-    }
-
-    /// Complex collision and a body's own triggers weigh nothing.
-    fn weigh_colliders(&self, body: &Body) -> Mass {
-        let has_weight = |collider: &&Collider| {
-            let is_trigger = collider.spec.has_own_collision() && !collider.filter.in_physics();
-            collider.spec.role != COLLIDER_ROLE_COMPLEX && !is_trigger
-        };
-        (body.colliders.iter().map(|&key| &self.colliders[key]).filter(has_weight))
-            .map(|collider| {
-                let density = material::properties(collider.material.as_ref()).density;
-                let own = collider.shape.unit_mass().times(density);
-                if collider.local == Isometry::IDENTITY { own } else { own.moved(&collider.local) }
-            })
-            .fold(Mass::ZERO, Mass::add)
-    }
-
-    fn measure(&self, root: BodyKey, mass: &mut BodyMass) {
-        let mut thickest = 0.0;
-        for (_, collider) in self.colliders_of(root).filter(|(_, collider)| collider.is_solid()) {
-            let local = self.offset(collider.body) * collider.local;
-            let geometry = &collider.shape.geometry;
-            let (middle, radius) = geometry.ball();
-            mass.reach = mass.reach.max((local * middle).distance(mass.center) + radius);
-            let bounds = collider.shape.bounds();
-            let thickness = bounds.half_extents().min_element().max(1e-3);
-            if thickness > thickest {
-                thickest = thickness;
-                // The bounds of a hull or mesh are much thicker than it may be.
-                let exact = collider.shape.kind() <= SHAPE_CYLINDER;
-                mass.core_radius = if exact { thickness } else { thickness / 2.0 };
-                let convex = geometry.is_convex() && !exact;
-                mass.core = local * if convex { middle } else { bounds.center() };
-            }
-        }
-    }
-
-    /// Where a body is in the frame of its weld's root.
-    pub(super) fn offset(&self, key: BodyKey) -> Isometry {
-        self.bodies[key].weld.as_ref().map_or(Isometry::IDENTITY, |weld| weld.offset)
     }
 }

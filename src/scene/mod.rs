@@ -6,52 +6,58 @@ mod collider;
 mod contacts;
 mod conveyors;
 mod crowd;
-mod feed;
+pub mod feed;
 mod fields;
 mod filtering;
-mod forces;
+
 mod frame_forces;
-mod frozen;
+
 mod joint;
 mod lifecycle;
 mod marks;
 mod mass;
 mod motion;
 mod origin;
-mod pushes;
+mod radial;
 mod readback;
+pub mod readout;
 mod rewind;
 mod rigid;
 mod settings;
 mod sleep;
+mod spec;
 mod stepper;
 mod targets;
-mod vetting;
-mod waters;
+
+pub mod waters;
 mod weld;
 mod wheels;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub use body::{Body, BodySpec, Rest, Velocity, Weld};
-pub use collider::{Collider, ColliderSpec, flags};
+pub use body::{Bodies, Body, Rest, Velocity, Weld};
+pub use collider::{Collider, ColliderSpec, Colliders, flags};
 pub use contacts::Contact;
-pub use joint::{ChunkHold, Joint, JointBreak, JointEnd, JointSpec};
+pub use joint::{ChunkHold, Joint, JointBreak, JointEnd, JointSpec, Joints, joint_load};
 pub use mass::{BodyMass, MassSpec};
 pub use origin::Placement;
+pub use radial::push_radially;
 pub use rewind::SavedScene;
 pub use rigid::{RIGIDS, Rigid, RigidCollision};
 pub use settings::BodySettings;
+pub use spec::BodySpec;
 pub use stepper::{Caps, StepSettings, Stepper};
+pub use targets::follow;
 pub use wheels::{Footprint, RunningGear};
 
 use crate::collision::Settings;
+use crate::error::{Error, Result};
 use crate::gravity::Gravity;
-use crate::id::{Arena, BodyId, BodyKey, ColliderId, JointId, JointKey, KeySet};
-use crate::math::{Aabb, Vector, WorldVector};
+use crate::id::{BodyId, BodyKey, ColliderKey, JointId, JointKey, KeySet};
+use crate::math::{Aabb, WorldVector};
 use crate::spatial::Index;
 use crate::types::Event;
 use crate::water::Waters;
@@ -73,9 +79,9 @@ pub struct Scene {
     /// The sum of what `translate` has added to the host's coordinates.
     pub translation: WorldVector,
     pub marks: marks::Marks,
-    pub bodies: Arena<BodyId, Body>,
-    pub colliders: Arena<ColliderId, Collider>,
-    pub joints: Arena<JointId, Joint>,
+    pub bodies: Bodies,
+    pub colliders: Colliders,
+    pub joints: Joints,
     /// Change what bodies may be using through `edit_collision`.
     pub collision: Settings,
     pub gravity: Gravity,
@@ -141,10 +147,7 @@ pub struct Scene {
     hollow_sleepers: KeySet<BodyId>,
     /// Awake, and to enter the broad phase at the next step.
     arrivals: KeySet<BodyId>,
-    /// With a kinematic target.
-    driven: KeySet<BodyId>,
-    /// Kinematic and awake.
-    kinematics: KeySet<BodyId>,
+    pub kinematics: targets::Kinematics,
     /// With a cap on the impulse of their contacts.
     capped: KeySet<BodyId>,
     #[serde(skip)]
@@ -156,15 +159,27 @@ pub struct Scene {
     loose_joints: KeySet<JointId>,
     /// Around all that has become static or asleep since the last step, other than by itself.
     newly_still: Option<Aabb>,
-    frame_forces: frame_forces::FrameForces,
-    host_gravity: BTreeMap<BodyKey, Vector>,
+    pub frame_forces: frame_forces::FrameForces,
+
     /// Pairs of body slots, in both orders.
     ignored: BTreeSet<(u32, u32)>,
-    /// The slots of the colliders that have a surface velocity.
-    conveyors: BTreeSet<u32>,
+    conveyors: conveyors::Conveyors,
 }
 
 impl Scene {
+    #[inline]
+    pub fn root(&self, key: BodyKey) -> BodyKey {
+        self.bodies.root(key)
+    }
+
+    pub fn colliders_of(&self, root: BodyKey) -> impl Iterator<Item = (ColliderKey, &Collider)> {
+        self.bodies.colliders_of(root, &self.colliders)
+    }
+
+    pub fn joints_of(&self, root: BodyKey) -> impl Iterator<Item = JointKey> {
+        self.bodies.joints_of(root)
+    }
+
     /// Finishes the work that edits put off. Queries are right only after it.
     pub fn settle(&mut self) {
         self.thaw_disturbed();
@@ -199,10 +214,14 @@ impl Scene {
         self.awake.is_empty()
     }
 
+    pub fn apply_frame_forces(&mut self, dt: f32) {
+        self.frame_forces.apply(&mut self.bodies, &self.awake, dt);
+    }
+
     /// Everything before the stepper.
     pub fn prepare(&mut self, dt: f32) {
-        self.drive_kinematics(dt);
-        self.bind_joints();
+        self.kinematics.drive(&mut self.bodies, dt);
+        self.joints.bind(&mut self.loose_joints, &self.bodies, &self.colliders);
     }
 
     /// The stepper works apart from the scene, which it only reads. Give it back to `finish`.
@@ -214,13 +233,29 @@ impl Scene {
     pub fn finish(&mut self, stepper: Stepper, dt: f32) {
         (self.stepper, self.tick, self.last_dt) = (stepper, self.tick.wrapping_add(1), dt);
         self.take_contacts();
-        self.note_approaches(dt);
-        self.take_joint_loads();
-        self.take_wheel_results();
-        self.splashes = std::mem::take(&mut self.stepper.results.awake.splashes);
+        approach::note_approaches(&mut self.stepper, &self.bodies, &self.contacts, dt);
+        let results = &mut self.stepper.results;
+        self.joints.take_loads(&self.bodies, &mut results.joints, &mut self.joint_breaks);
+        self.wheels.take_results(&mut results.wheels);
+        self.splashes = std::mem::take(&mut results.awake.splashes);
         self.read_back(dt);
         self.follow_stepped_sources();
         self.break_joints();
+    }
+
+    pub fn last_step(&self) -> approach::LastStep<'_> {
+        approach::LastStep {
+            stepper: &self.stepper,
+            bodies: &self.bodies,
+            colliders: &self.colliders,
+        }
+    }
+
+    /// Their interpolated poses change with every frame, whether or not it takes a step.
+    pub fn mark_stepped_as_moved(&mut self) {
+        for &key in self.stepped.iter().filter(|&&key| self.bodies.contains(key)) {
+            self.moved.insert(key);
+        }
     }
 
     pub fn indexed_colliders(&self) -> usize {
@@ -230,6 +265,21 @@ impl Scene {
     /// How many bodies and colliders are in the solver and the broad phase.
     pub fn solver_counts(&self) -> (usize, usize) {
         (self.awake.len() - self.arrivals.len(), self.stepper.broad_phase.proxies().len())
+    }
+
+    /// Refuses a restored scene on which a call would never return, or would take all memory. Only
+    /// a forged snapshot gives one. Other nonsense ends in a panic, which the guard contains.
+    pub fn vet(&self) -> Result {
+        for (key, body) in self.bodies.iter() {
+            body.spec.def.validate()?;
+            if !self.bodies.is_in_tree(key) {
+                return Err(Error::bad_data("parents and children do not form trees"));
+            }
+        }
+        match self.stepper.pairs.is_sound() && self.stepper.broad_phase.is_sound() {
+            true => Ok(()),
+            false => Err(Error::bad_data("a list of pairs is broken")),
+        }
     }
 
     /// Makes a restored scene take the place of `replaced`.

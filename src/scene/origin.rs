@@ -50,6 +50,11 @@ impl Placement {
         self.residual = (exact - self.pose.translation.as_dvec3()).as_vec3();
         self
     }
+
+    #[inline]
+    pub(super) fn in_world(&self, origin: WorldVector) -> Pose {
+        Pose { position: (origin + self.position()).into(), rotation: self.pose.rotation.into() }
+    }
 }
 
 impl Scene {
@@ -72,25 +77,13 @@ impl Scene {
 
     #[inline]
     pub fn world_pose(&self, body: &Body) -> Pose {
-        self.world_pose_of(&body.pose, body.residual)
+        body.placement().in_world(self.origin)
     }
 
     /// A body's pose `fraction` of the way through the last step.
     #[inline]
     pub fn interpolated_pose(&self, body: &Body, fraction: f32) -> Pose {
-        if fraction == 1.0 || (body.previous, body.previous_residual) == (body.pose, body.residual)
-        {
-            return self.world_pose(body);
-        }
-        let from = Placement { pose: body.previous, residual: body.previous_residual };
-        let Placement { pose, residual } = from.blended(&body.placement(), fraction);
-        self.world_pose_of(&pose, residual)
-    }
-
-    #[inline]
-    pub(super) fn world_pose_of(&self, pose: &Isometry, residual: Vector) -> Pose {
-        let position = self.origin + (pose.translation.as_dvec3() + residual.as_dvec3());
-        Pose { position: position.into(), rotation: pose.rotation.into() }
+        body.interpolated(fraction).in_world(self.origin)
     }
 
     /// Moves the origin, and returns what that added to everything around it. Sleepers sleep on.
@@ -101,7 +94,7 @@ impl Scene {
             in_range(body.pose.translation.as_dvec3() + shift, "a body")?;
         }
         self.origin = origin;
-        self.shift_joints(shift);
+        self.joints.shift(&mut self.loose_joints, shift);
         self.stepper.pairs.shift(shift);
         self.stepper.broad_phase = Default::default();
         self.newly_still = None;

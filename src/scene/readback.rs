@@ -80,7 +80,7 @@ impl Scene {
                 false => move_kinematic(body, dt),
             };
             if !mover.is_dynamic && body.target.is_none() {
-                self.driven.remove(key);
+                self.kinematics.driven.remove(key);
             }
             let is_in_range = placement.pose.translation.abs().cmple(Vector::splat(RANGE)).all();
             let sum =
@@ -107,7 +107,7 @@ impl Scene {
     fn carry_members(&mut self, root: BodyKey) {
         for at in 0..self.bodies[root].welded.len() {
             let member = self.bodies[root].welded[at];
-            let placement = self.bodies[root].placement().then(&self.offset(member));
+            let placement = self.bodies[root].placement().then(&self.bodies.offset(member));
             self.bodies[member].leave(self.tick);
             self.put(member, placement);
             self.stepped.push(member);

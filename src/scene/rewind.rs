@@ -3,10 +3,12 @@
 use std::mem::swap;
 
 use super::body::Touch;
-use super::{Body, Collider, Contact, Joint, Placement, Scene, Velocity};
+use super::{
+    Bodies, Body, Collider, Colliders, Contact, Joint, Joints, Placement, Scene, Velocity,
+};
 use crate::contact::{Pairs, SavedPairs};
 use crate::dynamics::Memory;
-use crate::id::{Arena, BodyId, BodyKey, ColliderId, JointId, KeySet, SavedArena};
+use crate::id::{BodyId, BodyKey, KeySet, SavedArena};
 use crate::math::Vector;
 use crate::spatial::Index;
 
@@ -75,9 +77,9 @@ fn placements(body: &Body) -> [Placement; 2] {
 /// The parts that are too large to copy whole, or that are no part of the simulation.
 #[derive(Default)]
 struct Bulk {
-    bodies: Arena<BodyId, Body>,
-    colliders: Arena<ColliderId, Collider>,
-    joints: Arena<JointId, Joint>,
+    bodies: Bodies,
+    colliders: Colliders,
+    joints: Joints,
     pairs: Pairs,
     sets: [KeySet<BodyId>; SETS],
     index: Index,
@@ -103,8 +105,8 @@ impl Scene {
             &mut self.sleepers,
             &mut self.hollow_sleepers,
             &mut self.arrivals,
-            &mut self.driven,
-            &mut self.kinematics,
+            &mut self.kinematics.driven,
+            &mut self.kinematics.awake,
             &mut self.capped,
             &mut self.stale_mass,
             &mut self.rewelded,

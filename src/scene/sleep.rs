@@ -1,21 +1,17 @@
-//! Falling asleep and waking.
+//! Which roots take part in a step: waking, sleeping, freezing, and leaving it for an edit.
 
+use super::targets::Kinematics;
 use super::{Rest, Scene, Velocity, flags};
 use crate::error::{Error, Result};
 use crate::id::{BodyKey, ColliderKey};
 use crate::math::{Aabb, BoundingVolume};
 use crate::spatial::Select;
+use crate::types::{MOBILITY_MOVABLE, MOBILITY_STATIC};
 
 /// How far apart two bodies can be, in metres, while one still rests on the other.
 const RESTING_GAP: f32 = 0.03;
 
 impl Scene {
-    #[inline]
-    pub fn is_asleep(&self, key: BodyKey) -> bool {
-        let root = &self.bodies[self.root(key)];
-        root.is_dynamic() && root.rest != Rest::Awake
-    }
-
     pub fn wake(&mut self, key: BodyKey) {
         let root = self.root(key);
         if !self.bodies[root].is_static() {
@@ -43,7 +39,7 @@ impl Scene {
             return Ok(());
         }
         // One that stayed awake would wake the rest again.
-        let group = self.jointed_group(root);
+        let group = self.joints.jointed_group(&self.bodies, &self.colliders, root);
         group.iter().for_each(|&root| self.withdraw(root));
         for root in group {
             let body = &mut self.bodies[root];
@@ -78,7 +74,7 @@ impl Scene {
         if rest != Rest::Awake {
             self.each_collider(root, |scene, key| scene.stepper.rest(key.slot));
         }
-        if self.takes_part(root) {
+        if self.bodies.takes_part(root, &self.colliders) {
             match rest {
                 Rest::Awake => self.mark_awake(root),
                 Rest::Asleep | Rest::Parked if is_dynamic => self.sleepers.insert(root),
@@ -94,10 +90,10 @@ impl Scene {
         self.awake.insert(root);
         self.arrivals.insert(root);
         if !body.is_dynamic() {
-            self.kinematics.insert(root);
+            self.kinematics.awake.insert(root);
         }
         if body.target.is_some() {
-            self.driven.insert(root);
+            self.kinematics.driven.insert(root);
         }
     }
 
@@ -120,5 +116,100 @@ impl Scene {
         });
         found.sort_unstable();
         found.into_iter().for_each(|body| self.disturb(body));
+    }
+
+    /// For dynamic bodies that are asleep, and rest only on each other and on static ones.
+    pub fn freeze(&mut self, bodies: &[BodyKey]) {
+        // Otherwise each would wake the rest as its contacts ended.
+        bodies.iter().for_each(|&key| self.bodies[key].rest = Rest::Pinned);
+        bodies.iter().for_each(|&key| self.withdraw(key));
+        for &key in bodies {
+            (self.bodies[key].is_frozen, self.has_frozen) = (true, true);
+            self.edit_def(key, |def| (def.simulate, def.mobility) = (0, MOBILITY_STATIC));
+        }
+    }
+
+    /// Makes a frozen body dynamic again. Those that it may hold up follow when the scene settles.
+    pub fn thaw(&mut self, key: BodyKey) {
+        if std::mem::take(&mut self.bodies[key].is_frozen) {
+            self.edit_def(key, |def| {
+                (def.simulate, def.mobility, def.start_awake) = (1, MOBILITY_MOVABLE, 1);
+            });
+            self.each_collider(key, |scene, collider| {
+                if scene.colliders[collider].indexed {
+                    scene.disturb_within(&scene.index.bounds(collider.slot), flags::PARKED);
+                }
+            });
+        }
+    }
+
+    pub(super) fn thaw_disturbed(&mut self) {
+        while let Some(key) = self.thawing.pop() {
+            if self.bodies.contains(key) {
+                self.thaw(key);
+            }
+        }
+    }
+
+    /// Whether a step may have left a movable root with pairs of its own.
+    pub(super) fn has_been_stepped(&self, root: BodyKey) -> bool {
+        self.bodies[root].rest == Rest::Asleep
+            || (self.awake.contains(root) && !self.arrivals.contains(root))
+    }
+
+    /// Ends the contacts of a root and its members, before an edit. Follow it with `enlist`.
+    pub(super) fn withdraw(&mut self, root: BodyKey) {
+        self.loosen_joints_of(root);
+        self.each_collider(root, Self::drop_pairs);
+        if self.bodies[root].rest == Rest::Asleep {
+            self.set_rest(root, Rest::Awake);
+        }
+    }
+
+    /// Has the next step find a movable root's pairs afresh.
+    pub(super) fn renew_pairs(&mut self, root: BodyKey) {
+        self.each_collider(root, Self::drop_pairs);
+        match self.awake.contains(root) {
+            true => self.arrivals.insert(root),
+            false => self.reindex(root),
+        }
+    }
+
+    /// Wakes what it touched.
+    pub(super) fn drop_pairs(&mut self, key: ColliderKey) {
+        self.stepper.broad_phase.remove(key.slot);
+        while let Some(pair) = self.stepper.take_pair(key.slot) {
+            for root in pair.roots.into_iter().filter(|_| pair.is_linked) {
+                if let Some((root, _)) = self.bodies.at(root).filter(|(_, body)| body.is_dynamic())
+                {
+                    self.disturb(root);
+                }
+            }
+        }
+    }
+
+    /// Puts a root that has no pairs into the sets and the index that its state calls for.
+    pub(super) fn enlist(&mut self, root: BodyKey) {
+        self.bodies.adopt_motion(root);
+        self.delist(root);
+        self.bodies[root].retune();
+        let body = &self.bodies[root];
+        if !body.is_static() && self.bodies.takes_part(root, &self.colliders) {
+            match body.rest {
+                Rest::Awake => self.mark_awake(root),
+                Rest::Asleep | Rest::Parked => self.sleepers.insert(root),
+                Rest::Pinned => {}
+            }
+        }
+        self.reindex(root);
+        self.note_hollow(root);
+    }
+
+    pub(super) fn delist(&mut self, root: BodyKey) {
+        let Self { awake, sleepers, hollow_sleepers, arrivals, kinematics, .. } = self;
+        let Kinematics { driven, awake: kinematics } = kinematics;
+        for set in [awake, sleepers, hollow_sleepers, arrivals, driven, kinematics] {
+            set.remove(root);
+        }
     }
 }

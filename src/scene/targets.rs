@@ -2,10 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Placement, Scene, Velocity};
-use crate::error::{Error, Result};
-use crate::id::{BodyId, BodyKey};
-use crate::types::{MOTION_KINEMATIC, Pose};
+use super::{Bodies, Body, Placement, Scene, Velocity};
+use crate::id::{BodyId, BodyKey, KeySet};
 
 /// A target that is due within this share of a step after its end is reached in that step.
 const ROUNDING: f32 = 1e-4;
@@ -19,6 +17,20 @@ pub(super) struct Target {
     pub placement: Placement,
     /// In seconds from the start of the next step. `None` is its end.
     due: Option<f32>,
+}
+
+/// The kinematic roots that a step moves.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Kinematics {
+    pub(super) awake: KeySet<BodyId>,
+    /// Those that have a target.
+    pub(super) driven: KeySet<BodyId>,
+}
+
+impl Target {
+    pub fn new(placement: Placement) -> Self {
+        Self { placement, due: None }
+    }
 }
 
 impl Body {
@@ -39,91 +51,29 @@ impl Body {
     }
 }
 
-impl Scene {
-    /// Checks the handle of a body that can be given a target.
-    pub fn kinematic_body(&self, body: BodyId) -> Result<BodyKey> {
-        let key = self.bodies.key(body)?;
-        match &self.bodies[key] {
-            Body { weld: Some(_), .. } => Err(Error::invalid("a welded body follows its root")),
-            Body { motion: MOTION_KINEMATIC, .. } => Ok(key),
-            _ => Err(Error::invalid("only a kinematic body can be given a target")),
-        }
-    }
-
-    /// The body goes there evenly, pushing what is in its way.
-    pub fn set_target(&mut self, key: BodyKey, placement: Placement) {
-        let body = &mut self.bodies[key];
-        if placement == body.placement() && !body.coasts {
-            body.target = None;
-            self.driven.remove(key);
-            return;
-        }
-        // One that is given again keeps its time, or the body would never quite arrive.
-        if body.target.as_ref().is_none_or(|target| target.placement != placement) {
-            (body.target, body.coasts) = (Some(Box::new(Target { placement, due: None })), false);
-        }
-        self.wake(key);
-        if self.awake.contains(key) {
-            self.driven.insert(key);
-        }
-    }
-
-    /// Checks the handle of a body that can follow another engine's.
-    pub fn follower(&self, body: BodyId) -> Result<BodyKey> {
-        let key = self.bodies.key(body)?;
-        match &self.bodies[key] {
-            Body { weld: Some(_), .. } => Err(Error::invalid("a welded body follows its root")),
-            body if body.is_static() => Err(Error::invalid("a static body cannot follow anything")),
-            _ => Ok(key),
-        }
-    }
-
-    pub fn follow(&mut self, key: BodyKey, placement: Placement, dt: f32) {
-        self.refresh_masses();
-        let body = &self.bodies[key];
-        let shift = placement.pose * body.mass.center - body.center_of_mass();
-        let turn = placement.pose.rotation * body.pose.rotation.inverse();
-        let turn = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis();
-        let is_there = shift.length() + turn.length() * body.mass.reach < FOLLOWING_SLACK;
-        if shift.length() > FOLLOWING_SPEED * dt {
-            // A teleport into a crowd is refused, and tried again next time.
-            _ = self.teleport(key, placement);
-            _ = self.set_velocity(key, Velocity::default());
-        } else if !body.is_dynamic() {
-            self.set_target(key, placement);
-        } else if !is_there || body.velocity.linear.length() * dt > FOLLOWING_SLACK {
-            _ = self.set_velocity(key, Velocity { linear: shift / dt, angular: turn / dt });
-        }
-    }
-
-    pub fn target(&self, key: BodyKey) -> Option<Pose> {
-        let placement = self.bodies[key].target.as_ref()?.placement;
-        let position = (self.origin + placement.position()).into();
-        Some(Pose { position, rotation: placement.pose.rotation.into() })
-    }
-
+impl Kinematics {
     /// New targets are for the host's present, which is `ahead` of the simulation's.
-    pub fn schedule_targets(&mut self, ahead: f32) {
+    pub fn schedule_targets(&self, bodies: &mut Bodies, ahead: f32) {
         for &key in self.driven.as_slice() {
-            if let Some(target) = &mut self.bodies[key].target {
+            if let Some(target) = &mut bodies[key].target {
                 target.due.get_or_insert(ahead);
             }
         }
     }
 
     /// Has the next step reach every target.
-    pub fn hasten_targets(&mut self) {
+    pub fn hasten_targets(&self, bodies: &mut Bodies) {
         for &key in self.driven.as_slice() {
-            if let Some(target) = &mut self.bodies[key].target {
+            if let Some(target) = &mut bodies[key].target {
                 target.due = None;
             }
         }
     }
 
     /// Gives each kinematic body the velocity with which the solver is to see it move.
-    pub(super) fn drive_kinematics(&mut self, dt: f32) {
-        for &key in self.kinematics.as_slice() {
-            let body = &mut self.bodies[key];
+    pub(super) fn drive(&self, bodies: &mut Bodies, dt: f32) {
+        for &key in self.awake.as_slice() {
+            let body = &mut bodies[key];
             if let Some((next, _)) = body.toward_target(dt) {
                 let turn = next.pose.rotation * body.pose.rotation.inverse();
                 let center = next.position() + (next.pose.rotation * body.mass.center).as_dvec3();
@@ -135,5 +85,24 @@ impl Scene {
                 body.velocity = Velocity::default();
             }
         }
+    }
+}
+
+/// Brings a body to where another engine has it, within `dt`.
+pub fn follow(scene: &mut Scene, key: BodyKey, placement: Placement, dt: f32) {
+    scene.refresh_masses();
+    let body = &scene.bodies[key];
+    let shift = placement.pose * body.mass.center - body.center_of_mass();
+    let turn = placement.pose.rotation * body.pose.rotation.inverse();
+    let turn = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis();
+    let is_there = shift.length() + turn.length() * body.mass.reach < FOLLOWING_SLACK;
+    if shift.length() > FOLLOWING_SPEED * dt {
+        // A teleport into a crowd is refused, and tried again next time.
+        _ = scene.teleport(key, placement);
+        _ = scene.set_velocity(key, Velocity::default());
+    } else if !body.is_dynamic() {
+        scene.set_target(key, placement);
+    } else if !is_there || body.velocity.linear.length() * dt > FOLLOWING_SLACK {
+        _ = scene.set_velocity(key, Velocity { linear: shift / dt, angular: turn / dt });
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Contact, Scene};
+use super::{Bodies, Colliders, Contact};
 use crate::dynamics::Chassis;
 use crate::id::{BodyKey, ColliderKey};
 use crate::math::Vector;
@@ -39,7 +39,15 @@ pub struct Wheels {
     standing: BTreeSet<(BodyKey, BodyKey)>,
     /// The chassis that the last step solved.
     #[serde(skip)]
-    solved: Vec<BodyKey>,
+    pub(super) solved: Vec<BodyKey>,
+}
+
+impl Footprint {
+    /// Whether its ground is still what it was.
+    pub(super) fn is_borne(&self, bodies: &Bodies, colliders: &Colliders) -> bool {
+        let collider = colliders.get(self.collider);
+        collider.is_some_and(|it| it.is_solid() && bodies.root(it.body) == self.root)
+    }
 }
 
 impl Wheels {
@@ -62,67 +70,56 @@ impl Wheels {
             self.standing.remove(&(ground, chassis));
         }
     }
-}
 
-impl Scene {
-    /// A body that has no running gear starts with an empty one.
-    pub fn edit_wheels(&mut self, chassis: BodyKey, edit: impl FnOnce(&Self, &mut RunningGear)) {
-        let mut gear = std::mem::take(self.wheels.gear.entry(chassis).or_default());
-        edit(self, &mut gear);
+    /// Takes out a body's running gear, or an empty one, to be changed and given to `put`.
+    pub fn take(&mut self, chassis: BodyKey) -> RunningGear {
+        std::mem::take(self.gear.entry(chassis).or_default())
+    }
+
+    pub fn put(&mut self, chassis: BodyKey, mut gear: RunningGear) {
         let mut grounds = SmallVec::from_iter(gear.footprints.iter().flatten().map(|it| it.root));
         grounds.sort_unstable();
         grounds.dedup();
         if grounds != gear.grounds {
             for ground in std::mem::replace(&mut gear.grounds, grounds) {
-                self.wheels.standing.remove(&(ground, chassis));
+                self.standing.remove(&(ground, chassis));
             }
-            self.wheels.standing.extend(gear.grounds.iter().map(|&ground| (ground, chassis)));
+            self.standing.extend(gear.grounds.iter().map(|&ground| (ground, chassis)));
         }
-        self.wheels.gear.insert(chassis, gear);
+        self.gear.insert(chassis, gear);
     }
 
-    /// Whether a footprint's ground is still what it was.
-    pub fn bears(&self, footprint: &Footprint) -> bool {
-        let collider = self.colliders.get(footprint.collider);
-        collider.is_some_and(|it| it.is_solid() && self.root(it.body) == footprint.root)
-    }
-
-    /// Whether a body's wheels can reach the ground.
-    pub fn can_roll(&self, chassis: BodyKey) -> bool {
-        let body = self.bodies.get(chassis);
-        body.is_some_and(|body| body.weld.is_none() && self.takes_part(chassis))
-    }
-
-    pub(super) fn take_wheel_results(&mut self) {
-        self.wheels.solved.clear();
-        for (chassis, rows) in self.stepper.results.wheels.drain(..) {
-            self.wheels.solved.push(chassis);
-            self.wheels.gear.get_mut(&chassis).expect("a step removes no wheels").rows = rows;
+    pub(super) fn take_results(&mut self, results: &mut Vec<(BodyKey, Chassis)>) {
+        self.solved.clear();
+        for (chassis, rows) in results.drain(..) {
+            self.solved.push(chassis);
+            self.gear.get_mut(&chassis).expect("a step removes no wheels").rows = rows;
         }
-    }
-
-    /// The weight that the last step's wheels put on bodies that a feature watches.
-    pub fn wheel_loads(&self) -> impl Iterator<Item = Contact> {
-        let contacts = self.wheels.solved.iter().flat_map(|&chassis| self.wheel_contacts(chassis));
-        contacts.filter(|contact| contact.bodies.iter().any(|&body| self.bodies[body].watched))
     }
 
     /// A spring spreads a jolt out, so none of them is a hit.
-    pub(super) fn wheel_contacts(&self, chassis: BodyKey) -> impl Iterator<Item = Contact> {
-        let gear = self.wheels.of(chassis).into_iter();
+    pub(super) fn contacts(
+        &self,
+        chassis: BodyKey,
+        bodies: &Bodies,
+        colliders: &Colliders,
+        dt: f32,
+    ) -> impl Iterator<Item = Contact> {
+        let gear = self.of(chassis).into_iter();
         let wheels = gear.flat_map(|gear| gear.rows.wheels.iter().zip(&gear.footprints));
         wheels.filter_map(move |(wheel, footprint)| {
-            let footprint = footprint.filter(|it| self.bears(it) && wheel.load() > 0.0)?;
-            let (ground, normal) = (&self.colliders[footprint.collider], wheel.tread?.normal);
-            let point = self.bodies[footprint.root].pose * footprint.point;
+            let footprint =
+                footprint.filter(|it| it.is_borne(bodies, colliders) && wheel.load() > 0.0)?;
+            let (ground, normal) = (&colliders[footprint.collider], wheel.tread?.normal);
+            let point = bodies[footprint.root].pose * footprint.point;
             let contact = Contact {
                 bodies: [ground.body, chassis],
-                colliders: [footprint.collider, *self.bodies.get(chassis)?.colliders.first()?],
+                colliders: [footprint.collider, *bodies.get(chassis)?.colliders.first()?],
                 local_points: [ground.pose.inverse_transform_point(point), Vector::ZERO],
                 point,
                 normal,
-                impulse: wheel.load() * self.last_dt,
-                friction: (wheel.force() - normal * wheel.load()) * self.last_dt,
+                impulse: wheel.load() * dt,
+                friction: (wheel.force() - normal * wheel.load()) * dt,
                 couple: Vector::ZERO,
                 relative_velocity: Vector::ZERO,
                 is_new: false,

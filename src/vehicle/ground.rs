@@ -169,7 +169,7 @@ impl Vehicle {
             heading: axle.cross(normal).normalize(),
             arms: [point - ground.center_of_mass(), point - body.center_of_mass()],
             lean,
-            belt: scene.surface_velocity(collider),
+            belt: collider.surface_velocity(&scene.bodies),
             friction: def.grip * material.friction,
             rolling_resistance: def.rolling_resistance.max(material.rolling_resistance),
         };

@@ -76,7 +76,7 @@ impl Vehicle {
             self.steer_angles.resize(wheels.len(), 0.0);
             (self.def, self.wheels) = (def, wheels);
             scene.settle();
-            scene.edit_wheels(self.chassis, |scene, gear| self.tune(scene, gear));
+            edit_wheels(scene, self.chassis, |scene, gear| self.tune(scene, gear));
             self.stand(scene);
             scene.disturb(self.chassis);
         }
@@ -107,7 +107,7 @@ impl Vehicle {
         check::between("steer", controls.steer, -1.0, 1.0)?;
         speeds.iter().try_for_each(|&it| check::between("a speed", it, -MAX_SPEED, MAX_SPEED))?;
         self.controls = controls;
-        scene.edit_wheels(self.chassis, |_, gear| {
+        edit_wheels(scene, self.chassis, |_, gear| {
             gear.rows.hubs.iter_mut().zip(speeds).for_each(|(hub, &speed)| hub.speed = speed);
         });
         Ok(())
@@ -119,7 +119,7 @@ impl Vehicle {
 
     /// Finds the ground where it is now, with its wheels rolling along it.
     fn stand(&mut self, scene: &mut Scene) {
-        scene.edit_wheels(self.chassis, |scene, gear| self.get_ready(scene, gear, 0.0));
+        edit_wheels(scene, self.chassis, |scene, gear| self.get_ready(scene, gear, 0.0));
     }
 
     fn get_ready(&mut self, scene: &Scene, gear: &mut RunningGear, dt: f32) {
@@ -139,7 +139,7 @@ impl Vehicle {
     }
 
     fn prepare(&mut self, scene: &mut Scene, dt: f32) {
-        scene.edit_wheels(self.chassis, |scene, gear| self.get_ready(scene, gear, dt));
+        edit_wheels(scene, self.chassis, |scene, gear| self.get_ready(scene, gear, dt));
         let body = &scene.bodies[self.chassis];
         if body.is_dynamic() && body.mass.mass.is_finite() {
             let velocity = body.velocity.linear;
@@ -255,4 +255,10 @@ impl Vehicles {
             hubs.iter().for_each(|hub| hasher.update(bytes_of(&hub.speed)));
         }
     }
+}
+
+fn edit_wheels(scene: &mut Scene, chassis: BodyKey, edit: impl FnOnce(&Scene, &mut RunningGear)) {
+    let mut gear = scene.wheels.take(chassis);
+    edit(scene, &mut gear);
+    scene.wheels.put(chassis, gear);
 }

@@ -28,6 +28,7 @@ use crate::ragdoll::Ragdolls;
 use crate::replay::Recorder;
 use crate::rigs::Board;
 use crate::scene::Scene;
+use crate::scene::feed;
 use crate::stand_ins::{StandIns, Surveys};
 use crate::types::destruction::Explosion;
 use crate::types::network::StreamDef;
@@ -169,7 +170,8 @@ impl World {
 
     /// Hands over up to `most` entries of the feed, and returns how many.
     pub fn drain_moved(&mut self, most: usize, take: impl FnMut(usize, &MovedBody)) -> usize {
-        self.scene.drain_moved(most, self.clock.fraction, take)
+        let Scene { moved, bodies, origin, .. } = &mut *self.scene;
+        feed::drain_moved(moved, bodies, *origin, most, self.clock.fraction, take)
     }
 
     pub fn take_surveys(&mut self, most: usize) -> Vec<Region> {

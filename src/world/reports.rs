@@ -5,6 +5,7 @@ use crate::events::Events;
 use crate::id::{BodyKey, Shared};
 use crate::material;
 use crate::math::{Vector, WorldVector};
+use crate::scene::readout;
 use crate::scene::{BodySpec, Contact, JointBreak, Scene};
 use crate::types::*;
 
@@ -65,7 +66,7 @@ fn hit(scene: &Scene, kind: EventKind, patches: &[Contact], asked: [bool; 2]) ->
             surface_type: material::properties(material).surface_type,
             shape_index: scene.shape_index(key),
             item: collider.shape.item(part),
-            ..scene.event(kind, contact.bodies[side])
+            ..readout::event(scene, kind, contact.bodies[side])
         }
     });
     Some(Event {
@@ -93,7 +94,7 @@ fn hit(scene: &Scene, kind: EventKind, patches: &[Contact], asked: [bool; 2]) ->
 pub fn sleep(scene: &mut Scene, events: &mut Events) {
     for &(key, asleep) in scene.sleep_changes.iter().filter(|(key, _)| scene.bodies.contains(*key))
     {
-        let event = scene.event(if asleep { EVENT_SLEEP } else { EVENT_WAKE }, key);
+        let event = readout::event(scene, if asleep { EVENT_SLEEP } else { EVENT_WAKE }, key);
         events.raise(Event { flags: EVENT_FLAG_BODY_ASKED, ..event });
     }
     scene.sleep_changes.clear();
@@ -103,7 +104,8 @@ pub fn joint_breaks(scene: &Scene, events: &mut Events) {
     for &JointBreak { joint, point, force, torque } in &scene.joint_breaks {
         let spec = &scene.joints[joint].spec;
         let [own, other] = spec.ends.map(|end| {
-            end.body.map_or_else(Event::default, |body| scene.event(EVENT_JOINT_BREAK, body))
+            end.body
+                .map_or_else(Event::default, |body| readout::event(scene, EVENT_JOINT_BREAK, body))
         });
         events.raise(Event {
             kind: EVENT_JOINT_BREAK,
@@ -124,7 +126,7 @@ pub fn quarantine(scene: &Scene, events: &mut Events) {
     for &key in &scene.quarantined {
         let id = key.stable_id();
         crate::log::warn(format!("the body with id {id} left all range, and was disabled"));
-        events.raise(scene.event(EVENT_QUARANTINE, key));
+        events.raise(readout::event(scene, EVENT_QUARANTINE, key));
     }
 }
 
@@ -150,13 +152,13 @@ pub fn bounds(
         if std::mem::take(&mut scene.bodies[key].out_of_bounds) {
             continue;
         }
-        events.raise(scene.event(EVENT_OUT_OF_BOUNDS, key));
+        events.raise(readout::event(scene, EVENT_OUT_OF_BOUNDS, key));
         match (def.bounds_action, destruction.piece_of(key)) {
             (BOUNDS_ACTION_REPORT, _) => scene.bodies[key].out_of_bounds = true,
             _ if destruction.is_on_client(key) => scene.bodies[key].out_of_bounds = true,
             (BOUNDS_ACTION_DESTROY, Some(piece)) => destruction.remove_piece(scene, events, piece),
             (BOUNDS_ACTION_DESTROY, None) => {
-                let members: Vec<BodyKey> = scene.members(key).collect();
+                let members: Vec<BodyKey> = scene.bodies.members(key).collect();
                 members.into_iter().rev().for_each(|member| scene.destroy_body(member));
             }
             _ => scene.edit_def(key, |def| def.enabled = 0),

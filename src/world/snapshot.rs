@@ -140,9 +140,9 @@ impl World {
         hasher.update(bytes_of(&[self.clock.step, self.clock.time.to_bits()]));
         hasher.update(bytes_of(&self.def.gravity));
         for (key, body) in self.scene.bodies.iter() {
-            let velocity = self.scene.velocity(key);
+            let velocity = self.scene.bodies.velocity(key);
             let filter = body.filter;
-            let asleep = self.scene.is_asleep(key).into();
+            let asleep = self.scene.bodies.is_asleep(key).into();
             hasher.update(bytes_of(&key.stable_id()));
             hasher.update(bytes_of(&self.scene.world_pose(body)));
             hasher.update(bytes_of(&[velocity.linear.to_array(), velocity.angular.to_array()]));

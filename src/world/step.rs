@@ -57,7 +57,7 @@ impl World {
         self.check_step(dt)?;
         if dt > 0.0 {
             self.clock.fraction = 1.0;
-            self.scene.hasten_targets();
+            self.hasten_targets();
             self.run_step(dt);
         }
         Ok(())
@@ -72,13 +72,19 @@ impl World {
         let whole = (due + ROUNDING).floor();
         let fraction = (due - whole).max(0.0);
         let steps = whole.min(self.def.max_steps.into()) as u32;
-        self.scene.schedule_targets(((f64::from(steps) + fraction) * dt) as f32);
-        let (frame, mut covered) = (self.scene.begin_frame(), self.clock.unspent);
+        let scene = &mut *self.scene;
+        scene
+            .kinematics
+            .schedule_targets(&mut scene.bodies, ((f64::from(steps) + fraction) * dt) as f32);
+        let frame = scene.frame_forces.begin_frame(&mut scene.bodies);
+        let mut covered = self.clock.unspent;
         for _ in 0..steps {
-            self.scene.spend_frame(&frame, (dt - std::mem::take(&mut covered)).max(0.0) as f32);
+            self.scene
+                .frame_forces
+                .spend_frame(&frame, (dt - std::mem::take(&mut covered)).max(0.0) as f32);
             self.run_step(self.def.fixed_step);
         }
-        self.scene.spend_frame(&frame, (fraction * dt - covered).max(0.0) as f32);
+        self.scene.frame_forces.spend_frame(&frame, (fraction * dt - covered).max(0.0) as f32);
         (self.clock.unspent, self.clock.fraction) = (fraction * dt, fraction as f32);
         self.scene.mark_stepped_as_moved();
         Ok(steps)
@@ -88,7 +94,7 @@ impl World {
         self.check_step(dt)?;
         let background = Arc::new(Background { dt, result: Mutex::new(None), done: Once::new() });
         if dt > 0.0 {
-            self.scene.hasten_targets();
+            self.hasten_targets();
             self.drive(dt);
             let (stepper, settings) = self.on_workers(|world| world.prepare(dt));
             let (scene, destruction) = (self.scene.lend(), self.destruction.lend());
@@ -127,6 +133,11 @@ impl World {
             check::between("dt", dt, MIN_STEP, MAX_STEP)?;
         }
         self.events.check_backlog(self.def.event_limit)
+    }
+
+    fn hasten_targets(&mut self) {
+        let Scene { kinematics, bodies, .. } = &mut *self.scene;
+        kinematics.hasten_targets(bodies);
     }
 
     fn run_step(&mut self, dt: f32) {

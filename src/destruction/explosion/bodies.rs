@@ -58,7 +58,7 @@ pub fn could_move(scene: &Scene, wave: &Wave, root: BodyKey) -> bool {
     let area =
         |(_, collider): (_, &Collider)| collider.shape.bounds().extents().length_squared() * 0.58;
     let most = wave.intensity(distance) * scene.colliders_of(root).map(area).sum::<f32>();
-    most > WAKING_SPEED * mass.mass || (body.is_dynamic() && !scene.is_asleep(root))
+    most > WAKING_SPEED * mass.mass || (body.is_dynamic() && !scene.bodies.is_asleep(root))
 }
 
 /// `colliders` are all of one body.
@@ -100,7 +100,7 @@ impl Reached {
     pub(super) fn push(&self, scene: &mut Scene) {
         let root = scene.root(self.body);
         let speed = self.impulse.length() / scene.bodies[root].mass.mass;
-        let is_still = scene.is_asleep(root) || scene.bodies[root].is_frozen;
+        let is_still = scene.bodies.is_asleep(root) || scene.bodies[root].is_frozen;
         if speed <= if is_still { WAKING_SPEED } else { 0.0 } {
             return;
         }

@@ -15,6 +15,7 @@ use crate::events::Events;
 use crate::fracture::breakage::Breakage;
 use crate::id::{BodyKey, ColliderKey, Handle};
 use crate::math::{Aabb, Vector};
+use crate::scene::readout;
 use crate::scene::{Scene, flags};
 use crate::spatial::Select;
 use crate::types::destruction::Explosion;
@@ -186,6 +187,6 @@ fn event(scene: &Scene, wave: &Wave, reached: &Reached) -> Event {
         normal: reached.impulse.normalize_or(away).into(),
         impulse: reached.impulse.length(),
         intensity: reached.intensity,
-        ..scene.event(EVENT_BLAST, reached.body)
+        ..readout::event(scene, EVENT_BLAST, reached.body)
     }
 }

@@ -38,15 +38,16 @@ fn product(body: &Body, a: &Velocity, b: &Velocity) -> f64 {
 
 /// What contacts and joints took from a body's velocity.
 fn hindrance(scene: &Scene, root: BodyKey) -> Velocity {
-    let (free, now) = (scene.approach(root).unhindered, scene.bodies[root].velocity);
+    let (free, now) = (scene.last_step().approach(root).unhindered, scene.bodies[root].velocity);
     Velocity { linear: free.linear - now.linear, angular: free.angular - now.angular }
 }
 
 impl Group {
     pub fn around(scene: &Scene, root: BodyKey) -> Self {
-        let mut group = Self { members: scene.island_with(root).collect(), ..Self::default() };
+        let mut group =
+            Self { members: scene.last_step().island_with(root).collect(), ..Self::default() };
         for &member in &group.members {
-            let (body, approach) = (&scene.bodies[member], scene.approach(member));
+            let (body, approach) = (&scene.bodies[member], scene.last_step().approach(member));
             let twice = |velocity: &Velocity| product(body, velocity, velocity);
             let lost = (twice(&approach.velocity) - twice(&body.velocity)) / 2.0
                 + f64::from(approach.work);

@@ -99,7 +99,7 @@ impl Hit {
 
 /// The chunks of one side that the other would reach.
 fn plug(scene: &Scene, bodies: [BodyKey; 2], push: Vector, depth: f32, plug: &mut Vec<u32>) {
-    for [own, other] in scene.near_colliders(bodies.map(|body| scene.root(body))) {
+    for [own, other] in scene.last_step().near_colliders(bodies.map(|body| scene.root(body))) {
         let shape = &scene.colliders[own].shape;
         let [own, other] = [own, other].map(|key| scene.index.solid(key.slot));
         if depth < 0.0 {
@@ -175,7 +175,7 @@ impl Destruction {
                 self.instances[key.instance].settings.impact.contact_cap == CONTACT_CAP_ALWAYS
                     && scene.bodies[self.piece(key).body].is_static()
             });
-            let dynamic = roots.into_iter().find(|&root| scene.was_solved(root));
+            let dynamic = roots.into_iter().find(|&root| scene.last_step().was_solved(root));
             if dynamic.is_none() && roots.iter().any(|&root| scene.bodies[root].is_character) {
                 continue;
             }

@@ -29,7 +29,7 @@ impl Destruction {
         let (server, home) = (instance.server().expect("its role was checked"), instance.site());
         let wanted = || {
             instance.pieces().filter(|(_, piece)| {
-                scene.bodies[piece.body].is_dynamic() && !scene.is_asleep(piece.body)
+                scene.bodies[piece.body].is_dynamic() && !scene.bodies.is_asleep(piece.body)
             })
         };
         let in_turn = (wanted().filter(|&(number, _)| number >= server.turn))

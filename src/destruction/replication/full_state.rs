@@ -201,7 +201,7 @@ impl Destruction {
             }
         }
         reach(scene, &goals);
-        frozen.retain(|&body| scene.is_asleep(body));
+        frozen.retain(|&body| scene.bodies.is_asleep(body));
         scene.freeze(&frozen);
         Ok(())
     }

@@ -68,7 +68,7 @@ impl Told {
             chunks: piece.chunks.len() as u32,
             is_anchored: piece.is_anchored(),
             is_debris: own.is_debris(),
-            rest_pose: (scene.is_asleep(own.body) || scene.bodies[own.body].is_frozen)
+            rest_pose: (scene.bodies.is_asleep(own.body) || scene.bodies[own.body].is_frozen)
                 .then(|| Isometry::from_parts(offset, pose.rotation)),
         })
     }

@@ -14,6 +14,7 @@ use crate::fracture::Target;
 use crate::fracture::statics::PointLoad;
 use crate::id::{BodyKey, ColliderKey, DestructibleKey};
 use crate::math::{BoundingVolume, Isometry, Matrix, Vector};
+use crate::scene::joint_load;
 use crate::scene::{Contact, Rest, Scene};
 use crate::spatial::{Geometry, Solid};
 
@@ -179,7 +180,7 @@ impl Instance {
         let piece = self.piece(number);
         let back = scene.bodies[piece.body].pose.rotation.inverse();
         scene.bodies[piece.body].joints.iter().filter_map(move |&joint| {
-            let (hold, force, torque) = scene.joint_load(joint, piece.body)?;
+            let (hold, force, torque) = joint_load(scene, joint, piece.body)?;
             let chunk = self.structure.listed(
                 &self.asset,
                 Some(hold.chunk).filter(|&it| (it as usize) < self.asset.chunks.len())?,

@@ -104,10 +104,10 @@ impl Destruction {
             let is_moved = has(Change::Created) || has(Change::Teleported);
             match body {
                 None => self.lift_weights_of(key),
-                Some(_) if !scene.is_enabled(key) => {
-                    scene.members(key).for_each(|it| self.lift_weights_of(it))
+                Some(_) if !scene.bodies.is_enabled(key) => {
+                    scene.bodies.members(key).for_each(|it| self.lift_weights_of(it))
                 }
-                Some(_) if has(Change::Teleported) && scene.is_asleep(key) => {
+                Some(_) if has(Change::Teleported) && scene.bodies.is_asleep(key) => {
                     self.lift_weights_of(key)
                 }
                 Some(_) => {}

@@ -114,7 +114,7 @@ pub extern "C" fn talus_rigid_release(rigid: RigidId) -> Status {
 }
 
 fn saved(world: &World, body: BodyId) -> Result<Vec<u8>> {
-    rigid::save(&world.scene, world.def().handedness, world.scene.own_body(body)?)
+    rigid::save(&world.scene, world.def().handedness, world.scene.bodies.own_body(body)?)
 }
 
 /// Saves one body as a rigid file, in a `.glb`, without its pose and velocity. The file is replaced

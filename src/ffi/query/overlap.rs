@@ -36,7 +36,7 @@ pub unsafe extern "C" fn talus_body_move(
     hit: *mut Hit,
 ) -> Status {
     write(world, |w| {
-        let (hit, body) = (args::record_out(hit, "hit")?, w.scene.own_body(body)?);
+        let (hit, body) = (args::record_out(hit, "hit")?, w.scene.bodies.own_body(body)?);
         let rotation = w.scene.bodies[body].pose.rotation.into();
         let target = w.scene.place(Pose { position: target, rotation }, "target")?;
         let blocker = w.overlaps.move_body(&mut w.scene, &mut w.events, body, target)?;

@@ -48,7 +48,7 @@ pub unsafe extern "C" fn talus_skeleton_create(
         let bones =
             records(bones, count, bone_stride, "bones")?.map_at_most(MAX_SKELETON_BONES, Ok)?;
         let bodies = array(bodies, count, body_stride, "bodies")?
-            .map(|body| (!body.is_null()).then(|| w.scene.own_body(body)).transpose())?;
+            .map(|body| (!body.is_null()).then(|| w.scene.bodies.own_body(body)).transpose())?;
         skeleton.put(SKELETONS.publish(ragdoll::capture(&w.scene, &bones, &bodies)?)?)
     })
 }

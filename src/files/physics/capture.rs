@@ -117,7 +117,7 @@ fn body(scene: &Scene, key: BodyKey) -> BodyPlan {
     let colliders = record.colliders.iter().map(|&key| collider(scene, &scene.colliders[key]));
     let rigid = Rigid {
         colliders: colliders.collect(),
-        mass: scene.mass_spec(key).cloned().unwrap_or_default(),
+        mass: scene.bodies[key].mass_spec().cloned().unwrap_or_default(),
         collision: preset.map(|preset| RigidCollision { preset, otherwise: record.filter }),
         ..Rigid::default()
     };

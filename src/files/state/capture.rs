@@ -10,6 +10,7 @@ use crate::files::physics::{self, FieldPlan, JointPlan, Plan};
 use crate::id::{BodyKey, DestructibleKey, Handle, JointKey};
 use crate::math::{Vector, WorldVector};
 use crate::ragdoll::{self, as_pose};
+use crate::scene::readout;
 use crate::types::character::CharacterDef;
 use crate::types::ragdoll::RagdollBoneDef;
 use crate::types::*;
@@ -108,8 +109,9 @@ impl Capture<'_> {
         let Contents { scene, board, .. } = self.world;
         let parent = scene.bodies[key].spec.parent.filter(|&parent| self.is_piece(parent));
         let network_id = Some(scene.marks.of(key)).filter(|&id| id != 0);
-        let supplied_gravity = scene.host_gravity(key).map(|gravity| self.hand.vector(gravity));
-        let target = scene.target(key).map(|pose| self.hand.pose(pose).into());
+        let supplied_gravity =
+            scene.gravity.from_host.get(&key).copied().map(|gravity| self.hand.vector(gravity));
+        let target = readout::target(scene, key).map(|pose| self.hand.pose(pose).into());
         let skeletal = board.is_skeletal(scene.bodies.handle(key)).then_some(true);
         let has_any = [parent.is_some(), network_id.is_some(), supplied_gravity.is_some()];
         (has_any.contains(&true) || target.is_some() || skeletal.is_some()).then(|| BodyExtras {

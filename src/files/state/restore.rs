@@ -12,6 +12,8 @@ use crate::files::ragdoll::{link, with_bone_number};
 use crate::id::{BodyKey, DestructibleKey, JointKey, RagdollKey, Shared};
 use crate::math::{Isometry, Rotation, WorldVector};
 use crate::ragdoll::{self, Part, Skeleton};
+use crate::scene::readout;
+use crate::scene::waters;
 use crate::scene::{BodySpec, JointSpec};
 use crate::types::character::CharacterDef;
 use crate::types::ragdoll::{MAX_SKELETON_BONES, RagdollBoneDef};
@@ -186,12 +188,13 @@ impl<'a> Saved<'a> {
         let scene = &mut *parts.scene;
         let handle = scene.bodies.handle(key);
         if let Some((parent, _)) = parent {
-            let def = BodyDef { parent: scene.bodies.handle(parent), ..scene.def(key) };
-            let spec = scene.resolve(def, Some(scene.own_body(handle)?))?;
+            let def =
+                BodyDef { parent: scene.bodies.handle(parent), ..readout::body_def(scene, key) };
+            let spec = scene.resolve(def, Some(scene.bodies.own_body(handle)?))?;
             scene.set_spec(key, spec)?;
         }
         if let Some(id) = saved.network_id {
-            scene.check_not_a_piece(key)?;
+            scene.bodies.check_not_a_piece(key)?;
             level.warn_if_taken(scene.mark(key, id));
         }
         if let Some(gravity) = saved.supplied_gravity {
@@ -200,7 +203,7 @@ impl<'a> Saved<'a> {
         }
         if let Some(target) = saved.target {
             let placement = scene.place(level.place(self.hand.pose(target.into())), "target")?;
-            scene.set_target(scene.kinematic_body(handle)?, placement);
+            scene.set_target(scene.bodies.kinematic_body(handle)?, placement);
         }
         parts.board.mark_skeletal(scene, handle, saved.skeletal == Some(true))
     }
@@ -236,8 +239,8 @@ impl<'a> Saved<'a> {
         let mut def = self.hand.water(overlay(Default::default(), &saved.settings)?);
         def.pose = level.place(def.pose);
         let waves = Waves::new(self.hand.waves(&saved.heights, saved.columns), saved.columns)?;
-        let key = parts.scene.create_water(def)?;
-        parts.scene.set_waves(key, waves);
+        let key = waters::create(&mut parts.scene, def)?;
+        waters::set_waves(&mut parts.scene, key, waves);
         level.waters.push(key);
         Ok(())
     }

@@ -1,8 +1,10 @@
-//! Takes the loads that a step found, and breaks the joints that it overloaded.
+//! Takes the loads that a step found, and notes the joints that it overloaded.
 
-use super::Scene;
+use super::Joints;
+use crate::dynamics::JointMemory;
 use crate::id::JointKey;
 use crate::math::Vector;
+use crate::scene::Bodies;
 
 #[derive(Clone, Copy)]
 pub struct JointBreak {
@@ -12,12 +14,17 @@ pub struct JointBreak {
     pub torque: f32,
 }
 
-impl Scene {
-    pub(in crate::scene) fn take_joint_loads(&mut self) {
-        self.joint_breaks.clear();
-        let mut results = std::mem::take(&mut self.stepper.results.joints);
+impl Joints {
+    pub(in crate::scene) fn take_loads(
+        &mut self,
+        bodies: &Bodies,
+        results: &mut Vec<(JointKey, JointMemory)>,
+        breaks: &mut Vec<JointBreak>,
+    ) {
+        breaks.clear();
+
         for (key, memory) in results.drain(..) {
-            let joint = &mut self.joints[key];
+            let joint = &mut self[key];
             joint.memory = memory;
             let limits = joint.binding.as_ref().map_or([0.0; 2], |binding| binding.strength);
             if limits == [0.0; 2] {
@@ -29,17 +36,11 @@ impl Scene {
                 .zip(limits)
                 .any(|(load, limit)| limit > 0.0 && load > limit)
             {
-                let point = self.end_pose(&self.joints[key].spec.ends[1]).translation;
-                self.joint_breaks.push(JointBreak { joint: key, point, force, torque });
+                let point = joint.spec.ends[1].pose(bodies).translation;
+                breaks.push(JointBreak { joint: key, point, force, torque });
             }
         }
-        self.stepper.results.joints = results;
-        self.joint_breaks.sort_by_key(|broken| broken.joint);
-    }
 
-    pub(in crate::scene) fn break_joints(&mut self) {
-        for at in 0..self.joint_breaks.len() {
-            self.set_broken(self.joint_breaks[at].joint, true);
-        }
+        breaks.sort_by_key(|broken| broken.joint);
     }
 }

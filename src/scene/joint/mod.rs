@@ -7,12 +7,13 @@ mod measure;
 use serde::{Deserialize, Serialize};
 
 pub use breaking::JointBreak;
+pub use measure::joint_load;
 
 use self::binding::Binding;
-use super::{Change, Placement, Scene};
+use super::{Bodies, Change, Placement, Scene};
 use crate::dynamics::{JointMemory, JointPlan};
 use crate::error::{Error, Result};
-use crate::id::{BodyId, BodyKey, DestructibleKey, Handle, JointKey};
+use crate::id::{Arena, BodyId, BodyKey, DestructibleKey, Handle, JointId, JointKey};
 use crate::math::{Isometry, Rotation};
 use crate::types::*;
 
@@ -57,9 +58,27 @@ pub struct Joint {
     pub spec: Box<JointSpec>,
 }
 
+pub type Joints = Arena<JointId, Joint>;
+
 impl JointEnd {
     pub fn new(body: Option<BodyKey>, frame: Isometry) -> Self {
         Self { body, frame: frame.into(), chunk: None }
+    }
+
+    /// The root that it moves with. `None` for the world and static bodies.
+    fn mover(&self, bodies: &Bodies) -> Option<BodyKey> {
+        let body = self.body.filter(|&body| bodies.contains(body))?;
+        Some(bodies.root(body)).filter(|&root| !bodies[root].is_static())
+    }
+
+    /// The pose that its frame is relative to.
+    fn base(&self, bodies: &Bodies) -> Isometry {
+        self.body.map_or(Isometry::IDENTITY, |body| bodies[body].pose)
+    }
+
+    /// Its frame in the scene.
+    fn pose(&self, bodies: &Bodies) -> Isometry {
+        self.base(bodies) * self.frame.pose
     }
 }
 
@@ -108,7 +127,7 @@ impl Scene {
     pub fn resolve_joint(&self, def: JointDef) -> Result<JointSpec> {
         let spec = self.joint_spec(def)?;
         for (name, end) in ["body", "other_body"].into_iter().zip(spec.ends) {
-            if end.body.is_some_and(|body| !self.is_enabled(body)) {
+            if end.body.is_some_and(|body| !self.bodies.is_enabled(body)) {
                 return Err(Error::invalid(format!("{name} is disabled")));
             }
         }
@@ -121,10 +140,10 @@ impl Scene {
         let mut second =
             self.joint_end(def.other_body, def.other_frame, ["other_body", "other_frame"])?;
         if def.match_frames == 1 {
-            second.frame = self.end_base(&second).inv_mul(&self.end_pose(&first)).into();
+            second.frame = second.base(&self.bodies).inv_mul(&first.pose(&self.bodies)).into();
         }
         let distance =
-            self.end_pose(&first).translation.distance(self.end_pose(&second).translation);
+            first.pose(&self.bodies).translation.distance(second.pose(&self.bodies).translation);
         let spec = JointSpec::new(def, [first, second], distance);
         spec.validate()?;
         Ok(spec)
@@ -166,7 +185,7 @@ impl Scene {
                 position: frame.pose.translation.as_dvec3().into(),
                 rotation: frame.pose.rotation.into(),
             },
-            None => self.world_pose_of(&frame.pose, frame.residual),
+            None => frame.in_world(self.origin),
         });
         let [body, other_body] = ends.map(|end| self.bodies.handle_or_null(end.body));
         JointDef { body, other_body, frame, other_frame, ..*def }
@@ -275,6 +294,55 @@ impl Scene {
             } else {
                 self.destroy_joint(key);
             }
+        }
+    }
+
+    /// Before a root is edited: whatever that does, the other ends must wake and be joined afresh.
+    pub(super) fn loosen_joints_of(&mut self, root: BodyKey) {
+        for key in self.joints_of(root).collect::<Vec<_>>() {
+            self.loosen(key);
+        }
+    }
+
+    /// Wakes what a root is joined to.
+    pub(super) fn disturb_partners(&mut self, root: BodyKey) {
+        for key in self.joints_of(root).collect::<Vec<_>>() {
+            self.disturb_ends(key);
+        }
+    }
+
+    fn loosen(&mut self, key: JointKey) {
+        let joint = &mut self.joints[key];
+        joint.binding = None;
+        joint.memory.release();
+        self.loose_joints.insert(key);
+        self.disturb_ends(key);
+    }
+
+    fn disturb_ends(&mut self, key: JointKey) {
+        for end in self.joints[key].spec.ends {
+            if let Some(root) =
+                end.mover(&self.bodies).filter(|&root| self.bodies[root].is_dynamic())
+            {
+                self.disturb(root);
+            }
+        }
+    }
+
+    /// Passes on new limits and motors. A host may do this in every frame, so the forces are kept.
+    fn retune(&mut self, key: JointKey) {
+        let joint = &mut self.joints[key];
+        let plan = JointPlan::new(&joint.spec.axes, &joint.spec.drive);
+        if !plan.has_rows_of(&joint.plan) {
+            joint.memory.release();
+        }
+        joint.plan = plan;
+        self.disturb_ends(key);
+    }
+
+    pub(super) fn break_joints(&mut self) {
+        for at in 0..self.joint_breaks.len() {
+            self.set_broken(self.joint_breaks[at].joint, true);
         }
     }
 }
