@@ -57,7 +57,7 @@ impl Character {
     pub(super) fn load_structure(&self, scene: &Scene, destruction: &mut Destruction) {
         let Some(floor) = self.floor(scene) else { return };
         let Footing { body, point } = floor.footing;
-        if let Some(piece) = destruction.piece_of(body) {
+        if let Some(piece) = destruction.instances.piece_of(body) {
             let weight = scene.gravity_on(self.body, point) * self.def.mass;
             let _ =
                 destruction.add_load(scene, piece.instance, floor.found.item(scene), point, weight);

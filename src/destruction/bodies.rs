@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Destruction, Instance, PieceBody, PieceKey};
 use crate::collision::Filter;
+use crate::events::Events;
 use crate::fracture::{Asset, Settings};
 use crate::id::{BodyKey, ColliderKey, Shared};
 use crate::material::{self, Material};
@@ -13,7 +14,7 @@ use crate::shape::{FaceMaterials, Mass, Shape};
 use crate::spatial::Geometry;
 use crate::types::destruction::CONTACT_CAP_OFF;
 use crate::types::{
-    MAX_SPEED, MOBILITY_MOVABLE, MOBILITY_STATIC, MaterialDef, NO_INDEX, NOTIFY_NO,
+    EVENT_REMOVAL, MAX_SPEED, MOBILITY_MOVABLE, MOBILITY_STATIC, MaterialDef, NO_INDEX, NOTIFY_NO,
 };
 
 const ROOM_CHECKED: &str = "there was room for every chunk, and the asset's reach is in range";
@@ -166,24 +167,24 @@ impl Destruction {
             fate: None,
             loading: None,
         });
-        self.homes.grow_to(body.slot as usize + 1);
-        self.homes[body.slot as usize] = Some((body, key));
-        self.rebuild_stress(key);
-        self.judge(scene, key);
+        self.instances.homes.grow_to(body.slot as usize + 1);
+        self.instances.homes[body.slot as usize] = Some((body, key));
+        self.stress.rebuild(&mut self.instances, key);
+        self.debris.judge(&mut self.instances, scene, key, self.time);
     }
 
     /// The one way in which a piece gives up its body, which the caller then destroys.
     pub(super) fn release(&mut self, key: PieceKey) -> PieceBody {
         self.feed.note_reshaped(key.instance);
-        self.clear_fate(key);
-        self.forget_stress(key);
-        self.emerging.remove(&key);
+        self.debris.clear_fate(&mut self.instances, key);
+        self.stress.forget(&mut self.instances, key);
+        self.emerging.remove(key);
         self.instances[key.instance].chronicle.revise();
         let piece = self.instances[key.instance].bodies[key.number as usize].take();
         let piece = piece.expect("a key outlived its piece");
-        self.homes[piece.body.slot as usize] = None;
+        self.instances.homes[piece.body.slot as usize] = None;
         if piece.is_cracked {
-            self.cracked.retain(|&other| other != key);
+            self.backlog.cracked.retain(|&other| other != key);
         }
         piece
     }
@@ -219,11 +220,11 @@ impl Destruction {
 
     /// After a piece has lost or gained support chunks in some groups.
     pub(super) fn reshape(&mut self, scene: &mut Scene, key: PieceKey, groups: Vec<u32>) {
-        scene.thaw(self.piece(key).body);
+        scene.thaw(self.instances.piece(key).body);
         self.instances[key.instance].chronicle.revise();
         self.regroup(scene, key, groups);
         self.configure(scene, key);
-        self.rebuild_stress(key);
+        self.stress.rebuild(&mut self.instances, key);
     }
 
     /// Brings a body's mass and settings up to date.
@@ -238,6 +239,16 @@ impl Destruction {
         if (spec.preset, spec.def.notify_hit) != (old.preset, old.def.notify_hit) {
             _ = scene.set_spec(body, spec);
         }
+    }
+
+    /// Deletes a piece and its body.
+    pub fn remove_piece(&mut self, scene: &mut Scene, events: &mut Events, key: PieceKey) {
+        self.instances[key.instance].announce(scene, key.number);
+        self.instances.report_piece(scene, events, key, EVENT_REMOVAL);
+        self.feed.mark(key.instance, self.instances[key.instance].visible_chunks(key.number));
+        scene.destroy_body(self.release(key).body);
+        let Instance { asset, structure, .. } = &mut self.instances[key.instance];
+        structure.remove(asset, key.number);
     }
 }
 

@@ -1,16 +1,15 @@
-//! The host's damage and fields.
+//! The host's damage, fields and loads.
 
-use super::impacts::Bullet;
+use super::impacts::{Bullet, take_bullet};
 use super::replication::Recipe;
 use super::splitting::Kick;
-use super::{Destruction, PieceKey};
+use super::{Breaker, Destruction, PieceKey};
 use crate::error::{Error, Result};
 use crate::events::Events;
 use crate::fracture::{Blow, Role, WORLD};
 use crate::id::{DestructibleKey, Shared};
 use crate::math::{Aabb, Isometry, Vector};
-use crate::scene::{Scene, flags};
-use crate::spatial::Select;
+use crate::scene::Scene;
 use crate::types::check;
 use crate::types::destruction::*;
 
@@ -18,37 +17,6 @@ use crate::types::destruction::*;
 const BULLET_REACH: f32 = 0.05;
 
 impl Destruction {
-    /// The pieces that may reach into a box, of one destructible or of all. Clients have none.
-    fn pieces_near(
-        &self,
-        scene: &Scene,
-        only: Option<DestructibleKey>,
-        bounds: &Aabb,
-    ) -> Vec<PieceKey> {
-        let Some(instance) = only else {
-            let mut found = Vec::new();
-            scene.index.visit_box(bounds, Select::Flags(flags::ANY), |slot| {
-                found.extend(scene.colliders.at(slot).and_then(|(_, c)| self.piece_of(c.body)));
-            });
-            found.sort_unstable();
-            found.dedup();
-            found.retain(|key| !self.instances[key.instance].is_client());
-            return found;
-        };
-        if self.instances[instance].is_client() {
-            return Vec::new();
-        }
-        // The index lacks a destructible that has no collision, so its pieces are tried one by one.
-        let mut pieces = self.keys(instance);
-        pieces.retain(|&key| {
-            let body = &scene.bodies[self.piece(key).body];
-            let centre = body.center_of_mass();
-            body.mass.reach == 0.0
-                || centre.distance(centre.clamp(bounds.mins, bounds.maxs)) <= body.mass.reach
-        });
-        pieces
-    }
-
     /// Takes health now. The next step makes the pieces.
     pub fn damage(
         &mut self,
@@ -72,14 +40,13 @@ impl Destruction {
         }
         if damage.shape == DAMAGE_BULLET {
             let direction = damage.direction.checked_direction("direction")?;
-            if let Some((key, chunk, frame)) = self.chunk_at(scene, only, centre, BULLET_REACH) {
+            if let Some((key, chunk, frame)) =
+                self.instances.chunk_at(scene, only, centre, BULLET_REACH)
+            {
                 let (point, direction) =
                     (frame.inverse_transform_point(centre), frame.rotation.inverse() * direction);
-                self.take_bullet(
-                    scene,
-                    key,
-                    Bullet { chunk, point, direction, energy: damage.amount },
-                );
+                let bullet = Bullet { chunk, point, direction, energy: damage.amount };
+                take_bullet(self, scene, key, bullet);
                 self.sweep_dust(scene, events);
             }
             return Ok(());
@@ -97,40 +64,20 @@ impl Destruction {
             radii: [damage.inner_radius, damage.outer_radius],
         };
         let mut commands = Vec::new();
-        for key in self.pieces_near(scene, only, &blow.bounds()) {
-            let frame = self.piece(key).frame(scene);
+        for key in self.instances.pieces_near(scene, only, &blow.bounds()) {
+            let frame = self.instances.piece(key).frame(scene);
             let [centre, end] =
                 [blow.centre, blow.end].map(|point| frame.inverse_transform_point(point));
             let direction = frame.rotation.inverse() * blow.direction;
             let blow = Blow { centre, end, direction, ..blow };
-            if self.divert(key, &blow, kick(&frame)) {
+            if self.breaker().divert(key, &blow, kick(&frame)) {
                 continue;
             }
             commands.clear();
             self.instances[key.instance].target(key.number).damage(&blow, &mut commands);
-            self.apply(key.instance, &commands, kick(&frame));
+            self.breaker().apply(key.instance, &commands, kick(&frame));
         }
         Ok(())
-    }
-
-    /// The chunk that is nearest to a point, with its piece and that piece's frame.
-    pub(super) fn chunk_at(
-        &self,
-        scene: &Scene,
-        only: Option<DestructibleKey>,
-        point: Vector,
-        reach: f32,
-    ) -> Option<(PieceKey, u32, Isometry)> {
-        let hit = |key: PieceKey| {
-            let (target, frame) =
-                (self.instances[key.instance].target(key.number), self.piece(key).frame(scene));
-            let point = frame.inverse_transform_point(point);
-            let chunk = target.nearest_chunk(point, reach)?;
-            Some((target.asset.height(chunk, point), (key, chunk, frame)))
-        };
-        let near =
-            self.pieces_near(scene, only, &Aabb::from_half_extents(point, Vector::splat(reach)));
-        near.into_iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
     }
 
     fn damage_one(
@@ -161,11 +108,25 @@ impl Destruction {
             _ => (target.bond_command(index, amount, 1.0), asset.bond(index).chunks[0]),
         };
         if let Some(number) = instance.structure.owner(asset, chunk) {
-            self.apply(key, &[command], kick(&instance.piece(number).frame(scene)));
+            let kick = kick(&instance.piece(number).frame(scene));
+            self.breaker().apply(key, &[command], kick);
         }
         Ok(())
     }
 
+    pub fn add_load(
+        &mut self,
+        scene: &Scene,
+        key: DestructibleKey,
+        chunk: u32,
+        point: Vector,
+        force: Vector,
+    ) -> Result {
+        self.stress.add_load(&mut self.instances, scene, key, chunk, point, force)
+    }
+}
+
+impl Breaker<'_> {
     pub fn apply_field(
         &mut self,
         scene: &Scene,
@@ -178,8 +139,8 @@ impl Destruction {
         check::each("half_extents", field.half_extents, check::offset)?;
         let own_bounds = Aabb::from_half_extents(Vector::ZERO, half_extents);
         let mut commands = Vec::new();
-        for key in self.pieces_near(scene, only, &own_bounds.transform_by(&pose)) {
-            let in_asset = self.piece(key).frame(scene).inv_mul(&pose);
+        for key in self.instances.pieces_near(scene, only, &own_bounds.transform_by(&pose)) {
+            let in_asset = self.instances.piece(key).frame(scene).inv_mul(&pose);
             let bounds = own_bounds.transform_by(&in_asset);
             // 0 at the centre, and 1 at the edge.
             let depth = |point: Vector| {
@@ -226,7 +187,7 @@ impl Destruction {
             instance.asset = Shared::new(asset.pinned(&chunks)?);
             instance.structure.add_bonds(&instance.asset);
             instance.note_growth(|_| Recipe::Anchors(chunks));
-            self.rebuild_stress(key);
+            self.stress.rebuild(self.instances, key);
             self.crack(key);
         }
         Ok(())

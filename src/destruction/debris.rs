@@ -4,12 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Destruction, Instance, PieceBody, PieceKey};
-use crate::events::Events;
+use super::{Instance, Instances, PieceBody, PieceKey};
 use crate::id::BodyKey;
 use crate::math::{Aabb, BoundingVolume, Random, Rotation};
 use crate::scene::Scene;
-use crate::types::EVENT_REMOVAL;
 use crate::types::destruction::*;
 
 const BY_PLACE: DebrisConditions = DEBRIS_FAR | DEBRIS_OUTSIDE | DEBRIS_ASLEEP;
@@ -36,6 +34,12 @@ impl PieceBody {
     /// In seconds, if it is to be removed.
     pub(super) fn time_left(&self, now: f64) -> Option<f32> {
         Some((self.fate?.deadline? - now).max(0.0) as f32)
+    }
+
+    /// On a client, which reports what its server has found and removes nothing.
+    pub(super) fn label_debris(&mut self, is_debris: bool, now: f64) {
+        let fate = Fate { since: Some(now), ..Fate::default() };
+        self.fate = is_debris.then_some(fate);
     }
 }
 
@@ -92,30 +96,42 @@ impl Instance {
     }
 }
 
-impl Destruction {
+impl Debris {
     /// Tries the filters on a piece that is new or has lost chunks.
-    pub(super) fn judge(&mut self, scene: &Scene, key: PieceKey) {
-        let instance = &mut self.instances[key.instance];
+    pub(super) fn judge(
+        &mut self,
+        instances: &mut Instances,
+        scene: &Scene,
+        key: PieceKey,
+        now: f64,
+    ) {
+        let instance = &mut instances[key.instance];
         let piece = instance.structure.piece(key.number);
         if piece.is_anchored() || instance.is_client() {
             return;
         }
         if instance.settings.debris_filters.is_empty() {
             if piece.chunks.len() == 1 && instance.piece(key.number).is_loose {
-                self.condemn(key, None);
+                self.condemn(instances, key, None, now);
             }
             return;
         }
         let undecided = instance.filters_met_by_chunks(key.number);
         instance.piece_mut(key.number).fate.get_or_insert_default().undecided = undecided;
-        self.judge_place(scene, key);
+        self.judge_place(instances, scene, key, now);
     }
 
     /// Tries them on a piece that has moved.
-    pub(super) fn judge_place(&mut self, scene: &Scene, key: PieceKey) {
-        let mut left = self.piece(key).fate.map_or(0, |fate| fate.undecided);
+    pub(super) fn judge_place(
+        &mut self,
+        instances: &mut Instances,
+        scene: &Scene,
+        key: PieceKey,
+        now: f64,
+    ) {
+        let mut left = instances.piece(key).fate.map_or(0, |fate| fate.undecided);
         while left != 0 {
-            let (instance, at) = (&mut self.instances[key.instance], left.trailing_zeros());
+            let (instance, at) = (&mut instances[key.instance], left.trailing_zeros());
             left &= left - 1;
             let filter = instance.settings.debris_filters[at as usize];
             if filter.conditions & BY_PLACE == 0
@@ -125,93 +141,84 @@ impl Destruction {
                 fate.undecided &= !(1 << at);
                 fate.freezes |= filter.freeze != 0;
                 let lifetime = instance.lifetime(key.number, &filter);
-                self.condemn(key, lifetime);
+                self.condemn(instances, key, lifetime, now);
             }
         }
     }
 
     /// Tries them on the pieces that have just fallen asleep, and returns those that are to freeze.
-    pub(super) fn judge_rested(&mut self, scene: &Scene) -> Vec<BodyKey> {
+    pub(super) fn judge_rested(
+        &mut self,
+        instances: &mut Instances,
+        scene: &Scene,
+        now: f64,
+    ) -> Vec<BodyKey> {
         let mut rested = scene.fell_asleep.clone();
         rested.retain(|&body| {
-            self.piece_of(body).is_some_and(|key| {
-                self.judge_place(scene, key);
-                self.piece(key).fate.is_some_and(|fate| fate.freezes)
+            instances.piece_of(body).is_some_and(|key| {
+                self.judge_place(instances, scene, key, now);
+                instances.piece(key).fate.is_some_and(|fate| fate.freezes)
             })
         });
         rested
     }
 
-    /// Freezes those that still sleep, and that only static bodies and each other hold up.
-    pub(super) fn freeze(&self, scene: &mut Scene, mut rested: Vec<BodyKey>) {
-        rested.retain(|&body| self.piece_of(body).is_some() && scene.bodies.is_asleep(body));
-        let supports = |&body: &BodyKey| {
-            let down = scene.gravity_on(body, scene.bodies[body].center_of_mass());
-            let contacts = scene.contacts_of(body).into_iter();
-            let contacts = contacts.map(|it| if it.bodies[0] == body { it } else { it.flipped() });
-            let mut movable: Vec<BodyKey> =
-                contacts.filter(|it| it.normal.dot(down) > 0.0).map(|it| it.bodies[1]).collect();
-            movable.extend(scene.joints.jointed_to(&scene.bodies, &scene.colliders, body));
-            movable.retain(|&other| !scene.bodies[other].is_static());
-            (body, movable)
-        };
-        let mut held: BTreeMap<BodyKey, Vec<BodyKey>> = rested.iter().map(supports).collect();
-        loop {
-            rested = held
-                .iter()
-                .filter(|(_, by)| by.iter().all(|it| held.contains_key(it)))
-                .map(|it| *it.0)
-                .collect();
-            if rested.len() == held.len() {
-                return scene.freeze(&rested);
-            }
-            held.retain(|body, _| rested.binary_search(body).is_ok());
-        }
-    }
-
-    pub(super) fn condemn(&mut self, key: PieceKey, lifetime: Option<f32>) {
-        let fate = self.instances[key.instance].piece_mut(key.number).fate.get_or_insert_default();
-        self.debris.by_age.insert((fate.since.get_or_insert(self.time).to_bits(), key));
-        let deadline = lifetime.map(|lifetime| self.time + f64::from(lifetime));
+    pub(super) fn condemn(
+        &mut self,
+        instances: &mut Instances,
+        key: PieceKey,
+        lifetime: Option<f32>,
+        now: f64,
+    ) {
+        let fate = instances[key.instance].piece_mut(key.number).fate.get_or_insert_default();
+        self.by_age.insert((fate.since.get_or_insert(now).to_bits(), key));
+        let deadline = lifetime.map(|lifetime| now + f64::from(lifetime));
         if let Some(deadline) = deadline.filter(|&new| fate.deadline.is_none_or(|old| new < old)) {
             if let Some(old) = fate.deadline.replace(deadline) {
-                self.debris.by_deadline.remove(&(old.to_bits(), key));
+                self.by_deadline.remove(&(old.to_bits(), key));
             }
-            self.debris.by_deadline.insert((deadline.to_bits(), key));
+            self.by_deadline.insert((deadline.to_bits(), key));
         }
-    }
-
-    /// On a client, which reports what its server has found and removes nothing.
-    pub(super) fn label_debris(&mut self, key: PieceKey, is_debris: bool) {
-        let fate = Fate { since: Some(self.time), ..Fate::default() };
-        self.piece_mut(key).fate = is_debris.then_some(fate);
     }
 
     /// Forgets what the filters made of a piece.
-    pub(super) fn clear_fate(&mut self, key: PieceKey) {
-        let Fate { since, deadline, .. } = self.piece_mut(key).fate.take().unwrap_or_default();
-        since.map(|time| self.debris.by_age.remove(&(time.to_bits(), key)));
-        deadline.map(|time| self.debris.by_deadline.remove(&(time.to_bits(), key)));
+    pub(super) fn clear_fate(&mut self, instances: &mut Instances, key: PieceKey) {
+        let Fate { since, deadline, .. } = instances.piece_mut(key).fate.take().unwrap_or_default();
+        since.map(|time| self.by_age.remove(&(time.to_bits(), key)));
+        deadline.map(|time| self.by_deadline.remove(&(time.to_bits(), key)));
     }
 
-    pub(super) fn remove_debris(&mut self, scene: &mut Scene, events: &mut Events) {
-        let cap = self.settings.max_debris as usize;
-        loop {
-            let Debris { by_age, by_deadline } = &self.debris;
-            let due = by_deadline.first().filter(|(time, _)| f64::from_bits(*time) <= self.time);
-            let surplus = by_age.first().filter(|_| cap > 0 && by_age.len() > cap);
-            let Some(&(_, key)) = due.or(surplus) else { return };
-            self.remove_piece(scene, events, key);
+    /// The piece whose time is up, or else the oldest of too many.
+    pub(super) fn next_to_go(&self, cap: usize, now: f64) -> Option<PieceKey> {
+        let due = self.by_deadline.first().filter(|(time, _)| f64::from_bits(*time) <= now);
+        let surplus = self.by_age.first().filter(|_| cap > 0 && self.by_age.len() > cap);
+        due.or(surplus).map(|&(_, key)| key)
+    }
+}
+
+/// Freezes those that still sleep, and that only static bodies and each other hold up.
+pub(super) fn freeze(instances: &Instances, scene: &mut Scene, mut rested: Vec<BodyKey>) {
+    rested.retain(|&body| instances.piece_of(body).is_some() && scene.bodies.is_asleep(body));
+    let supports = |&body: &BodyKey| {
+        let down = scene.gravity_on(body, scene.bodies[body].center_of_mass());
+        let contacts = scene.contacts_of(body).into_iter();
+        let contacts = contacts.map(|it| if it.bodies[0] == body { it } else { it.flipped() });
+        let mut movable: Vec<BodyKey> =
+            contacts.filter(|it| it.normal.dot(down) > 0.0).map(|it| it.bodies[1]).collect();
+        movable.extend(scene.joints.jointed_to(&scene.bodies, &scene.colliders, body));
+        movable.retain(|&other| !scene.bodies[other].is_static());
+        (body, movable)
+    };
+    let mut held: BTreeMap<BodyKey, Vec<BodyKey>> = rested.iter().map(supports).collect();
+    loop {
+        rested = held
+            .iter()
+            .filter(|(_, by)| by.iter().all(|it| held.contains_key(it)))
+            .map(|it| *it.0)
+            .collect();
+        if rested.len() == held.len() {
+            return scene.freeze(&rested);
         }
-    }
-
-    /// Deletes a piece and its body.
-    pub fn remove_piece(&mut self, scene: &mut Scene, events: &mut Events, key: PieceKey) {
-        self.announce(scene, key);
-        self.report_piece(scene, events, key, EVENT_REMOVAL);
-        self.feed.mark(key.instance, self.instances[key.instance].visible_chunks(key.number));
-        scene.destroy_body(self.release(key).body);
-        let Instance { asset, structure, .. } = &mut self.instances[key.instance];
-        structure.remove(asset, key.number);
+        held.retain(|body, _| rested.binary_search(body).is_ok());
     }
 }

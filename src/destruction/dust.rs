@@ -4,21 +4,11 @@ use super::bodies::Launch;
 use super::{Destruction, Instance, PieceKey};
 use crate::events::Events;
 use crate::fracture::Command;
-use crate::fracture::breakage::Breakage;
 use crate::id::DestructibleKey;
 use crate::scene::Scene;
 use crate::types::{EVENT_CRUMBLE, EVENT_DUST, NO_INDEX};
 
 impl Destruction {
-    /// Opens its bonds and spends its chunks. The leaves among those go at the next `sweep_dust`.
-    pub(super) fn inflict(&mut self, key: PieceKey, breakage: &Breakage) {
-        let instance = &self.instances[key.instance];
-        let leaves = breakage.crushed.iter().filter(|&&chunk| instance.asset.is_leaf(chunk));
-        self.scratch.crushed.extend(leaves.map(|&chunk| (key.instance, chunk)));
-        let commands = breakage.commands(instance.target(key.number), 1.0);
-        self.apply(key.instance, &commands, None);
-    }
-
     /// Removes any chunk with all that is in it. The chunks that hold it first let go of it.
     pub(super) fn crush(
         &mut self,
@@ -35,21 +25,21 @@ impl Destruction {
             let structure = &self.instances[key].structure;
             let piece = PieceKey { instance: key, number: structure.piece_of(above) };
             let amount = structure.chunk_health[above as usize].max(f32::MIN_POSITIVE);
-            self.apply(key, &[Command::Chunk { chunk: above, amount }], None);
+            self.breaker().apply(key, &[Command::Chunk { chunk: above, amount }], None);
             self.split_now(scene, events, piece);
             if holder(self) == Some(above) {
                 return;
             }
         }
         let Instance { asset, structure, .. } = &self.instances[key];
-        structure.each_heir(asset, chunk, |_, heir| self.scratch.crushed.push((key, heir)));
+        structure.each_heir(asset, chunk, |_, heir| self.backlog.crushed.push((key, heir)));
         self.sweep_dust(scene, events);
     }
 
     /// Deletes the chunks that have been crushed, and their colliders.
     pub(super) fn sweep_dust(&mut self, scene: &mut Scene, events: &mut Events) {
         let mut crushed = Vec::new();
-        for (instance, chunk) in std::mem::take(&mut self.scratch.crushed) {
+        for (instance, chunk) in std::mem::take(&mut self.backlog.crushed) {
             let Instance { asset, structure, .. } = &self.instances[instance];
             // It may have been cut since.
             structure.each_heir(asset, chunk, |number, heir| {
@@ -60,9 +50,10 @@ impl Destruction {
         crushed.dedup();
         for run in crushed.chunk_by(|a, b| a.0 == b.0) {
             let key = run[0].0;
-            let (launch, mut groups) = (Launch::from_piece(scene, self.piece(key)), Vec::new());
+            let (launch, mut groups) =
+                (Launch::from_piece(scene, self.instances.piece(key)), Vec::new());
             for &(_, chunk) in run {
-                self.report_chunk(scene, events, key, (EVENT_DUST, chunk), &launch);
+                self.instances.report_chunk(scene, events, key, (EVENT_DUST, chunk), &launch);
                 let instance = &mut self.instances[key.instance];
                 instance.note_dust(chunk);
                 groups.push(instance.asset.chunk(chunk).group);
@@ -73,14 +64,15 @@ impl Destruction {
                     .chain(opened.iter().flat_map(|&it| asset.children(it)).copied());
                 self.feed.mark(key.instance, shown.chain([chunk]));
                 for &cluster in opened.iter().filter(|&&it| structure.has_crumbled(asset, it)) {
-                    self.report_chunk(scene, events, key, (EVENT_CRUMBLE, cluster), &launch);
+                    let report = (EVENT_CRUMBLE, cluster);
+                    self.instances.report_chunk(scene, events, key, report, &launch);
                 }
             }
             if self.instances[key.instance].structure.piece(key.number).chunks.is_empty() {
                 scene.destroy_body(self.release(key).body);
             } else {
                 self.reshape(scene, key, groups);
-                self.crack(key);
+                self.breaker().crack(key);
             }
         }
     }

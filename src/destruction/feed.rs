@@ -2,16 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Destruction;
 use crate::id::DestructibleKey;
-use crate::scene::Scene;
-use crate::types::destruction::ChunkState;
 
 #[derive(Clone, Default)]
 pub struct Feed {
     marks: BTreeMap<DestructibleKey, Marks>,
     /// The destructibles whose pieces have changed in this call.
-    reshaped: BTreeSet<DestructibleKey>,
+    pub reshaped: BTreeSet<DestructibleKey>,
 }
 
 /// A bit for each chunk.
@@ -52,7 +49,7 @@ impl Feed {
         self.reshaped.insert(instance);
     }
 
-    fn pop(&mut self) -> Option<(DestructibleKey, u32)> {
+    pub fn pop(&mut self) -> Option<(DestructibleKey, u32)> {
         loop {
             let mut entry = self.marks.first_entry()?;
             let (instance, Marks { words, first }) = (*entry.key(), entry.get_mut());
@@ -66,18 +63,5 @@ impl Feed {
             }
             entry.remove();
         }
-    }
-}
-
-impl Destruction {
-    /// The destructibles whose pieces have changed since this was last called.
-    pub fn take_reshaped(&mut self) -> BTreeSet<DestructibleKey> {
-        std::mem::take(&mut self.feed.reshaped)
-    }
-
-    /// Takes the next chunk from the feed, in the state that it has now.
-    pub fn next_change(&mut self, scene: &Scene) -> Option<ChunkState> {
-        let (instance, chunk) = self.feed.pop()?;
-        Some(self.chunk_state(scene, instance, chunk))
     }
 }

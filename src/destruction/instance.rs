@@ -60,7 +60,7 @@ pub struct PieceBody {
     /// One for each group that it has chunks of, sorted by group.
     pub(super) colliders: SmallVec<[(u32, ColliderKey); 1]>,
     pub(super) is_loose: bool,
-    /// Whether it is in `Destruction::cracked`.
+    /// Whether it is in `Backlog::cracked`.
     pub(super) is_cracked: bool,
     pub(super) kicks: Vec<Kick>,
     pub(super) throws: Vec<Throw>,

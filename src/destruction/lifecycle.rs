@@ -28,7 +28,7 @@ impl Destruction {
         let presets = &scene.collision.presets;
         let loose_preset =
             presets.optional_key(def.loose_preset).map_err(|e| e.at("loose_preset"))?;
-        let asset = self.scaled(&source, def.scale.into());
+        let asset = self.instances.scaled(&source, def.scale.into());
         let bounds = asset.bounds();
         let centroids = asset.chunks.iter().map(|chunk| chunk.bulk.centroid.abs());
         let reach = centroids.fold(bounds.mins.abs().max(bounds.maxs.abs()), Vector::max) * 2.0;
@@ -72,17 +72,6 @@ impl Destruction {
         Ok(key)
     }
 
-    /// Instances at one scale share one copy.
-    fn scaled(&self, source: &Shared<Asset>, scale: Vector) -> Shared<Asset> {
-        if scale == Vector::ONE {
-            return source.clone();
-        }
-        let mut instances = self.instances.iter().map(|(_, instance)| instance);
-        let twin =
-            instances.find(|other| other.source.same(source) && scale == other.def.scale.into());
-        twin.map_or_else(|| Shared::new(source.scaled(scale)), |twin| twin.pristine.clone())
-    }
-
     /// Gives bodies to an undamaged structure.
     fn raise(&mut self, scene: &mut Scene, key: DestructibleKey, frame: Isometry) {
         let Instance { def, structure, .. } = &self.instances[key];
@@ -98,25 +87,21 @@ impl Destruction {
             parent: None,
         };
         for number in 0..structure.pieces.len() as u32 {
-            self.embody(scene, PieceKey { instance: key, number }, &launch);
-            self.weigh_sleepers(scene, PieceKey { instance: key, number });
+            let piece = PieceKey { instance: key, number };
+            self.embody(scene, piece, &launch);
+            self.stress.weigh_sleepers(&mut self.instances, scene, piece, self.time);
         }
     }
 
     /// Takes away all its bodies.
     pub(super) fn raze(&mut self, scene: &mut Scene, key: DestructibleKey) {
-        self.cracked.retain(|piece| piece.instance != key);
-        self.shattering.retain(|strike| strike.instance != key);
+        self.backlog.forget(key);
         self.instances[key].unsolved.clear();
         self.instances[key].shedding_ends = 0.0;
         self.instances[key].chronicle.begin_again();
-        for piece in self.keys(key) {
+        for piece in self.instances.piece_keys(key) {
             scene.destroy_body(self.release(piece).body);
         }
-    }
-
-    pub(super) fn keys(&self, instance: DestructibleKey) -> Vec<PieceKey> {
-        self.instances[instance].pieces().map(|(number, _)| PieceKey { instance, number }).collect()
     }
 
     pub fn destroy(&mut self, scene: &mut Scene, key: DestructibleKey) {
@@ -187,7 +172,9 @@ impl Destruction {
         instance.check_not_a_client()?;
         instance.structure.repair(&instance.asset, amount);
         instance.note_health();
-        self.keys(key).into_iter().for_each(|piece| self.restart_stress(scene, piece));
+        for piece in self.instances.piece_keys(key) {
+            self.stress.restart(&mut self.instances, scene, piece, self.time);
+        }
         Ok(())
     }
 
@@ -217,19 +204,20 @@ impl Destruction {
         if is_remade {
             instance.structure.weigh(&instance.asset, new);
         }
-        for piece in self.keys(key) {
+        for piece in self.instances.piece_keys(key) {
             if is_resurfaced {
-                let groups = self.piece(piece).colliders.iter().map(|&(group, _)| group).collect();
+                let groups =
+                    self.instances.piece(piece).colliders.iter().map(|&(group, _)| group).collect();
                 self.regroup(scene, piece, groups);
             }
             self.configure(scene, piece);
             if is_remade || is_restressed {
-                self.restart_stress(scene, piece);
+                self.stress.restart(&mut self.instances, scene, piece, self.time);
             }
             if is_refiltered {
-                scene.thaw(self.piece(piece).body);
-                self.clear_fate(piece);
-                self.judge(scene, piece);
+                scene.thaw(self.instances.piece(piece).body);
+                self.debris.clear_fate(&mut self.instances, piece);
+                self.debris.judge(&mut self.instances, scene, piece, self.time);
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 
 pub mod authoring;
 mod bodies;
+mod breaker;
 mod damage;
 mod debris;
 mod dust;
@@ -10,6 +11,7 @@ mod explosion;
 mod feed;
 mod impacts;
 mod instance;
+mod instances;
 mod lifecycle;
 mod readout;
 mod replication;
@@ -20,23 +22,30 @@ mod splitting;
 mod stress;
 mod thrown;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
 
-pub use explosion::Reached;
+pub use breaker::Breaker;
+pub use explosion::{Reached, explode};
+pub use impacts::{contact_cap, take_foreign_hit};
 pub use instance::{Instance, PieceBody};
-pub use replication::{Kind, Link, News, Opening, PACKET, RECEIPT, Reporter, Site, Update};
+pub use instances::Instances;
+pub use replication::{
+    Kind, Link, News, Opening, PACKET, RECEIPT, Reporter, Site, Update, apply_correction,
+    make_correction,
+};
 pub use rewind::SavedDestruction;
 
-use crate::error::{Error, Result};
+use self::debris::freeze;
+use self::impacts::{take_energetic_impacts, take_severe_impacts};
+use self::reports::report_trails;
+use crate::error::Result;
 use crate::events::Events;
 use crate::fracture::{Asset, Search};
-use crate::id::{Arena, AssetId, BodyKey, DestructibleId, DestructibleKey, PagedList, Registry};
-use crate::math::WorldVector;
+use crate::id::{AssetId, DestructibleId, DestructibleKey, Registry};
 use crate::scene::Scene;
-use crate::types::destruction::DestructionSettings;
+use crate::types::destruction::{ChunkState, DestructionSettings};
 
 pub static ASSETS: Registry<AssetId, Asset> = Registry::new();
 
@@ -48,15 +57,10 @@ pub struct PieceKey {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Destruction {
-    pub instances: Arena<DestructibleId, Instance, 1>,
+    pub instances: Instances,
     pub settings: DestructionSettings,
     by_network_id: BTreeMap<u64, DestructibleKey>,
-    /// By body slot.
-    homes: PagedList<Option<(BodyKey, PieceKey)>, 64>,
-    /// The pieces that await a split, oldest first.
-    cracked: VecDeque<PieceKey>,
-    /// The blows that await a cut, oldest first.
-    shattering: VecDeque<shatter::Strike>,
+    backlog: breaker::Backlog,
     debris: debris::Debris,
     stress: stress::Stress,
     emerging: thrown::Emerging,
@@ -72,8 +76,6 @@ pub struct Destruction {
 #[derive(Clone, Default)]
 struct Scratch {
     search: Search,
-    /// The chunks for the next `sweep_dust`.
-    crushed: Vec<(DestructibleKey, u32)>,
     /// What the servers that a restore has replaced had handed out.
     issued: Vec<(DestructibleId, replication::Issued)>,
     /// By body slot: its group among a step's impacts, or `NO_INDEX`.
@@ -88,100 +90,64 @@ impl Destruction {
         }
         self.time += f64::from(dt);
         let moving: Vec<PieceKey> =
-            scene.awake().iter().filter_map(|&body| self.piece_of(body)).collect();
-        self.gather_loads(scene, &moving, dt);
-        self.take_impacts(scene, dt);
-        self.report_trails(scene, events, &moving, dt);
-        self.return_strays(scene, &moving);
-        moving.into_iter().for_each(|piece| self.judge_place(scene, piece));
-        let rested = self.judge_rested(scene);
+            scene.awake().iter().filter_map(|&body| self.instances.piece_of(body)).collect();
+        self.stress.gather_loads(&mut self.instances, scene, &moving, dt, self.time);
+        take_severe_impacts(&mut self.breaker(), scene);
+        take_energetic_impacts(self, scene, dt);
+        report_trails(&self.instances, &self.settings, scene, events, &moving, dt, self.time);
+        self.strays.put_back(&self.instances, scene, &moving, self.time);
+        for piece in moving {
+            self.debris.judge_place(&mut self.instances, scene, piece, self.time);
+        }
+        let rested = self.debris.judge_rested(&mut self.instances, scene, self.time);
         self.shatter_struck(scene);
         scene.settle();
-        self.follow_emerging(scene, dt);
+        self.emerging.follow(&self.instances, &mut self.backlog, scene, dt);
 
         // Stress is solved for the pieces that the damage has made, and may then break them further.
         let mut budget = self.settings.max_splits_per_step;
         self.split_cracked(scene, events, &mut budget);
-        self.solve_stress(scene);
+        self.stress.solve(&mut self.instances, &mut self.backlog, scene, self.time);
         self.split_cracked(scene, events, &mut budget);
-        self.freeze(scene, rested);
-        self.remove_debris(scene, events);
+        freeze(&self.instances, scene, rested);
+        while let Some(key) = self.debris.next_to_go(self.settings.max_debris as usize, self.time) {
+            self.remove_piece(scene, events, key);
+        }
     }
 
     /// Whether a step would have next to nothing to do, given that nothing is awake.
     pub fn is_idle(&self) -> bool {
-        self.cracked.is_empty()
-            && self.emerging.is_empty()
-            && self.shattering.is_empty()
-            && self.stress.is_idle()
+        self.backlog.is_empty() && self.emerging.is_empty() && self.stress.is_idle()
+    }
+
+    pub fn breaker(&mut self) -> Breaker<'_> {
+        Breaker {
+            instances: &mut self.instances,
+            stress: &mut self.stress,
+            backlog: &mut self.backlog,
+        }
+    }
+
+    pub fn notice(&mut self, scene: &mut Scene) {
+        self.stress.notice(&mut self.instances, scene);
+    }
+
+    pub fn solve_stress_ahead(&self) {
+        self.stress.solve_ahead(&self.instances);
     }
 
     pub fn instance(&self, handle: DestructibleId) -> Result<&Instance> {
         Ok(&self.instances[self.instances.key(handle)?])
     }
 
-    #[inline]
-    pub fn piece_of(&self, body: BodyKey) -> Option<PieceKey> {
-        let (known, piece) = (*self.homes.get(body.slot as usize)?)?;
-        (known == body).then_some(piece)
+    /// The destructibles whose pieces have changed since this was last called.
+    pub fn take_reshaped(&mut self) -> BTreeSet<DestructibleKey> {
+        std::mem::take(&mut self.feed.reshaped)
     }
 
-    /// Whether a body is a piece that only a server may remove.
-    pub fn is_on_client(&self, body: BodyKey) -> bool {
-        self.piece_of(body).is_some_and(|piece| self.instances[piece.instance].is_client())
-    }
-
-    fn piece(&self, key: PieceKey) -> &PieceBody {
-        self.instances[key.instance].piece(key.number)
-    }
-
-    fn piece_mut(&mut self, key: PieceKey) -> &mut PieceBody {
-        self.instances[key.instance].piece_mut(key.number)
-    }
-
-    /// After recentring, which added `shift` to every position around the origin.
-    pub fn shift(&mut self, shift: WorldVector) {
-        for (_, instance) in self.instances.iter_mut() {
-            instance.home += shift;
-            instance.first_site.position += shift;
-        }
-    }
-
-    pub fn hash_into(&self, hasher: &mut Xxh3) {
-        for (key, Instance { structure, .. }) in self.instances.iter() {
-            hasher.update(bytemuck::bytes_of(&key.stable_id()));
-            hasher.update(bytemuck::cast_slice(&structure.bond_health));
-            hasher.update(bytemuck::cast_slice(&structure.chunk_health));
-            for piece in &structure.pieces {
-                hasher.update(bytemuck::bytes_of(&(piece.chunks.len() as u32)));
-                hasher.update(bytemuck::cast_slice(&piece.chunks));
-            }
-        }
-    }
-
-    /// Refuses a restored state on which a call would never return.
-    pub fn vet(&self) -> Result {
-        let mut assets =
-            self.instances.iter().flat_map(|(_, it)| [&it.asset, &it.pristine, &it.source]);
-        match assets.all(|asset| asset.is_sound()) {
-            true => Ok(()),
-            false => Err(Error::bad_data("an asset's chunks do not form trees")),
-        }
-    }
-
-    /// Makes a restored state take the place of `replaced`, and feeds the host all of it.
-    pub fn take_over_handles(&mut self, replaced: &Self, scene: &mut Scene, same_world: bool) {
-        self.instances.take_over_handles(&replaced.instances, same_world);
-        for (key, instance) in self.instances.iter() {
-            let handle = self.instances.handle(key);
-            instance.pieces().for_each(|(_, piece)| scene.bodies[piece.body].piece_of = handle);
-            self.feed.mark(key, 0..instance.asset.chunks.len() as u32);
-            // The host may still be drawing chunks that the restored one does not have.
-            if let Ok(old) = replaced.instances.key(handle) {
-                let had = 0..replaced.instances[old].asset.chunks.len() as u32;
-                self.scratch.issued.extend(replaced.instances[old].issued().map(|it| (handle, it)));
-                self.feed.mark(key, had.chain(replaced.feed.marked(old)));
-            }
-        }
+    /// Takes the next chunk from the feed, in the state that it has now.
+    pub fn next_change(&mut self, scene: &Scene) -> Option<ChunkState> {
+        let (instance, chunk) = self.feed.pop()?;
+        Some(self.instances.chunk_state(scene, instance, chunk))
     }
 }

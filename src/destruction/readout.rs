@@ -1,6 +1,6 @@
 //! What hosts can read of a destructible.
 
-use super::{Destruction, Instance};
+use super::{Instance, Instances};
 use crate::error::{Error, Result};
 use crate::fracture::statics::utilization;
 use crate::id::{BodyKey, DestructibleKey};
@@ -9,16 +9,16 @@ use crate::types::destruction::*;
 use crate::types::query::DebugLine;
 use crate::types::{NO_INDEX, Pose, check};
 
-impl Destruction {
+impl Instances {
     /// A chunk that a reset or a restore has taken away reads as hidden.
     pub fn chunk_state(&self, scene: &Scene, key: DestructibleKey, chunk: u32) -> ChunkState {
-        let instance @ Instance { asset, structure, def, .. } = &self.instances[key];
+        let instance @ Instance { asset, structure, def, .. } = &self[key];
         let health = structure.chunk_health.get(chunk as usize);
         let piece =
             health.and_then(|_| structure.owner(asset, chunk)).map(|number| instance.piece(number));
         ChunkState {
             chunk,
-            destructible: self.instances.handle(key),
+            destructible: self.handle(key),
             user_data: def.user_data,
             body: scene.bodies.handle_or_null(piece.map(|piece| piece.body)),
             visible: (piece.is_some() && structure.visible_over(asset, chunk) == chunk).into(),
@@ -30,24 +30,23 @@ impl Destruction {
     }
 
     pub fn chunk_states(&self, scene: &Scene, key: DestructibleKey) -> Vec<ChunkState> {
-        let chunks = 0..self.instances[key].asset.chunks.len() as u32;
+        let chunks = 0..self[key].asset.chunks.len() as u32;
         chunks.map(|chunk| self.chunk_state(scene, key, chunk)).collect()
     }
 
     /// The slot of a body's chunk, or `NO_INDEX` if the body is no piece.
     pub fn substance_of(&self, body: BodyKey, chunk: u32) -> u32 {
-        self.piece_of(body)
-            .map_or(NO_INDEX, |key| self.instances[key.instance].asset.chunk(chunk).substance)
+        self.piece_of(body).map_or(NO_INDEX, |key| self[key.instance].asset.chunk(chunk).substance)
     }
 
     pub fn piece_state(&self, scene: &Scene, body: BodyKey) -> Result<PieceState> {
         let missing = || Error::not_found("the body is not a piece of a destructible");
         let key = self.piece_of(body).ok_or_else(missing)?;
-        Ok(self.instances[key.instance].piece_state(scene, key.number))
+        Ok(self[key.instance].piece_state(scene, key.number))
     }
 
     pub fn state(&self, key: DestructibleKey) -> DestructibleState {
-        let instance @ Instance { structure, .. } = &self.instances[key];
+        let instance @ Instance { structure, .. } = &self[key];
         let mut loadings = instance.pieces().filter_map(|(_, piece)| piece.loading.as_ref());
         DestructibleState {
             pieces: instance.pieces().count() as u32,

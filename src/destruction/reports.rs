@@ -1,12 +1,13 @@
 //! Break, crumble, dust, removal and trailing events.
 
 use super::bodies::Launch;
-use super::{Destruction, PieceKey};
+use super::{Instances, PieceKey};
 use crate::events::Events;
 use crate::scene::Scene;
+use crate::types::destruction::DestructionSettings;
 use crate::types::*;
 
-impl Destruction {
+impl Instances {
     /// Raises an event in each stream that the destructible has joined and the host drains.
     fn report(
         &self,
@@ -15,7 +16,7 @@ impl Destruction {
         kind: EventKind,
         event: impl Fn() -> Event,
     ) {
-        let def = &self.instances[key.instance].def;
+        let def = &self[key.instance].def;
         let streams = match kind {
             EVENT_BREAK => [(kind, def.notify_break), (EVENT_WORLD_BREAK, def.notify_world_break)],
             EVENT_CRUMBLE => {
@@ -29,7 +30,7 @@ impl Destruction {
         };
         for (kind, is_joined) in streams {
             if is_joined != 0 && events.wants(kind) {
-                let destructible = self.instances.handle(key.instance);
+                let destructible = self.handle(key.instance);
                 events.raise(Event { kind, destructible, user_data: def.user_data, ..event() });
             }
         }
@@ -44,7 +45,7 @@ impl Destruction {
         kind: EventKind,
     ) {
         self.report(events, key, kind, || {
-            let instance = &self.instances[key.instance];
+            let instance = &self[key.instance];
             let (piece, own) = (instance.structure.piece(key.number), instance.piece(key.number));
             let item = instance.visible_chunks(key.number).min().unwrap_or(NO_INDEX);
             Event {
@@ -73,7 +74,7 @@ impl Destruction {
         launch: &Launch,
     ) {
         self.report(events, key, kind, || {
-            let instance = &self.instances[key.instance];
+            let instance = &self[key.instance];
             let moments = instance.asset.moments(chunk, &instance.settings);
             let substance = instance.asset.chunk(chunk).substance;
             let centre = launch.frame * moments.centre().as_vec3();
@@ -90,25 +91,27 @@ impl Destruction {
             }
         });
     }
+}
 
-    pub(super) fn report_trails(
-        &self,
-        scene: &Scene,
-        events: &mut Events,
-        moving: &[PieceKey],
-        dt: f32,
-    ) {
-        // The slack keeps an interval that is a whole number of steps from slipping by one.
-        let period = |time: f64| (time / f64::from(self.settings.trailing_interval) + 1e-3) as u64;
-        if !events.wants(EVENT_TRAILING) || period(self.time) == period(self.time - f64::from(dt)) {
-            return;
-        }
-        for &key in moving {
-            if scene.bodies[self.piece(key).body].velocity.linear.length()
-                >= self.settings.trailing_speed
-            {
-                self.report_piece(scene, events, key, EVENT_TRAILING);
-            }
+pub(super) fn report_trails(
+    instances: &Instances,
+    settings: &DestructionSettings,
+    scene: &Scene,
+    events: &mut Events,
+    moving: &[PieceKey],
+    dt: f32,
+    now: f64,
+) {
+    // The slack keeps an interval that is a whole number of steps from slipping by one.
+    let period = |time: f64| (time / f64::from(settings.trailing_interval) + 1e-3) as u64;
+    if !events.wants(EVENT_TRAILING) || period(now) == period(now - f64::from(dt)) {
+        return;
+    }
+    for &key in moving {
+        if scene.bodies[instances.piece(key).body].velocity.linear.length()
+            >= settings.trailing_speed
+        {
+            instances.report_piece(scene, events, key, EVENT_TRAILING);
         }
     }
 }

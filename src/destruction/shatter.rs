@@ -20,9 +20,9 @@ const TRIANGLES_PER_PIECE: usize = 20;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Strike {
     pub instance: DestructibleKey,
-    leaf: u32,
-    blow: Blow,
-    kick: Option<Kick>,
+    pub leaf: u32,
+    pub blow: Blow,
+    pub kick: Option<Kick>,
 }
 
 impl Instance {
@@ -50,39 +50,27 @@ impl Instance {
         self.can_shatter(chunk)
             && energy >= min_damage * self.target(number).chipping_cost(chunk, pieces)
     }
-}
 
-impl Destruction {
-    /// Takes over a blow that is hard enough to shatter the chunk nearest to it.
-    pub(super) fn divert(&mut self, key: PieceKey, blow: &Blow, kick: Option<Kick>) -> bool {
-        let leaf = self.shattered_by(key, blow);
-        self.shattering.extend(leaf.map(|leaf| Strike {
-            instance: key.instance,
-            leaf,
-            blow: *blow,
-            kick,
-        }));
-        leaf.is_some()
-    }
-
-    pub(super) fn shattered_by(&self, key: PieceKey, blow: &Blow) -> Option<u32> {
-        let instance = &self.instances[key.instance];
-        if instance.settings.shatter.enabled == 0 {
+    pub(super) fn shattered_by(&self, number: u32, blow: &Blow) -> Option<u32> {
+        if self.settings.shatter.enabled == 0 {
             return None;
         }
-        let target = instance.target(key.number);
+        let target = self.target(number);
         let is_hard = |&leaf: &u32| {
             let substance = target.settings.substance(target.asset.chunk(leaf).substance);
             let damage = substance.fraction(blow.amount, target.lone_weight(blow, leaf));
-            instance.can_shatter(leaf) && damage >= target.settings.shatter.min_damage
+            self.can_shatter(leaf) && damage >= target.settings.shatter.min_damage
         };
         target.nearest_chunk(blow.centre, blow.radii[1]).filter(is_hard)
     }
+}
 
+impl Destruction {
     pub(super) fn shatter_struck(&mut self, scene: &mut Scene) {
         let mut budget = self.settings.shatter_budget as usize;
         while budget > 0 {
-            let Some(Strike { instance: owner, leaf, blow, kick }) = self.shattering.pop_front()
+            let Some(Strike { instance: owner, leaf, blow, kick }) =
+                self.backlog.shattering.pop_front()
             else {
                 return;
             };
@@ -90,7 +78,7 @@ impl Destruction {
             let is_cut = self.shatter_at(scene, owner, leaf, blow.centre, &mut budget);
             if is_cut && self.instances[owner].asset.chunk(leaf).role == Role::Below {
                 let kick = kick.filter(|kick| kick.speed > 0.0);
-                self.piece_mut(PieceKey { instance: owner, number }).kicks.extend(kick);
+                self.instances.piece_mut(PieceKey { instance: owner, number }).kicks.extend(kick);
             }
 
             // An earlier blow may have cut the chunk already, and sent its children their ways.
@@ -101,7 +89,7 @@ impl Destruction {
             for number in numbers {
                 let mut commands = Vec::new();
                 self.instances[owner].target(number).damage(&blow, &mut commands);
-                self.apply(owner, &commands, kick);
+                self.breaker().apply(owner, &commands, kick);
             }
         }
     }
@@ -154,11 +142,11 @@ impl Destruction {
             let groups = children.map(|&child| instance.asset.chunk(child).group);
             let groups = groups.chain([before.chunk(leaf).group]).collect();
             self.reshape(scene, key, groups);
-            self.seek_ground(key);
-            self.crack(key);
+            self.stress.seek_ground(&mut self.instances, key);
+            self.breaker().crack(key);
         } else {
             // Below support there are no bonds, so all the children part.
-            self.apply(owner, &[Command::Chunk { chunk: leaf, amount: 1.0 }], None);
+            self.breaker().apply(owner, &[Command::Chunk { chunk: leaf, amount: 1.0 }], None);
         }
         true
     }

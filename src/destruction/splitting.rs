@@ -5,10 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::bodies::{Launch, set_velocity};
 use super::lifecycle::check_room;
 use super::thrown::Emergence;
-use super::{Destruction, PieceKey};
+use super::{Destruction, Instances, PieceKey};
 use crate::events::Events;
-use crate::fracture::Command;
-use crate::id::DestructibleKey;
 use crate::math::Vector;
 use crate::scene::Scene;
 use crate::types::{EVENT_BREAK, EVENT_CRUMBLE};
@@ -36,44 +34,6 @@ impl Kick {
 }
 
 impl Destruction {
-    /// The one way in which health is lost. The commands are all for one piece. Returns whether
-    /// anything broke.
-    pub(super) fn apply(
-        &mut self,
-        instance: DestructibleKey,
-        commands: &[Command],
-        kick: Option<Kick>,
-    ) -> bool {
-        if self.instances[instance].is_client() {
-            return false;
-        }
-        let super::Instance { asset, structure, .. } = &mut self.instances[instance];
-        let (mut changed, mut has_broken) = (None, false);
-        for &command in commands {
-            let Some(number) = structure.apply(asset, command) else { continue };
-            changed = Some(PieceKey { instance, number });
-            has_broken |= match command {
-                Command::Bond { bond, .. } => !structure.holds(bond),
-                Command::Chunk { .. } => structure.piece(number).awaits_split(),
-            };
-        }
-        let Some(key) = changed else { return false };
-        self.instances[instance].note_health();
-        if has_broken {
-            self.piece_mut(key).kicks.extend(kick.filter(|kick| kick.speed > 0.0));
-            self.crack(key);
-        }
-        self.recheck_stress(key);
-        has_broken
-    }
-
-    /// Has the next step bring a piece's body up to date with its bonds.
-    pub(super) fn crack(&mut self, key: PieceKey) {
-        if !std::mem::replace(&mut self.piece_mut(key).is_cracked, true) {
-            self.cracked.push_back(key);
-        }
-    }
-
     pub(super) fn split_cracked(
         &mut self,
         scene: &mut Scene,
@@ -81,13 +41,13 @@ impl Destruction {
         budget: &mut u32,
     ) {
         self.sweep_dust(scene, events);
-        for _ in 0..self.cracked.len() {
-            let key = self.cracked[0];
+        for _ in 0..self.backlog.cracked.len() {
+            let key = self.backlog.cracked[0];
             if *budget == 0 || check_room(scene, &self.instances[key.instance].asset).is_err() {
                 return;
             }
-            self.cracked.pop_front();
-            self.piece_mut(key).is_cracked = false;
+            self.backlog.cracked.pop_front();
+            self.instances.piece_mut(key).is_cracked = false;
             self.split(scene, events, key, budget);
         }
     }
@@ -95,19 +55,19 @@ impl Destruction {
     /// Out of turn, and beyond the budget.
     pub(super) fn split_now(&mut self, scene: &mut Scene, events: &mut Events, key: PieceKey) {
         if check_room(scene, &self.instances[key.instance].asset).is_ok() {
-            self.cracked.retain(|&other| other != key);
-            self.piece_mut(key).is_cracked = false;
+            self.backlog.cracked.retain(|&other| other != key);
+            self.instances.piece_mut(key).is_cracked = false;
             self.split(scene, events, key, &mut { u32::MAX });
         }
     }
 
     fn split(&mut self, scene: &mut Scene, events: &mut Events, key: PieceKey, budget: &mut u32) {
-        scene.thaw(self.piece(key).body);
+        scene.thaw(self.instances.piece(key).body);
         scene.refresh_masses();
         // What hung on an undermined zone goes with it.
         let is_shedding = self.time < self.instances[key.instance].shedding_ends
-            && scene.bodies[self.piece(key).body].is_static();
-        let emergence = self.emerging.get(&key).copied().or(is_shedding.then(Emergence::default));
+            && scene.bodies[self.instances.piece(key).body].is_static();
+        let emergence = self.emerging.get(key).or(is_shedding.then(Emergence::default));
         let instance = &mut self.instances[key.instance];
         let piece = instance.piece_mut(key.number);
         let (launch, kicks) = (Launch::from_piece(scene, piece), std::mem::take(&mut piece.kicks));
@@ -124,7 +84,7 @@ impl Destruction {
         let remainder = structure.piece(key.number);
         let (is_gone, is_anchored) = (remainder.chunks.is_empty(), remainder.is_anchored());
         for &chunk in &split.crumbled {
-            self.report_chunk(scene, events, key, (EVENT_CRUMBLE, chunk), &launch);
+            self.instances.report_chunk(scene, events, key, (EVENT_CRUMBLE, chunk), &launch);
         }
 
         let mut born = split.born;
@@ -133,12 +93,12 @@ impl Destruction {
             born.extend((!is_gone).then_some(key.number));
         } else {
             if !born.is_empty() {
-                self.piece_mut(key).is_loose =
+                self.instances.piece_mut(key).is_loose =
                     self.instances[key.instance].counts_as_loose(key.number);
                 self.reshape(scene, key, split.groups);
-                self.judge(scene, key);
-                if self.piece(key).is_loose {
-                    self.kick(scene, key, &kicks);
+                self.debris.judge(&mut self.instances, scene, key, self.time);
+                if self.instances.piece(key).is_loose {
+                    kick(&self.instances, scene, key, &kicks);
                 }
             }
             self.carry_on(key, &kicks);
@@ -146,13 +106,15 @@ impl Destruction {
         for &number in &born {
             let piece = PieceKey { number, ..key };
             self.embody(scene, piece, &launch);
-            self.kick(scene, piece, &kicks);
+            kick(&self.instances, scene, piece, &kicks);
             self.carry_on(piece, &kicks);
-            emergence.into_iter().for_each(|so_far| self.emerge(scene, piece, so_far));
+            if let Some(so_far) = emergence {
+                self.emerging.emerge(&self.instances, scene, piece, so_far);
+            }
         }
-        self.launch_thrown(scene, key, throws, was_anchored);
+        self.emerging.launch_thrown(&mut self.instances, scene, key, throws, was_anchored);
         for number in born.into_iter().filter(|&number| !(number == key.number && is_anchored)) {
-            self.report_piece(scene, events, PieceKey { number, ..key }, EVENT_BREAK);
+            self.instances.report_piece(scene, events, PieceKey { number, ..key }, EVENT_BREAK);
         }
     }
 
@@ -160,23 +122,23 @@ impl Destruction {
     fn carry_on(&mut self, key: PieceKey, kicks: &[Kick]) {
         if self.instances[key.instance].structure.piece(key.number).awaits_split() {
             // A loose piece has had its kick, and its own pieces will inherit that.
-            if !self.piece(key).is_loose {
-                self.piece_mut(key).kicks = kicks.to_vec();
+            if !self.instances.piece(key).is_loose {
+                self.instances.piece_mut(key).kicks = kicks.to_vec();
             }
-            self.crack(key);
+            self.breaker().crack(key);
         }
     }
+}
 
-    fn kick(&self, scene: &mut Scene, key: PieceKey, kicks: &[Kick]) {
-        let instance = &self.instances[key.instance];
-        let (piece, body) = (instance.structure.piece(key.number), instance.piece(key.number).body);
-        if !kicks.is_empty() && !piece.is_anchored() {
-            scene.refresh_masses();
-            let (centre, mass) = (piece.moments.centre().as_vec3(), piece.moments.mass as f32);
-            let gain: Vector = kicks.iter().map(|kick| kick.velocity(centre, mass)).sum();
-            let mut velocity = scene.bodies[body].velocity;
-            velocity.linear += scene.bodies[body].pose.rotation * gain;
-            set_velocity(scene, body, velocity);
-        }
+fn kick(instances: &Instances, scene: &mut Scene, key: PieceKey, kicks: &[Kick]) {
+    let instance = &instances[key.instance];
+    let (piece, body) = (instance.structure.piece(key.number), instance.piece(key.number).body);
+    if !kicks.is_empty() && !piece.is_anchored() {
+        scene.refresh_masses();
+        let (centre, mass) = (piece.moments.centre().as_vec3(), piece.moments.mass as f32);
+        let gain: Vector = kicks.iter().map(|kick| kick.velocity(centre, mass)).sum();
+        let mut velocity = scene.bodies[body].velocity;
+        velocity.linear += scene.bodies[body].pose.rotation * gain;
+        set_velocity(scene, body, velocity);
     }
 }

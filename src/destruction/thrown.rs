@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::bodies::set_velocity;
-use super::{Destruction, Instance, PieceKey};
+use super::breaker::Backlog;
+use super::{Instance, Instances, PieceKey};
 use crate::math::Vector;
 use crate::scene::{Scene, flags};
 use crate::spatial::{Select, Solid};
@@ -30,24 +31,32 @@ pub struct Emergence {
     travelled: f32,
 }
 
-pub type Emerging = BTreeMap<PieceKey, Emergence>;
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Emerging(BTreeMap<PieceKey, Emergence>);
 
-impl Destruction {
-    /// For chunks that the next split frees.
-    pub(super) fn throw(&mut self, key: PieceKey, throws: impl Iterator<Item = Throw>) {
-        self.piece_mut(key).throws.extend(throws);
-        self.crack(key);
+impl Emerging {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, key: PieceKey) -> Option<Emergence> {
+        self.0.get(&key).copied()
+    }
+
+    pub fn remove(&mut self, key: PieceKey) {
+        self.0.remove(&key);
     }
 
     /// After a split of `key`, gives each throw to the piece that its chunk is now in.
     pub(super) fn launch_thrown(
         &mut self,
+        instances: &mut Instances,
         scene: &mut Scene,
         key: PieceKey,
         throws: Vec<Throw>,
         was_anchored: bool,
     ) {
-        let Instance { asset, structure, settings, .. } = &self.instances[key.instance];
+        let Instance { asset, structure, settings, .. } = &instances[key.instance];
         let mut heirs = Vec::new();
         for (chunk, velocity) in throws {
             structure.each_heir(asset, chunk, |number, heir| {
@@ -57,38 +66,50 @@ impl Destruction {
         heirs.sort_by_key(|&(number, ..)| number);
         for run in heirs.chunk_by(|a, b| a.0 == b.0) {
             let heir = PieceKey { number: run[0].0, ..key };
-            let piece = self.instances[key.instance].structure.piece(heir.number);
+            let piece = instances[key.instance].structure.piece(heir.number);
             if heir == key && !piece.is_whole_island() {
-                self.piece_mut(key).throws.extend(run.iter().map(|&(_, throw, _)| throw));
+                instances.piece_mut(key).throws.extend(run.iter().map(|&(_, throw, _)| throw));
             } else if !piece.is_anchored() {
                 let share = |&(_, (_, velocity), mass): &(u32, Throw, f64)| {
                     velocity * (mass / piece.moments.mass) as f32
                 };
-                let (gain, body) = (run.iter().map(share).sum::<Vector>(), self.piece(heir).body);
+                let (gain, body) =
+                    (run.iter().map(share).sum::<Vector>(), instances.piece(heir).body);
                 scene.refresh_masses();
                 let mut velocity = scene.bodies[body].velocity;
                 velocity.linear += scene.bodies[body].pose.rotation * gain;
                 set_velocity(scene, body, velocity);
                 if was_anchored {
-                    self.emerge(scene, heir, Emergence::default());
+                    self.emerge(instances, scene, heir, Emergence::default());
                 }
             }
         }
     }
 
-    pub(super) fn emerge(&mut self, scene: &mut Scene, key: PieceKey, so_far: Emergence) {
-        let body = self.piece(key).body;
+    pub(super) fn emerge(
+        &mut self,
+        instances: &Instances,
+        scene: &mut Scene,
+        key: PieceKey,
+        so_far: Emergence,
+    ) {
+        let body = instances.piece(key).body;
         if scene.bodies[body].is_dynamic() {
-            self.emerging.insert(key, so_far);
+            self.0.insert(key, so_far);
             scene.set_emerging(body, true);
         }
     }
 
     /// Ends the passage of those that are clear, or never will be.
-    pub(super) fn follow_emerging(&mut self, scene: &mut Scene, dt: f32) {
-        let mut emerging = std::mem::take(&mut self.emerging);
-        emerging.retain(|&key, so_far| {
-            let instance = &self.instances[key.instance];
+    pub(super) fn follow(
+        &mut self,
+        instances: &Instances,
+        backlog: &mut Backlog,
+        scene: &mut Scene,
+        dt: f32,
+    ) {
+        self.0.retain(|&key, so_far| {
+            let instance = &instances[key.instance];
             let own = instance.piece(key.number).body;
             let body = &scene.bodies[own];
             so_far.age += dt;
@@ -110,7 +131,7 @@ impl Destruction {
                         wall.gap_parts(0.0, &solid, |gap| {
                             let stuck =
                                 (gap.distance < -STUCK_DEPTH).then(|| it.shape.item(gap.part));
-                            self.scratch.crushed.extend(stuck.map(|chunk| (key.instance, chunk)));
+                            backlog.crushed.extend(stuck.map(|chunk| (key.instance, chunk)));
                             0.0
                         });
                     }
@@ -119,6 +140,5 @@ impl Destruction {
             scene.set_emerging(own, is_inside);
             is_inside
         });
-        self.emerging = emerging;
     }
 }

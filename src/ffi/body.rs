@@ -2,8 +2,7 @@
 
 use super::args::*;
 use super::guard::{call, read, write_scene};
-use crate::error::Error;
-use crate::error::Status;
+use crate::error::{Error, Status};
 use crate::id::{BodyId, BodyKey, WorldId};
 use crate::scene::readout;
 use crate::types::{BodyDef, BodyState, Mobility, Pose};

@@ -5,8 +5,7 @@ use std::ffi::c_char;
 use super::args::*;
 use super::guard::{call, read, write_scene};
 use crate::collision::Filter;
-use crate::error::Result;
-use crate::error::Status;
+use crate::error::{Result, Status};
 use crate::id::{BodyId, PresetId, WorldId};
 use crate::types::{Bool, Channel, ChannelDef, Collision, check};
 

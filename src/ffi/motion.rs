@@ -4,8 +4,7 @@ use super::args::*;
 use super::guard::{call, write_scene};
 use crate::error::Status;
 use crate::id::{BodyId, WorldId};
-use crate::scene::Velocity;
-use crate::scene::push_radially;
+use crate::scene::{Velocity, push_radially};
 use crate::types::{Pose, Position, RadialPush, Vec3};
 
 /// Puts a body somewhere else, with no contacts on the way. It keeps its velocity. A welded body

@@ -3,6 +3,7 @@
 use super::args;
 use super::fracture::drawing::put_mesh;
 use super::guard::{call, read, write, write_scene};
+use crate::destruction::take_foreign_hit;
 use crate::error::Status;
 use crate::fracture::cut::arrays;
 use crate::id::{BodyId, DestructibleId, WorldId};
@@ -197,7 +198,8 @@ pub unsafe extern "C" fn talus_destructible_apply_hit(
         let (key, velocity) =
             (w.destruction.instances.key(destructible)?, args::out(velocity, "velocity")?);
         let hit = args::record(hit, "hit", ForeignHit::default())?;
-        velocity.put(w.destruction.take_foreign_hit(&mut w.scene, &mut w.events, key, &hit)?.into())
+        let onward = take_foreign_hit(&mut w.destruction, &mut w.scene, &mut w.events, key, &hit)?;
+        velocity.put(onward.into())
     })
 }
 

@@ -19,8 +19,7 @@ use crate::id::{
     Arena, BodyId, BodyKey, DestructibleId, GravityKey, JointKey, LevelId, RagdollKey,
 };
 use crate::log;
-use crate::scene::Scene;
-use crate::scene::waters;
+use crate::scene::{Scene, waters};
 use crate::types::files::{LevelBody, LevelDef, LevelJoint};
 use crate::water::WaterKey;
 

@@ -72,10 +72,8 @@ impl ProbeShape {
             Self::Shape(shape, pose) => search(query, &[Solid::new(&shape.geometry, pose)]),
             Self::Body(key, pose) => {
                 let (scene, mut query) = (query.scene, query.clone());
-                scene
-                    .bodies
-                    .members(scene.root(*key))
-                    .for_each(|member| query.ignored.add_body(member));
+                let members = scene.bodies.members(scene.root(*key));
+                members.for_each(|member| query.ignored.add_body(member));
                 let solids: SmallVec<[Solid; 2]> = (scene.colliders_of(*key))
                     .filter(|(_, collider)| collider.spec.role != COLLIDER_ROLE_COMPLEX)
                     .map(|(_, collider)| {

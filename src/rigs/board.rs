@@ -131,10 +131,8 @@ impl Board {
 
     pub(super) fn skeleton_of(&self, scene: &Scene, body: BodyKey) -> Option<BodyKey> {
         let posts = self.0.read();
-        scene
-            .bodies
-            .ancestry(body)
-            .find(|&key| posts.skeletons.contains_key(&scene.bodies.handle(key)))
+        let mut ancestry = scene.bodies.ancestry(body);
+        ancestry.find(|&key| posts.skeletons.contains_key(&scene.bodies.handle(key)))
     }
 
     /// The report of the first of these bodies that has one.

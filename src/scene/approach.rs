@@ -85,10 +85,8 @@ impl LastStep<'_> {
         let pairs = &self.stepper.pairs;
         let count = |root: BodyKey| -> u32 {
             let body = &self.bodies[root];
-            let own = self
-                .bodies
-                .colliders_of(root, self.colliders)
-                .map(|(key, _)| 1 + pairs.count_of(key.slot));
+            let own = self.bodies.colliders_of(root, self.colliders);
+            let own = own.map(|(key, _)| 1 + pairs.count_of(key.slot));
             if body.is_static() { u32::MAX } else { own.sum() }
         };
         let side = usize::from(count(roots[1]) < count(roots[0]));

@@ -7,11 +7,11 @@ use super::spec::{
     Fittings, changes_physics, changes_structure, check_weldable, gives_other_colliders,
     make_movable_to_simulate,
 };
-use super::{Body, BodySpec, Change, ColliderSpec, Placement, Scene};
-use super::{BodyMass, BodySettings, MassSpec};
+use super::{
+    Body, BodyMass, BodySettings, BodySpec, Change, ColliderSpec, MassSpec, Placement, Scene,
+};
 use crate::error::{Error, Result};
-use crate::id::Handle;
-use crate::id::{BodyKey, ColliderKey, Shared};
+use crate::id::{BodyKey, ColliderKey, Handle, Shared};
 use crate::math::Isometry;
 use crate::prefetch::prefetch_all;
 use crate::types::*;

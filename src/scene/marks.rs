@@ -40,7 +40,6 @@ impl Marks {
             self.bodies.insert(number, body);
             self.numbers.insert(body, number);
         }
-
         Ok(())
     }
 }

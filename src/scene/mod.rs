@@ -9,9 +9,7 @@ mod crowd;
 pub mod feed;
 mod fields;
 mod filtering;
-
 mod frame_forces;
-
 mod joint;
 mod lifecycle;
 mod marks;
@@ -28,7 +26,6 @@ mod sleep;
 mod spec;
 mod stepper;
 mod targets;
-
 pub mod waters;
 mod weld;
 mod wheels;
@@ -160,7 +157,6 @@ pub struct Scene {
     /// Around all that has become static or asleep since the last step, other than by itself.
     newly_still: Option<Aabb>,
     pub frame_forces: frame_forces::FrameForces,
-
     /// Pairs of body slots, in both orders.
     ignored: BTreeSet<(u32, u32)>,
     conveyors: conveyors::Conveyors,

@@ -1,6 +1,5 @@
 //! Which roots take part in a step: waking, sleeping, freezing, and leaving it for an edit.
 
-use super::targets::Kinematics;
 use super::{Rest, Scene, Velocity, flags};
 use crate::error::{Error, Result};
 use crate::id::{BodyKey, ColliderKey};
@@ -207,7 +206,7 @@ impl Scene {
 
     pub(super) fn delist(&mut self, root: BodyKey) {
         let Self { awake, sleepers, hollow_sleepers, arrivals, kinematics, .. } = self;
-        let Kinematics { driven, awake: kinematics } = kinematics;
+        let (driven, kinematics) = (&mut kinematics.driven, &mut kinematics.awake);
         for set in [awake, sleepers, hollow_sleepers, arrivals, driven, kinematics] {
             set.remove(root);
         }

@@ -157,7 +157,7 @@ impl StandIns {
         }
         let awake = if stepped { scene.awake() } else { &[] };
         for &body in awake.iter().chain(scene.changes.iter().map(|change| &change.0)) {
-            let Some(piece) = destruction.piece_of(body) else { continue };
+            let Some(piece) = destruction.instances.piece_of(body) else { continue };
             let watch = self.watches.get(&scene.bodies[body].piece_of);
             watch.and_then(|it| it.stand_in_of(piece.number)).inspect(|&it| self.table.stir(it));
         }

@@ -15,7 +15,7 @@ pub fn follow(scene: &mut Scene, destruction: &Destruction) {
     let mut bodies: Vec<BodyKey> = scene.changes.iter().map(|change| change.0).collect();
     bodies.sort_unstable();
     bodies.dedup();
-    let pieces = bodies.into_iter().filter(|&body| destruction.piece_of(body).is_some());
+    let pieces = bodies.into_iter().filter(|&body| destruction.instances.piece_of(body).is_some());
     joints.extend(pieces.filter_map(|body| scene.bodies.get(body)).flat_map(|body| &body.joints));
     joints.retain(|&key| scene.chunk_joints.contains(key));
     joints.sort_unstable();
@@ -46,7 +46,7 @@ fn followed(scene: &Scene, destruction: &Destruction, end: JointEnd) -> Option<J
 }
 
 fn take_hold(destruction: &Destruction, body: BodyKey, frame: Isometry) -> Option<ChunkHold> {
-    let piece = destruction.piece_of(body)?;
+    let piece = destruction.instances.piece_of(body)?;
     let instance = &destruction.instances[piece.instance];
     let frame = Isometry::from_translation(instance.piece(piece.number).origin) * frame;
     let chunks = instance.structure.piece(piece.number).chunks.iter().copied();

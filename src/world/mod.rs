@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::character::Characters;
-use crate::destruction::Destruction;
+use crate::destruction::{Destruction, explode};
 use crate::error::{Error, Result};
 use crate::events::Events;
 use crate::files::Levels;
@@ -27,8 +27,7 @@ use crate::query::History;
 use crate::ragdoll::Ragdolls;
 use crate::replay::Recorder;
 use crate::rigs::Board;
-use crate::scene::Scene;
-use crate::scene::feed;
+use crate::scene::{Scene, feed};
 use crate::stand_ins::{StandIns, Surveys};
 use crate::types::destruction::Explosion;
 use crate::types::network::StreamDef;
@@ -191,7 +190,7 @@ impl World {
 
     pub fn explode(&mut self, explosion: &Explosion) -> Result {
         let characters = self.on_workers(|world| {
-            world.destruction.explode(&mut world.scene, &mut world.events, explosion)
+            explode(&mut world.destruction, &mut world.scene, &mut world.events, explosion)
         })?;
         characters.iter().for_each(|reached| self.characters.take_blast(reached));
         Ok(())
@@ -199,7 +198,7 @@ impl World {
 
     pub fn recenter(&mut self, origin: Position) -> Result {
         let shift = self.scene.recenter(origin)?;
-        self.destruction.shift(shift);
+        self.destruction.instances.shift(shift);
         self.characters.shift(shift);
         self.history.follow_origin(&self.scene);
         Ok(())

@@ -5,8 +5,7 @@ use crate::events::Events;
 use crate::id::{BodyKey, Shared};
 use crate::material;
 use crate::math::{Vector, WorldVector};
-use crate::scene::readout;
-use crate::scene::{BodySpec, Contact, JointBreak, Scene};
+use crate::scene::{BodySpec, Contact, JointBreak, Scene, readout};
 use crate::types::*;
 
 pub fn hits(scene: &Scene, events: &mut Events) {
@@ -153,9 +152,9 @@ pub fn bounds(
             continue;
         }
         events.raise(readout::event(scene, EVENT_OUT_OF_BOUNDS, key));
-        match (def.bounds_action, destruction.piece_of(key)) {
+        match (def.bounds_action, destruction.instances.piece_of(key)) {
             (BOUNDS_ACTION_REPORT, _) => scene.bodies[key].out_of_bounds = true,
-            _ if destruction.is_on_client(key) => scene.bodies[key].out_of_bounds = true,
+            _ if destruction.instances.is_on_client(key) => scene.bodies[key].out_of_bounds = true,
             (BOUNDS_ACTION_DESTROY, Some(piece)) => destruction.remove_piece(scene, events, piece),
             (BOUNDS_ACTION_DESTROY, None) => {
                 let members: Vec<BodyKey> = scene.bodies.members(key).collect();

@@ -123,7 +123,7 @@ impl World {
             &mut state;
         def.validate()?;
         scene.vet()?;
-        destruction.vet()?;
+        destruction.instances.vet()?;
         scene.take_over_handles(&self.scene, same_world);
         destruction.take_over_handles(&self.destruction, scene, same_world);
         overlaps.find_handles(scene);
@@ -169,7 +169,7 @@ impl World {
                 .iter()
                 .for_each(|waves| hasher.update(bytemuck::cast_slice(&waves.heights)));
         }
-        self.destruction.hash_into(&mut hasher);
+        self.destruction.instances.hash_into(&mut hasher);
         hasher.digest()
     }
 }

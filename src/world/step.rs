@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::stopwatch::Stopwatch;
 use super::{World, reports};
-use crate::destruction::Destruction;
+use crate::destruction::{Destruction, contact_cap};
 use crate::error::{Error, Result};
 use crate::replay::Sight;
 use crate::scene::{Scene, StepSettings, Stepper};
@@ -37,7 +37,11 @@ fn solve(
     let mut watch = Stopwatch::start();
     if !scene.is_idle() {
         crate::threads::alongside(
-            || stepper.step(scene, settings, &|contacts| destruction.contact_cap(scene, contacts)),
+            || {
+                stepper.step(scene, settings, &|contacts| {
+                    contact_cap(&destruction.instances, scene, contacts)
+                })
+            },
             || destruction.solve_stress_ahead(),
         );
     }
@@ -72,16 +76,12 @@ impl World {
         let whole = (due + ROUNDING).floor();
         let fraction = (due - whole).max(0.0);
         let steps = whole.min(self.def.max_steps.into()) as u32;
-        let scene = &mut *self.scene;
-        scene
-            .kinematics
-            .schedule_targets(&mut scene.bodies, ((f64::from(steps) + fraction) * dt) as f32);
-        let frame = scene.frame_forces.begin_frame(&mut scene.bodies);
-        let mut covered = self.clock.unspent;
+        let Scene { kinematics, frame_forces, bodies, .. } = &mut *self.scene;
+        kinematics.schedule_targets(bodies, ((f64::from(steps) + fraction) * dt) as f32);
+        let (frame, mut covered) = (frame_forces.begin_frame(bodies), self.clock.unspent);
         for _ in 0..steps {
-            self.scene
-                .frame_forces
-                .spend_frame(&frame, (dt - std::mem::take(&mut covered)).max(0.0) as f32);
+            let seconds = (dt - std::mem::take(&mut covered)).max(0.0) as f32;
+            self.scene.frame_forces.spend_frame(&frame, seconds);
             self.run_step(self.def.fixed_step);
         }
         self.scene.frame_forces.spend_frame(&frame, (fraction * dt - covered).max(0.0) as f32);

@@ -9,156 +9,166 @@ pub use bodies::Reached;
 use chunks::{Effect, Exposure};
 use wave::{Part, Wave};
 
-use super::{Destruction, PieceKey};
+use super::{Breaker, Destruction, Instances, PieceKey};
 use crate::error::Result;
 use crate::events::Events;
 use crate::fracture::breakage::Breakage;
 use crate::id::{BodyKey, ColliderKey, Handle};
 use crate::math::{Aabb, Vector};
-use crate::scene::readout;
-use crate::scene::{Scene, flags};
+use crate::scene::{Scene, flags, readout};
 use crate::spatial::Select;
 use crate::types::destruction::Explosion;
 use crate::types::{EVENT_BLAST, Event};
 
 const TASK_COLLIDERS: usize = 16;
 
-impl Destruction {
-    /// Crushes and pushes at once, and the next step makes the pieces. Returns the characters'
-    /// bodies that it reached, which only their controllers can move.
-    pub fn explode(
-        &mut self,
-        scene: &mut Scene,
-        events: &mut Events,
-        explosion: &Explosion,
-    ) -> Result<Vec<Reached>> {
-        explosion.validate()?;
-        let position = scene.local_point(explosion.position, "position")?;
-        if explosion.charge == 0.0 {
-            return Ok(Vec::new());
-        }
-        let mut wave = Wave::new(scene, position, explosion.charge);
-        let mut near = colliders_near(scene, &wave);
-        let mut chunks = self.exposed_chunks(scene, &wave, &near);
-        if self.shatter_exposed(scene, &wave, &chunks) {
-            scene.settle();
-            wave = Wave::new(scene, position, explosion.charge);
-            near = colliders_near(scene, &wave);
-            chunks = self.exposed_chunks(scene, &wave, &near);
-        }
-        self.blast_chunks(scene, &mut wave, &chunks);
-
-        let is_heard = events.wants(EVENT_BLAST);
-        let matters = |key: BodyKey| {
-            let (body, root) = (&scene.bodies[key], &scene.bodies[scene.root(key)]);
-            match root.is_dynamic() || root.is_frozen {
-                true => is_heard || bodies::could_move(scene, &wave, scene.root(key)),
-                false if root.is_static() => {
-                    is_heard && (!body.piece_of.is_null() || body.spec.asks_for_hits())
-                }
-                false => is_heard || body.is_character,
-            }
-        };
-        let mut reached = Vec::new();
-        for run in near.chunk_by(|a, b| a.0 == b.0).filter(|run| matters(run[0].0)) {
-            let colliders: Vec<ColliderKey> = run.iter().map(|&(_, collider)| collider).collect();
-            reached.extend(bodies::reach(scene, &wave, &colliders));
-        }
-        for it in &reached {
-            if is_heard {
-                events.raise(event(scene, &wave, it));
-            }
-            if !self.is_on_client(it.body) || scene.bodies[it.body].is_only_for_show() {
-                it.push(scene);
-            }
-        }
-        reached.retain(|it| scene.bodies[it.body].is_character);
-        self.sweep_dust(scene, events);
-        Ok(reached)
+/// Crushes and pushes at once, and the next step makes the pieces. Returns the characters'
+/// bodies that it reached, which only their controllers can move.
+pub fn explode(
+    destruction: &mut Destruction,
+    scene: &mut Scene,
+    events: &mut Events,
+    explosion: &Explosion,
+) -> Result<Vec<Reached>> {
+    explosion.validate()?;
+    let position = scene.local_point(explosion.position, "position")?;
+    if explosion.charge == 0.0 {
+        return Ok(Vec::new());
     }
+    let mut wave = Wave::new(scene, position, explosion.charge);
+    let mut near = colliders_near(scene, &wave);
+    let mut chunks = exposed_chunks(&destruction.instances, scene, &wave, &near);
+    if shatter_exposed(destruction, scene, &wave, &chunks) {
+        scene.settle();
+        wave = Wave::new(scene, position, explosion.charge);
+        near = colliders_near(scene, &wave);
+        chunks = exposed_chunks(&destruction.instances, scene, &wave, &near);
+    }
+    blast_chunks(&mut destruction.breaker(), scene, &mut wave, &chunks);
 
-    /// Those that the blast could harm, nearest first.
-    fn exposed_chunks(
-        &self,
-        scene: &Scene,
-        wave: &Wave,
-        near: &[(BodyKey, ColliderKey)],
-    ) -> Vec<(PieceKey, Part)> {
-        let search = |colliders: &[(BodyKey, ColliderKey)]| {
-            let mut found = Vec::new();
-            for &(body, collider) in colliders {
-                let Some(key) = self.piece_of(body).filter(|_| !self.is_on_client(body)) else {
-                    continue;
-                };
-                let mut exposure = self.exposure(scene, wave, key, (collider, 0));
-                let chunks = &scene.colliders[collider].shape.items;
-                exposure.target.asset.prefetch(chunks);
-                for run in chunks.chunk_by(|a, b| a == b) {
-                    exposure.part.1 = run[0];
-                    if exposure.may_suffer(wave) {
-                        found.push((exposure.distance(), key, exposure.part));
-                    }
-                }
+    let is_heard = events.wants(EVENT_BLAST);
+    let matters = |key: BodyKey| {
+        let (body, root) = (&scene.bodies[key], &scene.bodies[scene.root(key)]);
+        match root.is_dynamic() || root.is_frozen {
+            true => is_heard || bodies::could_move(scene, &wave, scene.root(key)),
+            false if root.is_static() => {
+                is_heard && (!body.piece_of.is_null() || body.spec.asks_for_hits())
             }
-            found
-        };
-        let mut found = crate::threads::concatenate(near.chunks(TASK_COLLIDERS), search);
-        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2.1).cmp(&(b.1, b.2.1))));
-        found.into_iter().map(|(_, key, part)| (key, part)).collect()
+            false => is_heard || body.is_character,
+        }
+    };
+    let mut reached = Vec::new();
+    for run in near.chunk_by(|a, b| a.0 == b.0).filter(|run| matters(run[0].0)) {
+        let colliders: Vec<ColliderKey> = run.iter().map(|&(_, collider)| collider).collect();
+        reached.extend(bodies::reach(scene, &wave, &colliders));
     }
-
-    fn exposure(&self, scene: &Scene, wave: &Wave, key: PieceKey, part: Part) -> Exposure<'_> {
-        let centre = self.piece(key).frame(scene).inverse_transform_point(wave.centre);
-        Exposure { target: self.instances[key.instance].target(key.number), part, centre }
-    }
-
-    /// Cuts the chunks that would be destroyed, where their settings ask. Returns whether any was.
-    fn shatter_exposed(
-        &mut self,
-        scene: &mut Scene,
-        wave: &Wave,
-        chunks: &[(PieceKey, Part)],
-    ) -> bool {
-        let mut doomed = Vec::new();
-        for &(key, part) in
-            chunks.iter().filter(|(key, part)| self.instances[key.instance].can_shatter(part.1))
+    for it in &reached {
+        if is_heard {
+            events.raise(event(scene, &wave, it));
+        }
+        if !destruction.instances.is_on_client(it.body) || scene.bodies[it.body].is_only_for_show()
         {
-            let exposure = self.exposure(scene, wave, key, part);
-            let effect = exposure.effect(scene, wave, &self.piece(key).frame(scene));
-            if let Some(Effect::Crushed(_) | Effect::Freed(..)) = effect {
-                doomed.push((key.instance, part.1, exposure.centre));
+            it.push(scene);
+        }
+    }
+    reached.retain(|it| scene.bodies[it.body].is_character);
+    destruction.sweep_dust(scene, events);
+    Ok(reached)
+}
+
+/// Those that the blast could harm, nearest first.
+fn exposed_chunks(
+    instances: &Instances,
+    scene: &Scene,
+    wave: &Wave,
+    near: &[(BodyKey, ColliderKey)],
+) -> Vec<(PieceKey, Part)> {
+    let search = |colliders: &[(BodyKey, ColliderKey)]| {
+        let mut found = Vec::new();
+        for &(body, collider) in colliders {
+            let Some(key) = instances.piece_of(body).filter(|_| !instances.is_on_client(body))
+            else {
+                continue;
+            };
+            let mut exposure = expose(instances, scene, wave, key, (collider, 0));
+            let chunks = &scene.colliders[collider].shape.items;
+            exposure.target.asset.prefetch(chunks);
+            for run in chunks.chunk_by(|a, b| a == b) {
+                exposure.part.1 = run[0];
+                if exposure.may_suffer(wave) {
+                    found.push((exposure.distance(), key, exposure.part));
+                }
             }
         }
-        let (mut budget, mut is_cut) = (self.settings.shatter_budget as usize, false);
-        for (instance, leaf, point) in doomed {
-            is_cut |= self.shatter_at(scene, instance, leaf, point, &mut budget);
-        }
-        is_cut
-    }
+        found
+    };
+    let mut found = crate::threads::concatenate(near.chunks(TASK_COLLIDERS), search);
+    found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2.1).cmp(&(b.1, b.2.1))));
+    found.into_iter().map(|(_, key, part)| (key, part)).collect()
+}
 
-    fn blast_chunks(&mut self, scene: &Scene, wave: &mut Wave, chunks: &[(PieceKey, Part)]) {
-        let mut worn = Vec::new();
-        for &(key, part) in chunks {
-            let exposure = self.exposure(scene, wave, key, part);
-            let (breakage, velocity) =
-                match exposure.effect(scene, wave, &self.piece(key).frame(scene)) {
-                    None => continue,
-                    Some(Effect::Worn(breakage, energy)) => {
-                        worn.push((key, breakage, energy));
-                        continue;
-                    }
-                    Some(Effect::Freed(breakage, velocity)) => (breakage, velocity),
-                    Some(Effect::Crushed(velocity)) => {
-                        (Breakage { crushed: vec![part.1], ..Breakage::default() }, velocity)
-                    }
-                };
-            wave.destroyed.insert(part);
-            self.inflict(key, &breakage);
-            self.throw(key, [(part.1, velocity)].into_iter());
+fn expose<'a>(
+    instances: &'a Instances,
+    scene: &Scene,
+    wave: &Wave,
+    key: PieceKey,
+    part: Part,
+) -> Exposure<'a> {
+    let centre = instances.piece(key).frame(scene).inverse_transform_point(wave.centre);
+    Exposure { target: instances[key.instance].target(key.number), part, centre }
+}
+
+/// Cuts the chunks that would be destroyed, where their settings ask. Returns whether any was.
+fn shatter_exposed(
+    destruction: &mut Destruction,
+    scene: &mut Scene,
+    wave: &Wave,
+    chunks: &[(PieceKey, Part)],
+) -> bool {
+    let mut doomed = Vec::new();
+    for &(key, part) in
+        chunks.iter().filter(|(key, part)| destruction.instances[key.instance].can_shatter(part.1))
+    {
+        let exposure = expose(&destruction.instances, scene, wave, key, part);
+        let effect = exposure.effect(scene, wave, &destruction.instances.piece(key).frame(scene));
+        if let Some(Effect::Crushed(_) | Effect::Freed(..)) = effect {
+            doomed.push((key.instance, part.1, exposure.centre));
         }
-        // Last, so that it does not widen this blast's own hole.
-        worn.into_iter().for_each(|(key, breakage, energy)| _ = self.wear(key, &breakage, energy));
     }
+    let (mut budget, mut is_cut) = (destruction.settings.shatter_budget as usize, false);
+    for (instance, leaf, point) in doomed {
+        is_cut |= destruction.shatter_at(scene, instance, leaf, point, &mut budget);
+    }
+    is_cut
+}
+
+fn blast_chunks(
+    breaker: &mut Breaker,
+    scene: &Scene,
+    wave: &mut Wave,
+    chunks: &[(PieceKey, Part)],
+) {
+    let mut worn = Vec::new();
+    for &(key, part) in chunks {
+        let exposure = expose(breaker.instances, scene, wave, key, part);
+        let (breakage, velocity) =
+            match exposure.effect(scene, wave, &breaker.instances.piece(key).frame(scene)) {
+                None => continue,
+                Some(Effect::Worn(breakage, energy)) => {
+                    worn.push((key, breakage, energy));
+                    continue;
+                }
+                Some(Effect::Freed(breakage, velocity)) => (breakage, velocity),
+                Some(Effect::Crushed(velocity)) => {
+                    (Breakage { crushed: vec![part.1], ..Breakage::default() }, velocity)
+                }
+            };
+        wave.destroyed.insert(part);
+        breaker.inflict(key, &breakage);
+        breaker.throw(key, [(part.1, velocity)].into_iter());
+    }
+    // Last, so that it does not widen this blast's own hole.
+    worn.into_iter().for_each(|(key, breakage, energy)| _ = breaker.wear(key, &breakage, energy));
 }
 
 /// Sorted by body.

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use crate::destruction::{Destruction, Instance, PieceKey};
+use crate::destruction::{Breaker, Destruction, Instance, PieceKey};
 use crate::fracture::breakage::Breakage;
 use crate::fracture::cut::Cut;
 use crate::fracture::{Role, Target};
@@ -89,84 +89,80 @@ impl Instance {
     }
 }
 
-impl Destruction {
-    /// Returns the work of any cut.
-    pub(in crate::destruction) fn take_bullet(
-        &mut self,
-        scene: &mut Scene,
-        key: PieceKey,
-        bullet: Bullet,
-    ) -> usize {
-        let instance = &self.instances[key.instance];
-        let (target, Bullet { chunk, point, direction, energy }) =
-            (instance.target(key.number), bullet);
-        if instance.structure.piece_of(chunk) != key.number {
-            return 0;
-        }
-        let crater = bullet.crater(target);
-        let mut budget = usize::MAX;
-        match crater {
-            Some((radius, _)) if radius < LEAST_RADIUS => return 0,
-            Some((radius, normal)) if instance.can_pit(chunk) => {
-                let sites = bullet.sites(radius, normal, instance.seed_for(chunk));
-                if self.cut(scene, key.instance, chunk, Cut::Sites(sites), &mut budget) {
-                    self.throw_chips(key, bullet, radius, normal);
-                }
+/// Returns the work of any cut.
+pub(in crate::destruction) fn take_bullet(
+    destruction: &mut Destruction,
+    scene: &mut Scene,
+    key: PieceKey,
+    bullet: Bullet,
+) -> usize {
+    let instance = &destruction.instances[key.instance];
+    let (target, Bullet { chunk, point, direction, energy }) =
+        (instance.target(key.number), bullet);
+    if instance.structure.piece_of(chunk) != key.number {
+        return 0;
+    }
+    let crater = bullet.crater(target);
+    let mut budget = usize::MAX;
+    match crater {
+        Some((radius, _)) if radius < LEAST_RADIUS => return 0,
+        Some((radius, normal)) if instance.can_pit(chunk) => {
+            let sites = bullet.sites(radius, normal, instance.seed_for(chunk));
+            if destruction.cut(scene, key.instance, chunk, Cut::Sites(sites), &mut budget) {
+                throw_chips(&mut destruction.breaker(), key, bullet, radius, normal);
             }
-            None if instance.shatters_under(key.number, chunk, energy)
-                && self.shatter_at(scene, key.instance, chunk, point, &mut budget) =>
-            {
-                let target = self.instances[key.instance].target(key.number);
-                if let Some(chunk) = target.nearest_chunk(point, 1e18).filter(|&it| it != chunk) {
-                    self.punch(key, Bullet { chunk, direction, ..bullet }, 1.0);
-                }
+        }
+        None if instance.shatters_under(key.number, chunk, energy)
+            && destruction.shatter_at(scene, key.instance, chunk, point, &mut budget) =>
+        {
+            let target = destruction.instances[key.instance].target(key.number);
+            if let Some(chunk) = target.nearest_chunk(point, 1e18).filter(|&it| it != chunk) {
+                punch(&mut destruction.breaker(), key, Bullet { chunk, direction, ..bullet }, 1.0);
             }
-            // Most of it goes into a crater that the chunk cannot show.
-            Some(_) => self.punch(key, bullet, 0.25),
-            None => self.punch(key, bullet, 1.0),
         }
-        usize::MAX - budget
+        // Most of it goes into a crater that the chunk cannot show.
+        Some(_) => punch(&mut destruction.breaker(), key, bullet, 0.25),
+        None => punch(&mut destruction.breaker(), key, bullet, 1.0),
     }
+    usize::MAX - budget
+}
 
-    /// Knocks the chunk out or wears it, with a share of the bullet's energy.
-    fn punch(
-        &mut self,
-        key: PieceKey,
-        Bullet { chunk, direction, energy, .. }: Bullet,
-        share: f32,
-    ) {
-        let (target, energy) = (self.instances[key.instance].target(key.number), energy * share);
-        let Some(way) = target.cheapest_breakage(&[chunk], (direction, 0.0), f32::MAX) else {
-            return;
-        };
-        if way.cost >= energy {
-            self.wear(key, &way, energy);
-            return;
-        }
-        let (spare, mass) =
-            (energy - way.cost, target.asset.moments(chunk, target.settings).mass as f32);
-        self.knock_out(
-            key,
-            &[chunk],
-            &way,
-            spare,
-            direction * (spare / mass).sqrt().min(CHIP_SPEED),
-        );
+/// Knocks the chunk out or wears it, with a share of the bullet's energy.
+fn punch(
+    breaker: &mut Breaker,
+    key: PieceKey,
+    Bullet { chunk, direction, energy, .. }: Bullet,
+    share: f32,
+) {
+    let (target, energy) = (breaker.instances[key.instance].target(key.number), energy * share);
+    let Some(way) = target.cheapest_breakage(&[chunk], (direction, 0.0), f32::MAX) else {
+        return;
+    };
+    if way.cost >= energy {
+        breaker.wear(key, &way, energy);
+        return;
     }
+    let (spare, mass) =
+        (energy - way.cost, target.asset.moments(chunk, target.settings).mass as f32);
+    breaker.knock_out(
+        key,
+        &[chunk],
+        &way,
+        spare,
+        direction * (spare / mass).sqrt().min(CHIP_SPEED),
+    );
+}
 
-    fn throw_chips(&mut self, key: PieceKey, bullet: Bullet, radius: f32, normal: Vector) {
-        let asset = self.instances[key.instance].asset.clone();
-        let offset = |chunk: u32| (asset.chunk(chunk).bulk.centroid - bullet.point) / radius;
-        let is_chip = |&chunk: &u32| {
-            offset(chunk).length() < 1.0
-                && asset.chunk(chunk).bulk.volume < 2.0 * radius * radius * radius
-        };
-        let chips: Vec<u32> =
-            asset.children(bullet.chunk).iter().copied().filter(is_chip).collect();
-        let bonds =
-            chips.iter().flat_map(|&chip| asset.links(chip)).map(|link| link.bond).collect();
-        self.inflict(key, &Breakage { bonds, ..Breakage::default() });
-        let way = |chip: u32| (normal + offset(chip).reject_from_normalized(normal)).normalize();
-        self.throw(key, chips.into_iter().map(|chip| (chip, way(chip) * CHIP_SPEED)));
-    }
+fn throw_chips(breaker: &mut Breaker, key: PieceKey, bullet: Bullet, radius: f32, normal: Vector) {
+    let asset = breaker.instances[key.instance].asset.clone();
+    let offset = |chunk: u32| (asset.chunk(chunk).bulk.centroid - bullet.point) / radius;
+    let is_chip = |&chunk: &u32| {
+        offset(chunk).length() < 1.0
+            && asset.chunk(chunk).bulk.volume < 2.0 * radius * radius * radius
+    };
+    let chips: Vec<u32> = asset.children(bullet.chunk).iter().copied().filter(is_chip).collect();
+    let bonds = chips.iter().flat_map(|&chip| asset.links(chip)).map(|link| link.bond).collect();
+    breaker.inflict(key, &Breakage { bonds, ..Breakage::default() });
+    let way = |chip: u32| (normal + offset(chip).reject_from_normalized(normal)).normalize();
+    breaker.throw(key, chips.into_iter().map(|chip| (chip, way(chip) * CHIP_SPEED)));
 }

@@ -1,10 +1,11 @@
 //! Hits by the bodies of another engine, which took our pieces for immovable.
 
 use super::IMPACT_DURATION;
-use super::bullet::Bullet;
+use super::bullet::{Bullet, take_bullet};
 use super::plugs::{LEAST_SPEED, PLUG_DEPTH};
-use super::severity::Knock;
-use crate::destruction::{Destruction, PieceKey};
+use super::severity::{Knock, blow_of};
+use crate::destruction::breaker::loosening_for;
+use crate::destruction::{Breaker, Destruction, PieceKey};
 use crate::error::Result;
 use crate::events::Events;
 use crate::id::DestructibleKey;
@@ -60,150 +61,137 @@ impl Striker {
     }
 }
 
-impl Destruction {
-    /// Returns the velocity that the body should go on with.
-    pub fn take_foreign_hit(
-        &mut self,
-        scene: &mut Scene,
-        events: &mut Events,
-        instance: DestructibleKey,
-        hit: &ForeignHit,
-    ) -> Result<Vector> {
-        hit.validate()?;
-        let (point, pose) =
-            (scene.local_point(hit.point, "point")?, scene.place(hit.pose, "pose")?.pose);
-        let (velocity, (normal, impulse)) =
-            (Vector::from(hit.velocity), Vector::from(hit.impulse).normalize_and_length());
-        let Some((key, chunk, _)) = self.chunk_at(scene, Some(instance), point, REACH) else {
-            return Ok(velocity);
-        };
-        scene.refresh_masses();
-        let (piece, frame) = (self.piece(key).body, self.piece(key).frame(scene));
-        let centroid = frame * self.instances[instance].asset.chunk(chunk).bulk.centroid;
-        // A contact may be deeper than a pane is thick, but the middle of the body is outside it.
-        let outside =
-            if hit.half_extents == Vector::ZERO.into() { point } else { pose.translation };
-        let (push, body) =
-            (normal * (centroid - outside).dot(normal).signum(), &scene.bodies[piece]);
-        let before = velocity + push * (impulse / hit.mass);
-        let speed = (before - body.velocity_at(point)).dot(push);
-        if impulse == 0.0 || speed <= 0.0 {
-            // A piece that has just broken free is on its way, though its stand-in has not moved yet.
-            return Ok(if body.is_dynamic() { before } else { velocity });
-        }
-        let lever = (point - body.center_of_mass()).cross(push);
-        let give = if body.is_dynamic() {
-            1.0 / body.mass.mass + lever.dot(body.spin_from(lever))
-        } else {
-            0.0
-        };
-        let mass = if hit.mass.is_finite() { hit.mass.min(impulse / speed) } else { hit.mass };
-        let reduced = (1.0 / (1.0 / mass + give)).min(impulse / speed);
-        let striker = Striker {
-            point,
-            push,
-            speed,
-            mass: reduced,
-            pose,
-            half_extents: hit.half_extents.into(),
-        };
-
-        let onward = match self.instances[instance].settings.impact.is_by_energy() {
-            true => self.pay_for_plug(scene, key, chunk, &striker),
-            false => self.deal_blow(scene, key, chunk, &striker),
-        };
-        let passed = reduced * (speed - onward.unwrap_or(0.0));
-        if scene.bodies[piece].is_dynamic() {
-            _ = scene.apply_impulse(piece, push * passed, Some(point));
-        }
-        // Its pieces must move in the very next step, or their stand-ins would stop the body again.
-        self.split_cracked(scene, events, &mut self.settings.max_splits_per_step.clone());
-        let gives_way = onward.is_some() || reduced * give > LEAST_GIVE;
-        Ok(if gives_way { before - push * (passed / hit.mass) } else { velocity })
+/// Returns the velocity that the body should go on with.
+pub fn take_foreign_hit(
+    destruction: &mut Destruction,
+    scene: &mut Scene,
+    events: &mut Events,
+    instance: DestructibleKey,
+    hit: &ForeignHit,
+) -> Result<Vector> {
+    hit.validate()?;
+    let (point, pose) =
+        (scene.local_point(hit.point, "point")?, scene.place(hit.pose, "pose")?.pose);
+    let (velocity, (normal, impulse)) =
+        (Vector::from(hit.velocity), Vector::from(hit.impulse).normalize_and_length());
+    let Some((key, chunk, _)) = destruction.instances.chunk_at(scene, Some(instance), point, REACH)
+    else {
+        return Ok(velocity);
+    };
+    scene.refresh_masses();
+    let (piece, frame) =
+        (destruction.instances.piece(key).body, destruction.instances.piece(key).frame(scene));
+    let centroid = frame * destruction.instances[instance].asset.chunk(chunk).bulk.centroid;
+    // A contact may be deeper than a pane is thick, but the middle of the body is outside it.
+    let outside = if hit.half_extents == Vector::ZERO.into() { point } else { pose.translation };
+    let (push, body) = (normal * (centroid - outside).dot(normal).signum(), &scene.bodies[piece]);
+    let before = velocity + push * (impulse / hit.mass);
+    let speed = (before - body.velocity_at(point)).dot(push);
+    if impulse == 0.0 || speed <= 0.0 {
+        // A piece that has just broken free is on its way, though its stand-in has not moved yet.
+        return Ok(if body.is_dynamic() { before } else { velocity });
     }
+    let lever = (point - body.center_of_mass()).cross(push);
+    let give = if body.is_dynamic() {
+        1.0 / body.mass.mass + lever.dot(body.spin_from(lever))
+    } else {
+        0.0
+    };
+    let mass = if hit.mass.is_finite() { hit.mass.min(impulse / speed) } else { hit.mass };
+    let reduced = (1.0 / (1.0 / mass + give)).min(impulse / speed);
+    let striker =
+        Striker { point, push, speed, mass: reduced, pose, half_extents: hit.half_extents.into() };
 
-    /// Returns the speed at which the striker still closes on the rest of the piece, if it gets through.
-    fn pay_for_plug(
-        &mut self,
-        scene: &mut Scene,
-        key: PieceKey,
-        mut chunk: u32,
-        striker: &Striker,
-    ) -> Option<f32> {
-        let &Striker { push, speed, mass, .. } =
-            Some(striker).filter(|it| it.speed >= LEAST_SPEED)?;
-        let (frame, energy) = (self.piece(key).frame(scene), 0.5 * mass * speed * speed);
-        let (point, direction) =
-            (frame.inverse_transform_point(striker.point), frame.rotation.inverse() * push);
-        let (instance, bullet) =
-            (&self.instances[key.instance], Bullet { chunk, point, direction, energy });
-        if bullet.is_small_and_hard(
-            instance.target(key.number),
-            (mass, striker.half_extents.max_element()),
-            speed,
-        ) {
-            self.take_bullet(scene, key, bullet);
-            return None;
-        }
-        let mut budget = self.settings.shatter_budget as usize;
-        if instance.shatters_under(key.number, chunk, energy)
-            && self.shatter_at(scene, key.instance, chunk, point, &mut budget)
-        {
-            scene.settle();
-            chunk = self.instances[key.instance].target(key.number).nearest_chunk(point, REACH)?;
-        }
-        let (target, plug) = (
-            self.instances[key.instance].target(key.number),
-            striker.plug(scene, self.piece(key).body, chunk),
-        );
-        let way = target.cheapest_breakage(
-            &plug,
-            (direction, mass * speed / IMPACT_DURATION),
-            f32::MAX,
-        )?;
-        if way.cost >= energy {
-            self.wear(key, &way, energy);
-            return None;
-        }
-        let left = plug.iter().filter(|it| !way.crushed.contains(it));
-        let plug_mass: f32 =
-            left.map(|&it| target.asset.moments(it, target.settings).mass as f32).sum();
-        let loosening = self.loosening_for(key, &plug, energy - way.cost);
-        let through = (2.0 * (energy - way.cost - loosening.cost) / mass).sqrt();
-        let thrown = (1.0 + RESTITUTION) * through * mass / (mass + plug_mass);
-        self.inflict(key, &loosening);
-        self.inflict(key, &way);
-        self.throw(key, plug.iter().map(|&it| (it, direction * thrown)));
-        Some(thrown - RESTITUTION * through)
+    let onward = match destruction.instances[instance].settings.impact.is_by_energy() {
+        true => pay_for_plug(destruction, scene, key, chunk, &striker),
+        false => deal_blow(&mut destruction.breaker(), scene, key, chunk, &striker),
+    };
+    let passed = reduced * (speed - onward.unwrap_or(0.0));
+    if scene.bodies[piece].is_dynamic() {
+        _ = scene.apply_impulse(piece, push * passed, Some(point));
     }
+    // Its pieces must move in the very next step, or their stand-ins would stop the body again.
+    let mut budget = destruction.settings.max_splits_per_step;
+    destruction.split_cracked(scene, events, &mut budget);
+    let gives_way = onward.is_some() || reduced * give > LEAST_GIVE;
+    Ok(if gives_way { before - push * (passed / hit.mass) } else { velocity })
+}
 
-    /// Likewise by Blast's model, in which only a capped contact lets anything through.
-    fn deal_blow(
-        &mut self,
-        scene: &Scene,
-        key: PieceKey,
-        chunk: u32,
-        striker: &Striker,
-    ) -> Option<f32> {
-        let (&Striker { point, push, speed, mass, .. }, mut commands) = (striker, Vec::new());
-        let blow = self.blow_of(
-            scene,
-            key,
-            Knock { chunk, point, push, speed, mass },
-            &mut Vec::new(),
-            &mut commands,
-        );
-        let is_cut = blow.is_some_and(|(blow, kick)| self.divert(key, &blow, Some(kick)));
-        let instance = &self.instances[key.instance];
-        if let Some((blow, _)) = blow.filter(|_| !is_cut) {
-            instance.target(key.number).damage(&blow, &mut commands);
-        }
-        let breaks = is_cut
-            || commands.iter().any(|&it| instance.structure.would_break(&instance.asset, it));
-        let impact = instance.settings.impact;
-        self.apply(key.instance, &commands, blow.map(|(_, kick)| kick));
-        let is_capped = impact.contact_cap == CONTACT_CAP_ALWAYS
-            || (breaks && impact.contact_cap == CONTACT_CAP_WHEN_BROKEN);
-        is_capped.then(|| (speed - impact.max_contact_impulse / mass).max(0.0))
+/// Returns the speed at which the striker still closes on the rest of the piece, if it gets through.
+fn pay_for_plug(
+    destruction: &mut Destruction,
+    scene: &mut Scene,
+    key: PieceKey,
+    mut chunk: u32,
+    striker: &Striker,
+) -> Option<f32> {
+    let &Striker { push, speed, mass, .. } = Some(striker).filter(|it| it.speed >= LEAST_SPEED)?;
+    let (frame, energy) =
+        (destruction.instances.piece(key).frame(scene), 0.5 * mass * speed * speed);
+    let (point, direction) =
+        (frame.inverse_transform_point(striker.point), frame.rotation.inverse() * push);
+    let (instance, bullet) =
+        (&destruction.instances[key.instance], Bullet { chunk, point, direction, energy });
+    if bullet.is_small_and_hard(
+        instance.target(key.number),
+        (mass, striker.half_extents.max_element()),
+        speed,
+    ) {
+        take_bullet(destruction, scene, key, bullet);
+        return None;
     }
+    let mut budget = destruction.settings.shatter_budget as usize;
+    if instance.shatters_under(key.number, chunk, energy)
+        && destruction.shatter_at(scene, key.instance, chunk, point, &mut budget)
+    {
+        scene.settle();
+        chunk =
+            destruction.instances[key.instance].target(key.number).nearest_chunk(point, REACH)?;
+    }
+    let (target, plug) = (
+        destruction.instances[key.instance].target(key.number),
+        striker.plug(scene, destruction.instances.piece(key).body, chunk),
+    );
+    let way =
+        target.cheapest_breakage(&plug, (direction, mass * speed / IMPACT_DURATION), f32::MAX)?;
+    if way.cost >= energy {
+        destruction.breaker().wear(key, &way, energy);
+        return None;
+    }
+    let left = plug.iter().filter(|it| !way.crushed.contains(it));
+    let plug_mass: f32 =
+        left.map(|&it| target.asset.moments(it, target.settings).mass as f32).sum();
+    let loosening = loosening_for(target, &plug, energy - way.cost);
+    let through = (2.0 * (energy - way.cost - loosening.cost) / mass).sqrt();
+    let thrown = (1.0 + RESTITUTION) * through * mass / (mass + plug_mass);
+    let mut breaker = destruction.breaker();
+    breaker.inflict(key, &loosening);
+    breaker.inflict(key, &way);
+    breaker.throw(key, plug.iter().map(|&it| (it, direction * thrown)));
+    Some(thrown - RESTITUTION * through)
+}
+
+/// Likewise by Blast's model, in which only a capped contact lets anything through.
+fn deal_blow(
+    breaker: &mut Breaker,
+    scene: &Scene,
+    key: PieceKey,
+    chunk: u32,
+    striker: &Striker,
+) -> Option<f32> {
+    let (&Striker { point, push, speed, mass, .. }, mut commands) = (striker, Vec::new());
+    let knock = Knock { chunk, point, push, speed, mass };
+    let blow = blow_of(breaker.instances, scene, key, knock, &mut Vec::new(), &mut commands);
+    let is_cut = blow.is_some_and(|(blow, kick)| breaker.divert(key, &blow, Some(kick)));
+    let instance = &breaker.instances[key.instance];
+    if let Some((blow, _)) = blow.filter(|_| !is_cut) {
+        instance.target(key.number).damage(&blow, &mut commands);
+    }
+    let breaks =
+        is_cut || commands.iter().any(|&it| instance.structure.would_break(&instance.asset, it));
+    let impact = instance.settings.impact;
+    breaker.apply(key.instance, &commands, blow.map(|(_, kick)| kick));
+    let is_capped = impact.contact_cap == CONTACT_CAP_ALWAYS
+        || (breaks && impact.contact_cap == CONTACT_CAP_WHEN_BROKEN);
+    is_capped.then(|| (speed - impact.max_contact_impulse / mass).max(0.0))
 }

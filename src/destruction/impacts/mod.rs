@@ -6,9 +6,13 @@ mod foreign;
 mod plugs;
 mod severity;
 
-pub(super) use bullet::Bullet;
+pub(super) use bullet::{Bullet, take_bullet};
+pub use foreign::take_foreign_hit;
+pub(super) use plugs::take_energetic_impacts;
+pub use severity::contact_cap;
+pub(super) use severity::take_severe_impacts;
 
-use super::{Destruction, PieceKey};
+use super::{Instances, PieceKey};
 use crate::scene::{Contact, Scene};
 
 /// Bodies that close more slowly than this, in m/s, are resting on each other.
@@ -38,7 +42,7 @@ pub(super) fn reduced_mass(scene: &Scene, contact: &Contact) -> f32 {
         .fold(0.0, |sum, root| sum + 1.0 / root.mass.mass)
 }
 
-impl Destruction {
+impl Instances {
     /// Visits each piece's contacts with each other body, turned so that the piece is first. A
     /// client's pieces jump when they are corrected, so they neither strike nor load anything.
     pub(super) fn each_touch(
@@ -58,11 +62,5 @@ impl Destruction {
                 }
             }
         }
-    }
-
-    /// The step's contacts mean nothing after this, since it may change colliders.
-    pub(super) fn take_impacts(&mut self, scene: &mut Scene, dt: f32) {
-        self.take_severe_impacts(scene);
-        self.take_energetic_impacts(scene, dt);
     }
 }

@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::bullet::Bullet;
+use super::bullet::{Bullet, take_bullet};
 use super::energy::Group;
 use super::{IMPACT_DURATION, closing_speed, reduced_mass, struck_chunk};
-use crate::destruction::{Destruction, PieceKey};
-use crate::fracture::breakage::{Breakage, LEAST_WEAR, WEAR_EFFICIENCY};
+use crate::destruction::{Breaker, Destruction, Instances, PieceKey};
+use crate::fracture::breakage::{Breakage, LEAST_WEAR};
 use crate::id::BodyKey;
 use crate::math::Vector;
 use crate::scene::{Contact, Scene};
@@ -21,8 +21,6 @@ pub(super) const PLUG_DEPTH: [f32; 2] = [0.03, 0.2];
 const RAM_DEPTH: f32 = 0.02;
 /// A whole plug may cost less than one chunk of it, but not this many times less.
 const PLUG_DISCOUNT: f32 = 4.0;
-/// A brittle plug also falls to bits, if that takes at most this share of the energy that is left.
-const LOOSENING_SHARE: f32 = 0.25;
 
 /// All the contacts of two bodies.
 struct Meeting<'a> {
@@ -119,197 +117,152 @@ fn plug(scene: &Scene, bodies: [BodyKey; 2], push: Vector, depth: f32, plug: &mu
     plug.dedup();
 }
 
-impl Destruction {
-    pub(super) fn take_energetic_impacts(&mut self, scene: &mut Scene, dt: f32) {
-        let (mut meetings, mut groups) = self.meetings(scene);
-        meetings
-            .retain(|it| groups.get(it.group as usize).is_none_or(|it| it.speed() >= LEAST_SPEED));
-        meetings.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
-        let mut sequels = Vec::new();
-        for meeting in &meetings {
-            let group = groups.get_mut(meeting.group as usize);
-            let Some(hit) = meeting.hit(scene, group.as_deref(), dt) else { continue };
-            let (spent, has_broken) = self.strike(scene, meeting, hit, &mut sequels);
-            if let Some(group) = group {
-                group.spent += f64::from(spent);
-                group.is_owed |= has_broken;
-            }
+/// The step's contacts mean nothing after this, since it may change colliders.
+pub(in crate::destruction) fn take_energetic_impacts(
+    destruction: &mut Destruction,
+    scene: &mut Scene,
+    dt: f32,
+) {
+    let (mut meetings, mut groups) =
+        meetings(&destruction.instances, scene, &mut destruction.scratch.group_of);
+    meetings.retain(|it| groups.get(it.group as usize).is_none_or(|it| it.speed() >= LEAST_SPEED));
+    meetings.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
+    let mut sequels = Vec::new();
+    for meeting in &meetings {
+        let group = groups.get_mut(meeting.group as usize);
+        let Some(hit) = meeting.hit(scene, group.as_deref(), dt) else { continue };
+        let (spent, has_broken) =
+            strike(&mut destruction.breaker(), scene, meeting, hit, &mut sequels);
+        if let Some(group) = group {
+            group.spent += f64::from(spent);
+            group.is_owed |= has_broken;
         }
-        let mut budget = self.settings.shatter_budget as usize;
-        for sequel in sequels {
-            match sequel {
-                Sequel::Shatter { piece, leaf, point, group } => {
-                    let is_cut = self.shatter_at(scene, piece.instance, leaf, point, &mut budget);
-                    // The next step's hit falls on the children.
-                    groups.get_mut(group as usize).into_iter().for_each(|it| it.is_owed |= is_cut);
-                }
-                Sequel::Pockmark(piece, bullet) if budget > 0 => {
-                    budget = budget.saturating_sub(self.take_bullet(scene, piece, bullet));
-                }
-                Sequel::Pockmark(..) => {}
-            }
-        }
-        groups.iter().filter(|group| group.is_owed).for_each(|group| group.refund(scene));
     }
+    let mut budget = destruction.settings.shatter_budget as usize;
+    for sequel in sequels {
+        match sequel {
+            Sequel::Shatter { piece, leaf, point, group } => {
+                let is_cut =
+                    destruction.shatter_at(scene, piece.instance, leaf, point, &mut budget);
+                // The next step's hit falls on the children.
+                groups.get_mut(group as usize).into_iter().for_each(|it| it.is_owed |= is_cut);
+            }
+            Sequel::Pockmark(piece, bullet) if budget > 0 => {
+                budget = budget.saturating_sub(take_bullet(destruction, scene, piece, bullet));
+            }
+            Sequel::Pockmark(..) => {}
+        }
+    }
+    groups.iter().filter(|group| group.is_owed).for_each(|group| group.refund(scene));
+}
 
-    fn meetings<'a>(&mut self, scene: &'a Scene) -> (Vec<Meeting<'a>>, Vec<Group>) {
-        let (mut meetings, mut groups) = (Vec::new(), Vec::<Group>::new());
-        let mut group_of = std::mem::take(&mut self.scratch.group_of);
-        for contacts in scene.contacts.chunk_by(|a, b| a.bodies == b.bodies) {
-            let bodies = contacts[0].bodies;
-            let is_by_energy =
-                |key: &PieceKey| self.instances[key.instance].settings.impact.is_by_energy();
-            let pieces = bodies.map(|body| self.piece_of(body).filter(is_by_energy));
-            // The host may have asked for the contacts of rubble, which must change nothing.
-            let is_watched =
-                |key: &PieceKey| self.instances[key.instance].needs_contacts(key.number);
-            if !pieces.iter().flatten().any(is_watched)
-                || bodies
-                    .into_iter()
-                    .any(|body| self.is_on_client(body) || scene.bodies[body].is_harmless())
-            {
-                continue;
-            }
-            let roots = bodies.map(|body| scene.root(body));
-            let is_capped = pieces.into_iter().flatten().any(|key| {
-                self.instances[key.instance].settings.impact.contact_cap == CONTACT_CAP_ALWAYS
-                    && scene.bodies[self.piece(key).body].is_static()
-            });
-            let dynamic = roots.into_iter().find(|&root| scene.last_step().was_solved(root));
-            if dynamic.is_none() && roots.iter().any(|&root| scene.bodies[root].is_character) {
-                continue;
-            }
-            let mut group = NO_INDEX;
-            if let Some(root) = dynamic.filter(|_| !is_capped) {
-                group_of.resize(scene.bodies.slots() as usize, NO_INDEX);
-                if group_of[root.slot as usize] == NO_INDEX {
-                    let new = Group::around(scene, root);
-                    new.members
-                        .iter()
-                        .for_each(|it| group_of[it.slot as usize] = groups.len() as u32);
-                    groups.push(new);
-                }
-                group = group_of[root.slot as usize];
-                let is_kinematic = |root: BodyKey| {
-                    !scene.bodies[root].is_dynamic() && !scene.bodies[root].is_static()
-                };
-                if let Some(side) = roots.into_iter().position(is_kinematic) {
-                    let turned =
-                        contacts.iter().map(|&it| if side == 0 { it } else { it.flipped() });
-                    turned.for_each(|contact| groups[group as usize].supply(scene, &contact));
-                }
-            }
-            let impulse = contacts.iter().map(|contact| contact.impulse).sum();
-            meetings.push(Meeting { contacts, pieces, impulse, group });
+fn meetings<'a>(
+    instances: &Instances,
+    scene: &'a Scene,
+    group_of: &mut Vec<u32>,
+) -> (Vec<Meeting<'a>>, Vec<Group>) {
+    let (mut meetings, mut groups) = (Vec::new(), Vec::<Group>::new());
+    for contacts in scene.contacts.chunk_by(|a, b| a.bodies == b.bodies) {
+        let bodies = contacts[0].bodies;
+        let is_by_energy = |key: &PieceKey| instances[key.instance].settings.impact.is_by_energy();
+        let pieces = bodies.map(|body| instances.piece_of(body).filter(is_by_energy));
+        // The host may have asked for the contacts of rubble, which must change nothing.
+        let is_watched = |key: &PieceKey| instances[key.instance].needs_contacts(key.number);
+        if !pieces.iter().flatten().any(is_watched)
+            || bodies
+                .into_iter()
+                .any(|body| instances.is_on_client(body) || scene.bodies[body].is_harmless())
+        {
+            continue;
         }
-        let members = groups.iter().flat_map(|group| &group.members);
-        members.for_each(|member| group_of[member.slot as usize] = NO_INDEX);
-        self.scratch.group_of = group_of;
-        (meetings, groups)
-    }
-
-    /// Returns the energy that it used, and whether anything broke.
-    fn strike(
-        &mut self,
-        scene: &Scene,
-        meeting: &Meeting,
-        hit: Hit,
-        sequels: &mut Vec<Sequel>,
-    ) -> (f32, bool) {
-        let mut cheapest: Option<(PieceKey, usize, Vec<u32>, Breakage)> = None;
-        for (side, key) in (0..).zip(meeting.pieces).filter_map(|(side, key)| Some((side, key?))) {
-            let instance = &self.instances[key.instance];
-            let (target, frame) =
-                (instance.target(key.number), instance.piece(key.number).frame(scene));
-            let direction = frame.rotation.inverse() * hit.push_on(side);
-            let contacts: SmallVec<[Contact; 4]> = meeting.seen_from(side).collect();
-            let (leaf, point) = (
-                struck_chunk(scene, &contacts[0]),
-                frame.inverse_transform_point(contacts[0].point),
-            );
-            let bullet = Bullet { chunk: leaf, point, direction, energy: hit.energy };
-            let other = &scene.bodies[scene.root(contacts[0].bodies[1])];
-            if other.is_dynamic()
-                && bullet.is_small_and_hard(target, (other.mass.mass, other.mass.reach), hit.speed)
-            {
-                sequels.push(Sequel::Pockmark(key, bullet));
-                return (hit.energy, false);
+        let roots = bodies.map(|body| scene.root(body));
+        let is_capped = pieces.into_iter().flatten().any(|key| {
+            instances[key.instance].settings.impact.contact_cap == CONTACT_CAP_ALWAYS
+                && scene.bodies[instances.piece(key).body].is_static()
+        });
+        let dynamic = roots.into_iter().find(|&root| scene.last_step().was_solved(root));
+        if dynamic.is_none() && roots.iter().any(|&root| scene.bodies[root].is_character) {
+            continue;
+        }
+        let mut group = NO_INDEX;
+        if let Some(root) = dynamic.filter(|_| !is_capped) {
+            group_of.resize(scene.bodies.slots() as usize, NO_INDEX);
+            if group_of[root.slot as usize] == NO_INDEX {
+                let new = Group::around(scene, root);
+                new.members.iter().for_each(|it| group_of[it.slot as usize] = groups.len() as u32);
+                groups.push(new);
             }
-            if instance.shatters_under(key.number, leaf, hit.wearing_energy) {
-                sequels.push(Sequel::Shatter { piece: key, leaf, point, group: meeting.group });
-                return (0.0, false);
-            }
-            // Most hits are far too weak for even the chunk that they touch, and need no search.
-            let most = (hit.energy * PLUG_DISCOUNT).max(hit.wearing_energy / LEAST_WEAR);
-            let blow = (direction, hit.force);
-            if hit.energy < f32::INFINITY && target.cheapest_breakage(&[leaf], blow, most).is_none()
-            {
-                continue;
-            }
-            let touched = contacts.iter().filter(|_| hit.depth >= 0.0);
-            let mut chunks: Vec<u32> = touched.map(|it| struck_chunk(scene, it)).collect();
-            if target.structure.piece(key.number).chunks.len() > 1 || hit.depth < 0.0 {
-                plug(scene, contacts[0].bodies, hit.push_on(side), hit.depth, &mut chunks);
-            }
-            chunks.dedup();
-            if let Some(way) =
-                target.cheapest_breakage(&chunks, blow, f32::MAX).filter(|_| !chunks.is_empty())
-                && cheapest.as_ref().is_none_or(|(.., best)| way.cost < best.cost)
-            {
-                cheapest = Some((key, side, chunks, way));
+            group = group_of[root.slot as usize];
+            let is_kinematic =
+                |root: BodyKey| !scene.bodies[root].is_dynamic() && !scene.bodies[root].is_static();
+            if let Some(side) = roots.into_iter().position(is_kinematic) {
+                let turned = contacts.iter().map(|&it| if side == 0 { it } else { it.flipped() });
+                turned.for_each(|contact| groups[group as usize].supply(scene, &contact));
             }
         }
-        let Some((key, side, chunks, way)) = cheapest else { return (0.0, false) };
-        if way.cost >= hit.energy {
-            return (self.wear(key, &way, hit.wearing_energy), false);
+        let impulse = contacts.iter().map(|contact| contact.impulse).sum();
+        meetings.push(Meeting { contacts, pieces, impulse, group });
+    }
+    let members = groups.iter().flat_map(|group| &group.members);
+    members.for_each(|member| group_of[member.slot as usize] = NO_INDEX);
+    (meetings, groups)
+}
+
+/// Returns the energy that it used, and whether anything broke.
+fn strike(
+    breaker: &mut Breaker,
+    scene: &Scene,
+    meeting: &Meeting,
+    hit: Hit,
+    sequels: &mut Vec<Sequel>,
+) -> (f32, bool) {
+    let mut cheapest: Option<(PieceKey, usize, Vec<u32>, Breakage)> = None;
+    for (side, key) in (0..).zip(meeting.pieces).filter_map(|(side, key)| Some((side, key?))) {
+        let instance = &breaker.instances[key.instance];
+        let (target, frame) =
+            (instance.target(key.number), instance.piece(key.number).frame(scene));
+        let direction = frame.rotation.inverse() * hit.push_on(side);
+        let contacts: SmallVec<[Contact; 4]> = meeting.seen_from(side).collect();
+        let (leaf, point) =
+            (struck_chunk(scene, &contacts[0]), frame.inverse_transform_point(contacts[0].point));
+        let bullet = Bullet { chunk: leaf, point, direction, energy: hit.energy };
+        let other = &scene.bodies[scene.root(contacts[0].bodies[1])];
+        if other.is_dynamic()
+            && bullet.is_small_and_hard(target, (other.mass.mass, other.mass.reach), hit.speed)
+        {
+            sequels.push(Sequel::Pockmark(key, bullet));
+            return (hit.energy, false);
         }
-        // A ram does not feel what it breaks, and would otherwise leave it behind.
-        let ram = (hit.energy == f32::INFINITY).then(|| meeting.seen_from(side).next()).flatten();
-        let velocity = ram.map_or(Vector::ZERO, |contact| contact.relative_velocity);
-        let velocity = self.piece(key).frame(scene).rotation.inverse() * velocity;
-        (self.knock_out(key, &chunks, &way, hit.energy - way.cost, velocity), true)
-    }
-
-    /// Weakens what a hit cannot pay to break, and returns the energy that that took.
-    pub(in crate::destruction) fn wear(
-        &mut self,
-        key: PieceKey,
-        way: &Breakage,
-        energy: f32,
-    ) -> f32 {
-        if energy < LEAST_WEAR * way.cost || way.cost <= 0.0 {
-            return 0.0;
+        if instance.shatters_under(key.number, leaf, hit.wearing_energy) {
+            sequels.push(Sequel::Shatter { piece: key, leaf, point, group: meeting.group });
+            return (0.0, false);
         }
-        let target = self.instances[key.instance].target(key.number);
-        let commands = way.commands(target, WEAR_EFFICIENCY * (energy / way.cost).min(1.0));
-        self.apply(key.instance, &commands, None);
-        WEAR_EFFICIENCY * energy
+        // Most hits are far too weak for even the chunk that they touch, and need no search.
+        let most = (hit.energy * PLUG_DISCOUNT).max(hit.wearing_energy / LEAST_WEAR);
+        let blow = (direction, hit.force);
+        if hit.energy < f32::INFINITY && target.cheapest_breakage(&[leaf], blow, most).is_none() {
+            continue;
+        }
+        let touched = contacts.iter().filter(|_| hit.depth >= 0.0);
+        let mut chunks: Vec<u32> = touched.map(|it| struck_chunk(scene, it)).collect();
+        if target.structure.piece(key.number).chunks.len() > 1 || hit.depth < 0.0 {
+            plug(scene, contacts[0].bodies, hit.push_on(side), hit.depth, &mut chunks);
+        }
+        chunks.dedup();
+        if let Some(way) =
+            target.cheapest_breakage(&chunks, blow, f32::MAX).filter(|_| !chunks.is_empty())
+            && cheapest.as_ref().is_none_or(|(.., best)| way.cost < best.cost)
+        {
+            cheapest = Some((key, side, chunks, way));
+        }
     }
-
-    /// What else falls apart when a plug is broken out with energy to spare.
-    pub(super) fn loosening_for(&self, key: PieceKey, plug: &[u32], spare: f32) -> Breakage {
-        let target = self.instances[key.instance].target(key.number);
-        let (most, is_in_plug) =
-            (LOOSENING_SHARE * spare, |chunk| plug.binary_search(&chunk).is_ok());
-        target
-            .falling_to_bits(most)
-            .or_else(|| target.loosening(plug, is_in_plug, most))
-            .unwrap_or_default()
+    let Some((key, side, chunks, way)) = cheapest else { return (0.0, false) };
+    if way.cost >= hit.energy {
+        return (breaker.wear(key, &way, hit.wearing_energy), false);
     }
-
-    /// Breaks a plug out, with a velocity in the asset's frame. Returns the energy that that took.
-    pub(super) fn knock_out(
-        &mut self,
-        key: PieceKey,
-        plug: &[u32],
-        way: &Breakage,
-        spare: f32,
-        velocity: Vector,
-    ) -> f32 {
-        let loosening = self.loosening_for(key, plug, spare);
-        self.inflict(key, &loosening);
-        self.inflict(key, way);
-        self.throw(key, plug.iter().map(|&chunk| (chunk, velocity)));
-        way.cost + loosening.cost
-    }
+    // A ram does not feel what it breaks, and would otherwise leave it behind.
+    let ram = (hit.energy == f32::INFINITY).then(|| meeting.seen_from(side).next()).flatten();
+    let velocity = ram.map_or(Vector::ZERO, |contact| contact.relative_velocity);
+    let velocity = breaker.instances.piece(key).frame(scene).rotation.inverse() * velocity;
+    (breaker.knock_out(key, &chunks, &way, hit.energy - way.cost, velocity), true)
 }

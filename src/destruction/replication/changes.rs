@@ -8,11 +8,10 @@ use super::format::{
 };
 use super::motion::{Goal, Site};
 use super::tables::{FULL, level};
-use crate::destruction::bodies::{Heritage, Launch};
-use crate::destruction::{Destruction, Instance, PieceKey};
+use crate::destruction::Instance;
 use crate::error::{Error, Result};
 use crate::fracture::{Asset, Role, Settings, Structure, WORLD};
-use crate::math::{Isometry, Vector};
+use crate::math::Vector;
 use crate::scene::Scene;
 use crate::types::{NO_INDEX, check};
 
@@ -269,33 +268,5 @@ impl Changes {
         };
         let blame = |number: u32| move |error: Error| error.at(format_args!("piece {number}"));
         self.pieces.iter().map(|piece| read(piece).map_err(blame(piece.number))).collect()
-    }
-}
-
-impl Destruction {
-    /// Gives a piece a body, awake, at its goal.
-    pub(super) fn embody_arrival(
-        &mut self,
-        scene: &mut Scene,
-        key: PieceKey,
-        &Arrival { flags, origin, goal, .. }: &Arrival,
-        parent: Option<Heritage>,
-    ) {
-        let frame = goal.pose * Isometry::from_translation(-origin);
-        let launch = Launch { frame, centre: Vector::ZERO, velocity: Default::default(), parent };
-        self.embody_at(scene, key, &launch, (goal.pose, origin), flags & LOOSE != 0);
-        scene.wake(self.piece(key).body);
-        if flags & EMERGING != 0 {
-            self.emerge(scene, key, Default::default());
-        }
-    }
-
-    /// Has the next step look for pieces in damage that may not have been followed up.
-    pub(super) fn reopen(&mut self, key: PieceKey) {
-        let Instance { asset, structure, .. } = &mut self.instances[key.instance];
-        structure.reopen(asset, key.number);
-        if structure.piece(key.number).awaits_split() {
-            self.crack(key);
-        }
     }
 }

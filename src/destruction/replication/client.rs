@@ -7,15 +7,16 @@ use serde::{Deserialize, Serialize};
 use super::changes::{Arrival, Known};
 use super::chronicle::{Links, lead};
 use super::envelope::{DELTA, checksum_of};
-use super::format::{Changes, Content, DEBRIS, Delta, LOOSE, Link, Motion, Recipe};
+use super::format::{Changes, Content, DEBRIS, Delta, EMERGING, LOOSE, Link, Motion, Recipe};
 use super::motion::reach;
-use crate::destruction::bodies::Launch;
+use crate::destruction::bodies::{Heritage, Launch};
 use crate::destruction::lifecycle::check_room;
 use crate::destruction::{Destruction, Instance, PieceKey};
 use crate::error::{Error, Result, STATUS_GAP};
 use crate::events::Events;
 use crate::fracture::{Asset, Role, Structure};
 use crate::id::{BodyKey, DestructibleKey, Shared};
+use crate::math::{Isometry, Vector};
 use crate::scene::{Rest, Scene};
 use crate::types::destruction::REPLICATION_CLIENT;
 use crate::types::{EVENT_BREAK, EVENT_CRUMBLE, EVENT_DUST, EVENT_REMOVAL, NO_INDEX};
@@ -243,12 +244,12 @@ impl Destruction {
                 (!instance.keeps_body(scene, &outcome, arrival)).then(|| (heritage(), is_break))
             })
             .collect();
-        let mut gone = self.keys(key);
+        let mut gone = self.instances.piece_keys(key);
         gone.retain(|piece| structure.piece(piece.number).chunks.is_empty());
         for &piece in &gone {
             let first = instance.structure.piece(piece.number).chunks[0];
             if structure.is_whole(first) && dust.binary_search(&first).is_err() {
-                self.report_piece(scene, events, piece, EVENT_REMOVAL);
+                self.instances.report_piece(scene, events, piece, EVENT_REMOVAL);
             }
         }
 
@@ -272,7 +273,7 @@ impl Destruction {
         }
         arrivals.iter().for_each(|arrival| client.remember(arrival));
         for (report, number, launch) in reports {
-            self.report_chunk(scene, events, piece(number), report, &launch);
+            self.instances.report_chunk(scene, events, piece(number), report, &launch);
         }
         gone.into_iter().for_each(|piece| scene.destroy_body(self.release(piece).body));
         let (mut goals, mut broken) = (Vec::new(), Vec::new());
@@ -285,20 +286,39 @@ impl Destruction {
                 self.embody_arrival(scene, key, arrival, heritage);
                 broken.extend(is_break.then_some(key));
             } else if let Some(groups) = groups.remove(&key.number) {
-                self.piece_mut(key).is_loose = arrival.flags & LOOSE != 0;
+                self.instances.piece_mut(key).is_loose = arrival.flags & LOOSE != 0;
                 self.regroup(scene, key, groups);
                 self.configure(scene, key);
             }
-            self.label_debris(key, arrival.flags & DEBRIS != 0);
-            goals.push((self.piece(key).body, arrival.goal));
+            self.instances.piece_mut(key).label_debris(arrival.flags & DEBRIS != 0, self.time);
+            goals.push((self.instances.piece(key).body, arrival.goal));
         }
         reach(scene, &goals);
-        broken.into_iter().for_each(|key| self.report_piece(scene, events, key, EVENT_BREAK));
+        for key in broken {
+            self.instances.report_piece(scene, events, key, EVENT_BREAK);
+        }
         if is_reshaped {
             let now = self.instances[key].drawn().into_iter().zip(0..);
             let has_changed =
                 |&(body, at): &(_, u32)| body != *drawn.get(at as usize).unwrap_or(&None);
             self.feed.mark(key, now.filter(has_changed).map(|(_, chunk)| chunk));
+        }
+    }
+
+    /// Gives a piece a body, awake, at its goal.
+    pub(super) fn embody_arrival(
+        &mut self,
+        scene: &mut Scene,
+        key: PieceKey,
+        &Arrival { flags, origin, goal, .. }: &Arrival,
+        parent: Option<Heritage>,
+    ) {
+        let frame = goal.pose * Isometry::from_translation(-origin);
+        let launch = Launch { frame, centre: Vector::ZERO, velocity: Default::default(), parent };
+        self.embody_at(scene, key, &launch, (goal.pose, origin), flags & LOOSE != 0);
+        scene.wake(self.instances.piece(key).body);
+        if flags & EMERGING != 0 {
+            self.emerging.emerge(&self.instances, scene, key, Default::default());
         }
     }
 }

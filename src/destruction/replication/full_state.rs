@@ -111,12 +111,12 @@ impl Destruction {
         is_exact: bool,
         take: impl FnOnce(&[u8]) -> Result,
     ) -> Result {
-        self.with_news_sealed(scene, key, |own| {
-            let instance = &own.instances[key];
+        self.instances.with_news_sealed(scene, key, |instances| {
+            let instance = &instances[key];
             let link = instance.link().or(instance.is_as_made().then(Link::default));
-            let state = instance.full_state(scene, handedness, is_exact, Some(own.time));
+            let state = instance.full_state(scene, handedness, is_exact, Some(self.time));
             take(&FullState { link, ..state }.write())?;
-            own.instances[key].server_mut().into_iter().for_each(|server| server.issue_all(scene));
+            instances[key].server_mut().into_iter().for_each(|server| server.issue_all(scene));
             Ok(())
         })
     }
@@ -186,18 +186,19 @@ impl Destruction {
         for arrival in &arrivals {
             let piece = PieceKey { instance: key, number: arrival.number };
             self.embody_arrival(scene, piece, arrival, None);
-            goals.push((self.piece(piece).body, arrival.goal));
+            goals.push((self.instances.piece(piece).body, arrival.goal));
             if is_client {
-                self.label_debris(piece, arrival.flags & DEBRIS != 0);
+                let is_debris = arrival.flags & DEBRIS != 0;
+                self.instances.piece_mut(piece).label_debris(is_debris, self.time);
                 continue;
             }
-            self.weigh_sleepers(scene, piece);
-            frozen.extend((arrival.flags & FROZEN != 0).then(|| self.piece(piece).body));
+            self.stress.weigh_sleepers(&mut self.instances, scene, piece, self.time);
+            frozen.extend((arrival.flags & FROZEN != 0).then(|| self.instances.piece(piece).body));
             if arrival.flags & DEBRIS != 0 {
-                self.condemn(piece, arrival.lifetime);
+                self.debris.condemn(&mut self.instances, piece, arrival.lifetime, self.time);
             }
             if arrival.flags & CRACKED != 0 {
-                self.reopen(piece);
+                self.breaker().reopen(piece);
             }
         }
         reach(scene, &goals);

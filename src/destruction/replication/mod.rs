@@ -21,6 +21,7 @@ mod tables;
 use serde::{Deserialize, Serialize};
 
 pub(super) use chronicle::Chronicle;
+pub use corrections::{apply_correction, make_correction};
 pub use envelope::{Kind, PACKET, RECEIPT};
 pub use format::Link;
 pub(super) use format::Recipe;
@@ -157,23 +158,23 @@ impl Destruction {
     }
 
     fn give_up_authority(&mut self, key: DestructibleKey) {
-        self.cracked.retain(|piece| piece.instance != key);
-        self.shattering.retain(|strike| strike.instance != key);
-        for piece in self.keys(key) {
-            self.clear_fate(piece);
-            self.forget_stress(piece);
-            self.piece_mut(piece).is_cracked = false;
-            self.piece_mut(piece).kicks.clear();
-            self.piece_mut(piece).throws.clear();
+        self.backlog.forget(key);
+        for piece in self.instances.piece_keys(key) {
+            self.debris.clear_fate(&mut self.instances, piece);
+            self.stress.forget(&mut self.instances, piece);
+            let own = self.instances.piece_mut(piece);
+            own.is_cracked = false;
+            own.kicks.clear();
+            own.throws.clear();
         }
     }
 
     fn take_authority(&mut self, scene: &Scene, key: DestructibleKey) {
-        for piece in self.keys(key) {
-            self.clear_fate(piece);
-            self.judge(scene, piece);
-            self.restart_stress(scene, piece);
-            self.reopen(piece);
+        for piece in self.instances.piece_keys(key) {
+            self.debris.clear_fate(&mut self.instances, piece);
+            self.debris.judge(&mut self.instances, scene, piece, self.time);
+            self.stress.restart(&mut self.instances, scene, piece, self.time);
+            self.breaker().reopen(piece);
         }
     }
 }

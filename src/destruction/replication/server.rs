@@ -9,7 +9,7 @@ use super::chronicle::{Links, lead};
 use super::envelope::{DELTA, checksum_of};
 use super::format::{Content, Delta, Link};
 use super::motion::is_same;
-use crate::destruction::{Destruction, Instance, PieceKey};
+use crate::destruction::{Instance, Instances};
 use crate::error::Result;
 use crate::id::{BodyKey, DestructibleId, DestructibleKey};
 use crate::math::Isometry;
@@ -203,37 +203,35 @@ impl Instance {
         server.link = delta.as_ref().map_or(server.link, |&(link, _)| link);
         server.outbox.extend(delta);
     }
-}
 
-impl Destruction {
-    /// Gives the servers that a restore has replaced back what they had handed out.
-    pub fn notice_restore(&mut self, scene: &Scene) {
-        for (handle, mut issued) in std::mem::take(&mut self.scratch.issued) {
-            let Ok(key) = self.instances.key(handle) else { continue };
-            let steps = lead(issued.tick, scene.tick).clamp(0, LONGEST_RERUN as i32);
-            issued.tick = scene.tick.wrapping_add_signed(steps);
-            self.instances[key].server_mut().into_iter().for_each(|it| it.issued = issued.clone());
+    /// Gives a restored server back what the one that it replaced had handed out.
+    pub(in crate::destruction) fn reissue(&mut self, scene: &Scene, mut issued: Issued) {
+        let steps = lead(issued.tick, scene.tick).clamp(0, LONGEST_RERUN as i32);
+        issued.tick = scene.tick.wrapping_add_signed(steps);
+        if let Some(server) = self.server_mut() {
+            server.issued = issued;
         }
     }
 
     /// Before a piece is removed, so that clients raise its break and its removal too.
-    pub(in crate::destruction) fn announce(&mut self, scene: &Scene, key: PieceKey) {
-        let instance = &mut self.instances[key.instance];
-        let Some(server) = instance.server() else { return };
-        let told = server.told.get(key.number as usize).copied().flatten();
-        let (body, piece) = (instance.piece(key.number).body, instance.structure.piece(key.number));
+    pub(in crate::destruction) fn announce(&mut self, scene: &Scene, number: u32) {
+        let Some(server) = self.server() else { return };
+        let told = server.told.get(number as usize).copied().flatten();
+        let (body, piece) = (self.piece(number).body, self.structure.piece(number));
         if told.is_none_or(|told| (told.body, told.chunks as usize) != (body, piece.chunks.len())) {
-            instance.seal(scene);
+            self.seal(scene);
         }
     }
+}
 
+impl Instances {
     /// The servers that may have a delta.
     pub fn changed(&self, scene: &Scene) -> Vec<DestructibleId> {
-        let changed = self.instances.iter().filter(|(_, instance)| {
+        let changed = self.iter().filter(|(_, instance)| {
             let server = instance.server();
             server.is_some_and(|own| !own.outbox.is_empty() || own.has_news(scene, instance))
         });
-        changed.map(|(key, _)| self.instances.handle(key)).collect()
+        changed.map(|(key, _)| self.handle(key)).collect()
     }
 
     /// Hands over the next delta, or no bytes. It stays if `take` refuses it.
@@ -243,14 +241,14 @@ impl Destruction {
         key: DestructibleKey,
         take: impl FnOnce(&[u8]) -> Result,
     ) -> Result {
-        self.instances[key].replica_as(REPLICATION_SERVER)?;
-        let pop = |destruction: &mut Self| {
-            let server = destruction.instances[key].server_mut().expect("its role was checked");
+        self[key].replica_as(REPLICATION_SERVER)?;
+        let pop = |instances: &mut Self| {
+            let server = instances[key].server_mut().expect("its role was checked");
             take(server.outbox.front().map_or(&[], |(_, bytes)| bytes))?;
             server.outbox.pop_front().inspect(|&(link, _)| server.issue(scene, link));
             Ok(())
         };
-        match self.instances[key].server().is_some_and(|server| server.outbox.is_empty()) {
+        match self[key].server().is_some_and(|server| server.outbox.is_empty()) {
             true => self.with_news_sealed(scene, key, pop),
             false => pop(self),
         }
@@ -263,14 +261,14 @@ impl Destruction {
         key: DestructibleKey,
         next: impl FnOnce(&mut Self) -> Result,
     ) -> Result {
-        let instance = &self.instances[key];
+        let instance = &self[key];
         let Some(before) = instance.server().filter(|own| own.has_news(scene, instance)).cloned()
         else {
             return next(self);
         };
-        self.instances[key].seal(scene);
+        self[key].seal(scene);
         next(self).inspect_err(|_| {
-            *self.instances[key].server_mut().expect("it is a server") = before;
+            *self[key].server_mut().expect("it is a server") = before;
         })
     }
 }

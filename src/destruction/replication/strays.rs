@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::motion::{Goal, reach};
-use crate::destruction::{Destruction, Instance, PieceKey};
+use crate::destruction::{Instance, Instances, PieceKey};
 use crate::id::BodyKey;
 use crate::scene::Scene;
 
@@ -28,23 +28,29 @@ impl Instance {
     }
 }
 
-impl Destruction {
-    pub(in crate::destruction) fn return_strays(&mut self, scene: &mut Scene, moving: &[PieceKey]) {
+impl Strays {
+    pub(in crate::destruction) fn put_back(
+        &mut self,
+        instances: &Instances,
+        scene: &mut Scene,
+        moving: &[PieceKey],
+        now: f64,
+    ) {
         let has_rest_pose = |key: &PieceKey| {
-            let client = self.instances.get(key.instance).and_then(Instance::client);
+            let client = instances.get(key.instance).and_then(Instance::client);
             client.is_some_and(|client| client.rest_poses.contains_key(&key.number))
         };
-        let (Strays(strays), mut due) = (&mut self.strays, Vec::new());
+        let (Self(strays), mut due) = (self, Vec::new());
         for &key in moving.iter().filter(|key| has_rest_pose(key)) {
-            strays.entry(key).or_insert(self.time);
+            strays.entry(key).or_insert(now);
         }
         strays.retain(|key, since| {
-            let is_due = self.time - *since >= PATIENCE;
+            let is_due = now - *since >= PATIENCE;
             due.extend((is_due && has_rest_pose(key)).then_some(*key));
             !is_due && has_rest_pose(key)
         });
         for key in due {
-            let instance = &self.instances[key.instance];
+            let instance = &instances[key.instance];
             let is_out = instance.rest_pose(scene, key.number).is_some_and(|(body, rest_pose)| {
                 let offset = rest_pose.pose.inv_mul(&scene.bodies[body].pose);
                 offset.translation.length().max(2.0 * offset.rotation.xyz().length()) > NEAR

@@ -1,7 +1,7 @@
 //! Where anchored pieces lie on static ground, which bears them as their anchors do.
 
-use super::{first_piece, take_paired};
-use crate::destruction::{Destruction, Instance, PieceKey};
+use super::{Stress, first_piece, take_paired};
+use crate::destruction::{Instance, Instances, PieceKey};
 use crate::fracture::statics::Bearing;
 use crate::fracture::{Section, WORLD};
 use crate::id::{BodyKey, ColliderKey};
@@ -84,29 +84,36 @@ impl Instance {
     }
 }
 
-impl Destruction {
+impl Stress {
     /// After a body has changed. One that has only lost chunks cannot have come under anything.
-    pub(super) fn notice_ground(&mut self, scene: &Scene, body: BodyKey, may_have_come: bool) {
-        let mut pieces = take_paired(&mut self.stress.grounds, body, first_piece());
+    pub(super) fn notice_ground(
+        &mut self,
+        instances: &mut Instances,
+        scene: &Scene,
+        body: BodyKey,
+        may_have_come: bool,
+    ) {
+        let mut pieces = take_paired(&mut self.grounds, body, first_piece());
         if let Some(ground) = scene.bodies.get(body).filter(|it| it.is_static() && !it.is_frozen) {
             for &collider in ground.colliders.iter().filter(|_| may_have_come) {
                 each_neighbour(scene, collider, flags::WALL, |other| {
                     let other = scene.colliders[other].body;
                     pieces.extend(
-                        self.piece_of(other)
+                        instances
+                            .piece_of(other)
                             .filter(|_| scene.bodies[other].piece_of != ground.piece_of),
                     );
                 });
             }
         }
-        pieces.into_iter().for_each(|key| self.seek_ground(key));
+        pieces.into_iter().for_each(|key| self.seek_ground(instances, key));
     }
 
     /// Has a piece look for its bearings again.
-    pub(in crate::destruction) fn seek_ground(&mut self, key: PieceKey) {
-        if let Some(loading) = self.loading_mut(key) {
+    pub(in crate::destruction) fn seek_ground(&mut self, instances: &mut Instances, key: PieceKey) {
+        if let Some(loading) = instances.loading_mut(key) {
             loading.knows_ground = false;
-            self.review_stress(key);
+            self.review(instances, key);
         }
     }
 }

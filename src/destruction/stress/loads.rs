@@ -4,18 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use super::ground::BEARING_GAP;
 use super::sharing::{outer, unwedge};
-use super::{first_piece, take_paired};
+use super::{Stress, first_piece, take_paired};
 use crate::destruction::impacts::{
     IMPACT_DURATION, RESTING_SPEED, closing_speed, reduced_mass, struck_chunk,
 };
-use crate::destruction::{Destruction, Instance, PieceKey};
+use crate::destruction::{Instance, Instances, PieceKey};
 use crate::error::{Error, Result};
 use crate::fracture::Target;
 use crate::fracture::statics::PointLoad;
 use crate::id::{BodyKey, ColliderKey, DestructibleKey};
 use crate::math::{BoundingVolume, Isometry, Matrix, Vector};
-use crate::scene::joint_load;
-use crate::scene::{Contact, Rest, Scene};
+use crate::scene::{Contact, Rest, Scene, joint_load};
 use crate::spatial::{Geometry, Solid};
 
 /// The solver spreads a jolt over about this long, in seconds. Weight is what lasts longer.
@@ -196,16 +195,18 @@ impl Instance {
     }
 }
 
-impl Destruction {
+impl Stress {
     /// Turns the step's contacts into weights and hits.
     pub(in crate::destruction) fn gather_loads(
         &mut self,
+        instances: &mut Instances,
         scene: &Scene,
         moving: &[PieceKey],
         dt: f32,
+        now: f64,
     ) {
-        self.stress.last_step = dt;
-        if self.stress.pieces == 0 {
+        self.last_step = dt;
+        if self.pieces == 0 {
             return;
         }
         let mut pressed = Vec::new();
@@ -215,58 +216,71 @@ impl Destruction {
             with_wheels.sort_by_key(|contact| contact.bodies);
         }
         let contacts = if with_wheels.is_empty() { &scene.contacts } else { &with_wheels };
-        self.each_touch(contacts, |this, key, contacts| {
-            if this.piece(key).loading.is_some() && pressed.last() != Some(&key) {
+        instances.each_touch(contacts, |instances, key, contacts| {
+            if instances.piece(key).loading.is_some() && pressed.last() != Some(&key) {
                 pressed.push(key);
             }
-            this.take_load(scene, key, contacts, false);
+            self.take_load(instances, scene, key, contacts, false, now);
         });
         if !scene.awake().is_empty() {
-            let now = self.time;
             let moves = |body: BodyKey| {
                 let root = scene.bodies.contains(body).then(|| &scene.bodies[scene.root(body)]);
                 root.is_none_or(|root| root.is_dynamic() && root.rest == Rest::Awake)
             };
-            self.lift_weights(|weight, bodies| {
+            self.lift_weights(instances, |weight, bodies| {
                 now - weight.seen > HOP_DURATION && bodies.into_iter().any(moves)
             });
         }
-        moving.iter().for_each(|&key| self.review_stress(key));
+        moving.iter().for_each(|&key| self.review(instances, key));
         for &body in scene.awake().iter().take_while(|_| !scene.chunk_joints.is_empty()) {
             let ends = scene.joints_of(body).flat_map(|joint| scene.joints[joint].spec.ends);
-            for key in ends.filter_map(|end| self.piece_of(end.body?)).collect::<Vec<_>>() {
-                self.review_stress(key);
-                pressed.extend(self.piece(key).loading.is_some().then_some(key));
+            for key in ends.filter_map(|end| instances.piece_of(end.body?)).collect::<Vec<_>>() {
+                self.review(instances, key);
+                pressed.extend(instances.piece(key).loading.is_some().then_some(key));
             }
         }
         // A load that has come to rest may stay for good, so it gets an exact solve.
         pressed.sort_unstable();
-        let before = std::mem::replace(&mut self.stress.pressed, pressed);
+        let before = std::mem::replace(&mut self.pressed, pressed);
         for key in before
             .into_iter()
-            .filter(|key| self.stress.pressed.binary_search(key).is_err())
+            .filter(|key| self.pressed.binary_search(key).is_err())
             .collect::<Vec<_>>()
         {
-            self.sharpen_stress(key);
+            self.sharpen(instances, key);
         }
     }
 
     /// Finds the weights that had come to rest before stress was turned on.
-    pub(in crate::destruction) fn weigh_sleepers(&mut self, scene: &Scene, key: PieceKey) {
-        if self.piece(key).loading.is_none() {
+    pub(in crate::destruction) fn weigh_sleepers(
+        &mut self,
+        instances: &mut Instances,
+        scene: &Scene,
+        key: PieceKey,
+        now: f64,
+    ) {
+        if instances.piece(key).loading.is_none() {
             return;
         }
-        self.stress.unweighed.push(self.piece(key).body);
-        if self.stress.last_step > 0.0 {
-            let contacts = scene.contacts_of(self.piece(key).body);
-            self.each_touch(&contacts, |this, key, contacts| {
-                this.take_load(scene, key, contacts, true)
+        self.unweighed.push(instances.piece(key).body);
+        if self.last_step > 0.0 {
+            let contacts = scene.contacts_of(instances.piece(key).body);
+            instances.each_touch(&contacts, |instances, key, contacts| {
+                self.take_load(instances, scene, key, contacts, true, now)
             });
         }
     }
 
-    fn take_load(&mut self, scene: &Scene, key: PieceKey, contacts: &[Contact], is_steady: bool) {
-        let instance = &self.instances[key.instance];
+    fn take_load(
+        &mut self,
+        instances: &mut Instances,
+        scene: &Scene,
+        key: PieceKey,
+        contacts: &[Contact],
+        is_steady: bool,
+        now: f64,
+    ) {
+        let instance = &instances[key.instance];
         let (piece, settings) = (instance.piece(key.number), instance.settings.stress);
         if piece.loading.is_none() {
             return;
@@ -281,21 +295,19 @@ impl Destruction {
                 speed.map_or(0.0, |speed| reduced_mass(scene, contact) * speed / impulse);
             let hit = if contact.is_new && speed.is_some() { 1.0 } else { stopping.min(1.0) };
             let given = -(contact.normal * contact.impulse + contact.friction);
-            let push = Push::of_contact(scene, &frame, contact, given / self.stress.last_step);
+            let push = Push::of_contact(scene, &frame, contact, given / self.last_step);
             // A patch's twist is arbitrary, and matters only to balance the pair's other patches.
             let couple = if contacts.len() > 1 { -contact.couple } else { Vector::ZERO };
-            let push =
-                Push { torque: frame.rotation.inverse() * couple / self.stress.last_step, ..push };
+            let push = Push { torque: frame.rotation.inverse() * couple / self.last_step, ..push };
             steady += push.force.length() * (1.0 - hit);
             pushes.push(push);
             if hit > 0.0 && settings.impact_impulses != 0 {
-                let scale =
-                    hit * settings.impact_impulse_factor * self.stress.last_step / IMPACT_DURATION;
+                let scale = hit * settings.impact_impulse_factor * self.last_step / IMPACT_DURATION;
                 hits.push(Push { force: push.force * scale, torque: push.torque * scale, ..push });
             }
         }
         let wedged = total(&pushes).max(f32::MIN_POSITIVE);
-        let sibling = self.piece_of(other).filter(|other| other.instance == key.instance);
+        let sibling = instances.piece_of(other).filter(|other| other.instance == key.instance);
         match sibling
             .and_then(|it| instance.share_over_crack(scene, [key.number, it.number], &pushes))
         {
@@ -304,9 +316,9 @@ impl Destruction {
         }
         steady *= total(&pushes) / wedged;
         let span = |time: f64| (time / JOLT_DURATION + 1e-3) as u64;
-        let lows = match self.stress.weights.get(&(key, other)) {
+        let lows = match self.weights.get(&(key, other)) {
             _ if is_steady => [steady; 2],
-            Some(&Weight { lows, seen, .. }) if span(seen) == span(self.time) => {
+            Some(&Weight { lows, seen, .. }) if span(seen) == span(now) => {
                 [lows[0], lows[1].min(steady)]
             }
             Some(before) => [before.lows[1], steady],
@@ -324,42 +336,47 @@ impl Destruction {
             *torque *= lasting / total;
             *force = *force * (lasting / total) + shortfall * (force.length() / total);
         }
-        self.stress.set_weight(key, other, Weight { pushes, lows, seen: self.time });
-        self.add_passing_loads(key, hits);
+        self.set_weight(key, other, Weight { pushes, lows, seen: now });
+        self.add_passing_loads(instances, key, hits);
     }
 
-    pub(super) fn lift_weights_of(&mut self, body: BodyKey) {
-        let beneath = take_paired(&mut self.stress.stacked, body, BodyKey::from_stable_id(0));
-        self.stress.unweighed.extend(beneath);
-        for key in take_paired(&mut self.stress.bearers, body, first_piece()) {
-            self.stress.weights.remove(&(key, body));
-            self.review_stress(key);
+    pub(super) fn lift_weights_of(&mut self, instances: &mut Instances, body: BodyKey) {
+        let beneath = take_paired(&mut self.stacked, body, BodyKey::from_stable_id(0));
+        self.unweighed.extend(beneath);
+        for key in take_paired(&mut self.bearers, body, first_piece()) {
+            self.weights.remove(&(key, body));
+            self.review(instances, key);
         }
     }
 
-    fn lift_weights(&mut self, is_lifted: impl Fn(&Weight, [BodyKey; 2]) -> bool) {
-        let (instances, mut relieved) = (&self.instances, Vec::new());
-        self.stress.weights.retain(|&(key, other), weight| {
+    fn lift_weights(
+        &mut self,
+        instances: &mut Instances,
+        is_lifted: impl Fn(&Weight, [BodyKey; 2]) -> bool,
+    ) {
+        let mut relieved = Vec::new();
+        self.weights.retain(|&(key, other), weight| {
             let lifts = is_lifted(weight, [instances[key.instance].piece(key.number).body, other]);
             if lifts {
                 relieved.push(key);
-                self.stress.bearers.remove(&(other, key));
+                self.bearers.remove(&(other, key));
             }
             !lifts
         });
-        relieved.into_iter().for_each(|key| self.review_stress(key));
+        relieved.into_iter().for_each(|key| self.review(instances, key));
     }
 
     /// A force that stress feels in the next step. It moves nothing.
     pub fn add_load(
         &mut self,
+        instances: &mut Instances,
         scene: &Scene,
         instance: DestructibleKey,
         chunk: u32,
         point: Vector,
         force: Vector,
     ) -> Result {
-        let Instance { asset, structure, .. } = &self.instances[instance];
+        let Instance { asset, structure, .. } = &instances[instance];
         if chunk as usize >= asset.chunks.len() {
             return Err(Error::invalid(format!(
                 "chunk is {chunk}, but there are {}",
@@ -368,14 +385,14 @@ impl Destruction {
         }
         let Some(listed) = structure.listed(asset, chunk) else { return Ok(()) };
         let key = PieceKey { instance, number: structure.piece_of(listed) };
-        let frame = self.piece(key).frame(scene);
+        let frame = instances.piece(key).frame(scene);
         let (point, force) =
             (frame.inverse_transform_point(point), frame.rotation.inverse() * force);
         let is_cluster = asset.ancestors(listed).any(|above| above == chunk);
-        let target = self.instances[instance].target(key.number);
+        let target = instances[instance].target(key.number);
         let chunk =
             is_cluster.then(|| target.nearest_chunk(point, 1e18)).flatten().unwrap_or(listed);
-        self.add_passing_loads(key, vec![Push::at(chunk, point, force)]);
+        self.add_passing_loads(instances, key, vec![Push::at(chunk, point, force)]);
         Ok(())
     }
 }

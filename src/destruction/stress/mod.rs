@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 use self::case::Case;
 use self::loads::{Push, Weight, total};
 use self::turn::Work;
-use super::{Destruction, PieceKey};
+use super::breaker::Backlog;
+use super::{Instances, PieceKey};
 use crate::fracture::statics::{Bearing, Statics};
 use crate::id::{BodyKey, DestructibleKey, Handle};
 use crate::math::{Isometry, Vector};
@@ -83,16 +84,25 @@ impl Loading {
     }
 }
 
-impl Destruction {
+impl Instances {
     /// Of a piece that may be gone.
     fn loading_mut(&mut self, key: PieceKey) -> Option<&mut Loading> {
-        let piece = self.instances.get_mut(key.instance)?.bodies.get_mut(key.number as usize)?;
+        let piece = self.get_mut(key.instance)?.bodies.get_mut(key.number as usize)?;
         piece.as_mut()?.loading.as_deref_mut()
     }
 
+    fn loaded_and_anchored(&self, body: BodyKey) -> Option<PieceKey> {
+        self.piece_of(body).filter(|&key| {
+            self.piece(key).loading.is_some()
+                && self[key.instance].structure.piece(key.number).is_anchored()
+        })
+    }
+}
+
+impl Stress {
     /// Keeps up with what calls have done to bodies.
-    pub fn notice(&mut self, scene: &mut Scene) {
-        if self.stress.pieces == 0 || scene.changes.is_empty() {
+    pub fn notice(&mut self, instances: &mut Instances, scene: &mut Scene) {
+        if self.pieces == 0 || scene.changes.is_empty() {
             return;
         }
         scene.settle();
@@ -103,111 +113,124 @@ impl Destruction {
             let body = scene.bodies.get(key);
             let is_moved = has(Change::Created) || has(Change::Teleported);
             match body {
-                None => self.lift_weights_of(key),
+                None => self.lift_weights_of(instances, key),
                 Some(_) if !scene.bodies.is_enabled(key) => {
-                    scene.bodies.members(key).for_each(|it| self.lift_weights_of(it))
+                    scene.bodies.members(key).for_each(|it| self.lift_weights_of(instances, it))
                 }
                 Some(_) if has(Change::Teleported) && scene.bodies.is_asleep(key) => {
-                    self.lift_weights_of(key)
+                    self.lift_weights_of(instances, key)
                 }
                 Some(_) => {}
             }
             if body.is_some_and(|it| it.is_dynamic() && it.piece_of.is_null()) {
-                self.stress.unweighed.push(key);
+                self.unweighed.push(key);
             }
-            self.notice_ground(scene, key, is_moved || self.piece_of(key).is_none());
+            let piece = instances.piece_of(key);
+            self.notice_ground(instances, scene, key, is_moved || piece.is_none());
             // A joint may have come or gone.
-            self.piece_of(key).into_iter().for_each(|piece| self.review_stress(piece));
+            piece.into_iter().for_each(|piece| self.review(instances, piece));
         }
-        if self.stress.unweighed.len() > 2 * scene.bodies.len() {
-            self.stress.unweighed.sort_unstable();
-            self.stress.unweighed.dedup();
-            self.stress.unweighed.retain(|&key| scene.bodies.contains(key));
+        if self.unweighed.len() > 2 * scene.bodies.len() {
+            self.unweighed.sort_unstable();
+            self.unweighed.dedup();
+            self.unweighed.retain(|&key| scene.bodies.contains(key));
         }
     }
 
     /// After a piece's settings have changed, or it has been repaired: no verdict on it holds.
-    pub(super) fn restart_stress(&mut self, scene: &Scene, key: PieceKey) {
-        self.loading_mut(key).into_iter().for_each(Loading::abandon);
-        self.rebuild_stress(key);
-        self.weigh_sleepers(scene, key);
+    pub(super) fn restart(
+        &mut self,
+        instances: &mut Instances,
+        scene: &Scene,
+        key: PieceKey,
+        now: f64,
+    ) {
+        instances.loading_mut(key).into_iter().for_each(Loading::abandon);
+        self.rebuild(instances, key);
+        self.weigh_sleepers(instances, scene, key, now);
     }
 
     /// After a piece has lost chunks, or its bonds have opened.
-    pub(super) fn rebuild_stress(&mut self, key: PieceKey) {
-        let instance = &self.instances[key.instance];
+    pub(super) fn rebuild(&mut self, instances: &mut Instances, key: PieceKey) {
+        let instance = &instances[key.instance];
         let piece = instance.structure.piece(key.number);
         if instance.settings.stress.enabled == 0
             || instance.is_client()
             || (piece.chunks.len() == 1 && !piece.is_anchored())
         {
-            return self.forget_stress(key);
+            return self.forget(instances, key);
         }
-        self.stress.pieces += usize::from(self.piece(key).loading.is_none());
-        self.piece_mut(key).loading.get_or_insert_default().is_current = false;
-        self.review_stress(key);
+        self.pieces += usize::from(instances.piece(key).loading.is_none());
+        instances.piece_mut(key).loading.get_or_insert_default().is_current = false;
+        self.review(instances, key);
     }
 
     /// After its bonds have lost health.
-    pub(super) fn recheck_stress(&mut self, key: PieceKey) {
-        if let Some(loading) = &mut self.piece_mut(key).loading {
+    pub(super) fn recheck(&mut self, instances: &mut Instances, key: PieceKey) {
+        if let Some(loading) = &mut instances.piece_mut(key).loading {
             loading.is_checked = false;
-            self.review_stress(key);
+            self.review(instances, key);
         }
     }
 
     /// After its loads have stopped changing.
-    fn sharpen_stress(&mut self, key: PieceKey) {
-        if let Some(loading) = &mut self.piece_mut(key).loading {
+    fn sharpen(&mut self, instances: &mut Instances, key: PieceKey) {
+        if let Some(loading) = &mut instances.piece_mut(key).loading {
             loading.is_still = true;
-            self.review_stress(key);
+            self.review(instances, key);
         }
     }
 
     /// After its loads may have changed.
-    pub(super) fn review_stress(&mut self, key: PieceKey) {
-        let instance = &mut self.instances[key.instance];
+    pub(super) fn review(&mut self, instances: &mut Instances, key: PieceKey) {
+        let instance = &mut instances[key.instance];
         if let Some(loading) = &mut instance.piece_mut(key.number).loading
             && !std::mem::replace(&mut loading.is_queued, true)
         {
             instance.unsolved.push_back(key.number);
-            self.stress.busy.insert(key.instance);
+            self.busy.insert(key.instance);
         }
     }
 
-    fn add_passing_loads(&mut self, key: PieceKey, pushes: Vec<Push>) {
-        if let Some(loading) = &mut self.piece_mut(key).loading {
+    fn add_passing_loads(&mut self, instances: &mut Instances, key: PieceKey, pushes: Vec<Push>) {
+        if let Some(loading) = &mut instances.piece_mut(key).loading {
             loading.passing.extend(pushes);
-            self.review_stress(key);
+            self.review(instances, key);
         }
     }
 
-    pub(super) fn forget_stress(&mut self, key: PieceKey) {
-        let Some(loading) = self.piece_mut(key).loading.take() else { return };
-        self.stress.pieces -= 1;
-        self.stress.pressed.retain(|&other| other != key);
+    pub(super) fn forget(&mut self, instances: &mut Instances, key: PieceKey) {
+        let Some(loading) = instances.piece_mut(key).loading.take() else { return };
+        self.pieces -= 1;
+        self.pressed.retain(|&other| other != key);
         if loading.is_queued {
-            self.instances[key.instance].unsolved.retain(|&number| number != key.number);
+            instances[key.instance].unsolved.retain(|&number| number != key.number);
         }
-        let bodies: Vec<BodyKey> = self.stress.weights_on(key).map(|(body, _)| body).collect();
+        let bodies: Vec<BodyKey> = self.weights_on(key).map(|(body, _)| body).collect();
         for body in bodies {
-            self.stress.weights.remove(&(key, body));
-            self.stress.bearers.remove(&(body, key));
+            self.weights.remove(&(key, body));
+            self.bearers.remove(&(body, key));
         }
     }
 
-    pub(super) fn solve_stress(&mut self, scene: &mut Scene) {
-        if !self.stress.is_idle() {
+    pub(super) fn solve(
+        &mut self,
+        instances: &mut Instances,
+        backlog: &mut Backlog,
+        scene: &mut Scene,
+        now: f64,
+    ) {
+        if !self.is_idle() {
             scene.settle();
         }
-        self.weigh_contactless(scene);
-        if self.stress.pieces > 0 && self.stress.notices_gravity(scene) {
+        self.weigh_contactless(instances, scene, now);
+        if self.pieces > 0 && self.notices_gravity(scene) {
             let pieces: Vec<PieceKey> =
-                self.homes.iter().flatten().map(|&(_, piece)| piece).collect();
-            pieces.into_iter().for_each(|piece| self.review_stress(piece));
+                instances.homes.iter().flatten().map(|&(_, piece)| piece).collect();
+            pieces.into_iter().for_each(|piece| self.review(instances, piece));
         }
-        for key in std::mem::take(&mut self.stress.busy) {
-            let Some(instance) = self.instances.get_mut(key) else { continue };
+        for key in std::mem::take(&mut self.busy) {
+            let Some(instance) = instances.get_mut(key) else { continue };
             for at in 0..instance.unsolved.len() {
                 let loading = instance.piece_mut(instance.unsolved[at]).loading.as_mut();
                 let loading = loading.expect("only loaded pieces are queued");
@@ -216,21 +239,19 @@ impl Destruction {
             }
             let mut budget = instance.stress_budget();
             for _ in 0..instance.unsolved.len() {
-                let number = self.instances[key].unsolved[0];
+                let piece = PieceKey { instance: key, number: instances[key].unsolved[0] };
                 if budget == 0
-                    || !self.take_turn(scene, PieceKey { instance: key, number }, &mut budget)
+                    || !self.take_turn(instances, backlog, scene, piece, &mut budget, now)
                 {
                     break;
                 }
             }
-            if !self.instances[key].unsolved.is_empty() {
-                self.stress.busy.insert(key);
+            if !instances[key].unsolved.is_empty() {
+                self.busy.insert(key);
             }
         }
     }
-}
 
-impl Stress {
     pub fn is_idle(&self) -> bool {
         self.busy.is_empty() && self.unweighed.is_empty()
     }

@@ -3,9 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Stress;
 use super::ground::{BEARING_GAP, LEAST_UPWARD, each_neighbour};
 use super::loads::{Push, Weight};
-use crate::destruction::{Destruction, PieceKey};
+use crate::destruction::{Instances, PieceKey};
 use crate::id::{BodyKey, ColliderKey};
 use crate::math::Vector;
 use crate::scene::{Contact, Rest, Scene, flags};
@@ -53,11 +54,11 @@ fn supports(scene: &Scene, root: BodyKey, down: Vector) -> Vec<Contact> {
     found
 }
 
-impl Destruction {
-    pub(super) fn weigh_contactless(&mut self, scene: &Scene) {
-        let (mut starts, mut seen) = (std::mem::take(&mut self.stress.unweighed), BTreeSet::new());
+impl Stress {
+    pub(super) fn weigh_contactless(&mut self, instances: &mut Instances, scene: &Scene, now: f64) {
+        let (mut starts, mut seen) = (std::mem::take(&mut self.unweighed), BTreeSet::new());
         for at in 0..starts.len() {
-            let piece = self.loaded_and_anchored(starts[at]).map(|key| self.piece(key));
+            let piece = instances.loaded_and_anchored(starts[at]).map(|key| instances.piece(key));
             for &(_, collider) in piece.iter().flat_map(|piece| &piece.colliders) {
                 each_neighbour(scene, collider, flags::RESTING | flags::PARKED, |other| {
                     starts.push(scene.root(scene.colliders[other].body));
@@ -74,7 +75,7 @@ impl Destruction {
                 for (collider, _) in scene.colliders_of(member) {
                     each_neighbour(scene, collider, STILL, |other| {
                         let root = scene.root(scene.colliders[other].body);
-                        is_on_a_piece |= self.loaded_and_anchored(root).is_some();
+                        is_on_a_piece |= instances.loaded_and_anchored(root).is_some();
                         heap.extend(
                             (has_no_contacts(scene, root) && seen.insert(root)).then_some(root),
                         );
@@ -82,19 +83,18 @@ impl Destruction {
                 }
             }
             if is_on_a_piece {
-                self.weigh_heap(scene, heap);
+                self.weigh_heap(instances, scene, heap, now);
             }
         }
     }
 
-    fn loaded_and_anchored(&self, body: BodyKey) -> Option<PieceKey> {
-        self.piece_of(body).filter(|&key| {
-            self.piece(key).loading.is_some()
-                && self.instances[key.instance].structure.piece(key.number).is_anchored()
-        })
-    }
-
-    fn weigh_heap(&mut self, scene: &Scene, mut heap: Vec<BodyKey>) {
+    fn weigh_heap(
+        &mut self,
+        instances: &mut Instances,
+        scene: &Scene,
+        mut heap: Vec<BodyKey>,
+        now: f64,
+    ) {
         let centre = |body: BodyKey| scene.bodies[body].center_of_mass();
         let gravity = |body: BodyKey| scene.gravity_on(body, centre(body));
         let down = heap.iter().map(|&body| gravity(body)).sum::<Vector>();
@@ -109,18 +109,18 @@ impl Destruction {
                 load.try_normalize().map(|down| supports(scene, body, down)).unwrap_or_default()
             {
                 let (support, force) = (scene.root(contact.bodies[0]), load * contact.impulse);
-                if let Some(key) = self.loaded_and_anchored(support) {
-                    let push =
-                        Push::of_contact(scene, &self.piece(key).frame(scene), &contact, force);
+                if let Some(key) = instances.loaded_and_anchored(support) {
+                    let frame = instances.piece(key).frame(scene);
+                    let push = Push::of_contact(scene, &frame, &contact, force);
                     pushes.entry(key).or_default().push(push);
                 } else if has_no_contacts(scene, support) {
                     *carried.entry(support).or_default() += force;
-                    self.stress.stacked.insert((body, support));
+                    self.stacked.insert((body, support));
                 }
             }
             for (key, pushes) in pushes {
-                self.stress.set_weight(key, body, Weight::steady(pushes, self.time));
-                self.review_stress(key);
+                self.set_weight(key, body, Weight::steady(pushes, now));
+                self.review(instances, key);
             }
         }
     }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Loading;
 use super::case::Case;
+use super::{Loading, Stress};
+use crate::destruction::breaker::Backlog;
 use crate::destruction::splitting::Kick;
 use crate::destruction::thrown::PATIENCE;
-use crate::destruction::{Destruction, Instance, PieceKey};
+use crate::destruction::{Breaker, Instance, Instances, PieceKey};
 use crate::fracture::Command;
 use crate::fracture::breakage::Breakage;
 use crate::fracture::statics::{Statics, Survey, Undermining, Verdict};
@@ -38,11 +39,11 @@ pub struct Work {
     mass: f64,
 }
 
-impl Destruction {
+impl Stress {
     /// Does the work that this step's budgets will pay for, on the surveys that are in hand. Copies
     /// of a job share its progress, so this changes no outcome.
-    pub fn solve_stress_ahead(&self) {
-        for instance in self.stress.busy.iter().filter_map(|&key| self.instances.get(key)) {
+    pub fn solve_ahead(&self, instances: &Instances) {
+        for instance in self.busy.iter().filter_map(|&key| instances.get(key)) {
             let mut budget = instance.stress_budget();
             let queue =
                 instance.unsolved.iter().filter_map(|&at| instance.piece(at).loading.as_deref());
@@ -56,23 +57,32 @@ impl Destruction {
     }
 
     /// Works on the piece at the head of the queue. Returns whether it has left that place.
-    pub(super) fn take_turn(&mut self, scene: &Scene, key: PieceKey, budget: &mut u64) -> bool {
-        let instance = &self.instances[key.instance];
+    pub(super) fn take_turn(
+        &mut self,
+        instances: &mut Instances,
+        backlog: &mut Backlog,
+        scene: &Scene,
+        key: PieceKey,
+        budget: &mut u64,
+        now: f64,
+    ) -> bool {
+        let instance = &instances[key.instance];
         let piece = instance.structure.piece(key.number);
         let (mass, is_paused) =
-            (piece.moments.mass, piece.is_anchored() && self.time < instance.shedding_ends);
+            (piece.moments.mass, piece.is_anchored() && now < instance.shedding_ends);
         let chunks = piece.chunks.len() as u64;
         let is_large = chunks >= LARGE_CHUNKS && instance.stress_budget() < AMPLE_TICKS * chunks;
         let mut loading =
-            self.piece_mut(key).loading.take().expect("only loaded pieces are queued");
+            instances.piece_mut(key).loading.take().expect("only loaded pieces are queued");
         if loading.work.as_ref().is_some_and(|work| mass < LEAST_LEFT * work.mass) {
             loading.abandon();
         }
         // Loads may have changed while a case was held, so the end of one calls for another look.
         let (was_held, mut overhead) = (loading.work.is_some(), 1);
         // One that awaits a split has no settled shape to solve.
-        if !was_held && !self.piece(key).is_cracked && !is_paused {
-            let survey = self.start(scene, key, &mut loading, &mut overhead);
+        if !was_held && !instances.piece(key).is_cracked && !is_paused {
+            let survey =
+                self.start(&instances[key.instance], scene, key, &mut loading, &mut overhead);
             if survey.as_ref().is_some_and(Survey::has_new_layout) {
                 loading.statics.iter_mut().for_each(|old| Arc::make_mut(old).solver.retire());
             }
@@ -82,8 +92,8 @@ impl Destruction {
         // A large survey waits for the next step, where another thread can work on it beside the solver.
         if is_large && !was_held && loading.work.is_some() {
             *budget = budget.saturating_sub(overhead);
-            self.piece_mut(key).loading = Some(loading);
-            self.instances[key.instance].unsolved.rotate_left(1);
+            instances.piece_mut(key).loading = Some(loading);
+            instances[key.instance].unsolved.rotate_left(1);
             return true;
         }
         let last = &loading.statics;
@@ -109,13 +119,14 @@ impl Destruction {
         let comes_back = was_held || is_hit || !loading.waiting.is_empty() || !loading.is_settled();
         let stays = loading.work.is_some();
         loading.is_queued = stays;
-        self.piece_mut(key).loading = Some(loading);
+        instances.piece_mut(key).loading = Some(loading);
         if !stays {
-            self.instances[key.instance].unsolved.pop_front();
+            instances[key.instance].unsolved.pop_front();
             if comes_back {
-                self.review_stress(key);
+                self.review(instances, key);
             }
-            outcome.inspect(|outcome| self.carry_out(key, &outcome.1));
+            let mut breaker = Breaker { instances, stress: self, backlog };
+            outcome.inspect(|outcome| carry_out(&mut breaker, key, &outcome.1, now));
         }
         !stays
     }
@@ -123,23 +134,22 @@ impl Destruction {
     /// Nothing, if all is as the last survey found it.
     fn start(
         &mut self,
+        instance: &Instance,
         scene: &Scene,
         key: PieceKey,
         loading: &mut Loading,
         overhead: &mut u64,
     ) -> Option<Survey> {
-        let instance = &self.instances[key.instance];
         let piece = instance.structure.piece(key.number);
         if !std::mem::replace(&mut loading.knows_ground, true) && piece.is_anchored() {
             let (bearings, grounds) = instance.find_bearings(scene, key.number);
-            self.stress.grounds.extend(grounds.into_iter().map(|body| (body, key)));
+            self.grounds.extend(grounds.into_iter().map(|body| (body, key)));
             if !bearings.iter().map(|it| it.chunk).eq(loading.bearings.iter().map(|it| it.chunk)) {
                 (loading.bearings, loading.is_current) = (bearings, false);
             }
         }
         let tolerance = if std::mem::take(&mut loading.is_still) { 1e-5 } else { JITTER };
-        let case =
-            Case::of(scene, &self.stress, instance, key, std::mem::take(&mut loading.waiting));
+        let case = Case::of(scene, self, instance, key, std::mem::take(&mut loading.waiting));
         let reach = scene.bodies[instance.piece(key.number).body].mass.reach;
         let is_solved = loading.is_current
             && loading.case.as_ref().is_some_and(|held| held.is_like(&case, reach, tolerance));
@@ -165,42 +175,38 @@ impl Destruction {
         (loading.is_current, loading.is_checked) = (true, true);
         Some(survey)
     }
+}
 
-    /// The verdict is that of the piece as it was, so some of what it names may have left.
-    fn carry_out(&mut self, key: PieceKey, verdict: &Verdict) {
-        let Instance { asset, structure, settings, intact_reaches, .. } =
-            &mut self.instances[key.instance];
-        if verdict.intact_reaches.is_some() {
-            intact_reaches.clone_from(&verdict.intact_reaches);
-        }
-        let own = |chunks: &[u32]| -> Vec<u32> {
-            chunks
-                .iter()
-                .copied()
-                .filter(|&chunk| structure.piece_of(chunk) == key.number)
-                .collect()
-        };
-        let (crushed, shed) = (own(&verdict.crushed), own(&verdict.shed));
-        let mut opened = verdict.opened.clone();
-        opened.retain(|&bond| structure.piece_of(asset.bond(bond).chunks[0]) == key.number);
-        if opened.is_empty() && crushed.is_empty() {
-            return;
-        }
-        opened.iter().for_each(|&bond| structure.open(bond));
-        opened.retain(|&bond| structure.holds(bond));
-        let centre = opened.iter().map(|&bond| asset.bond(bond).section.centroid).sum::<Vector>()
-            / opened.len().max(1) as f32;
-        let kick = Kick::of_speed(centre, f32::INFINITY, settings.stress.split_speed);
-        let commands: Vec<Command> =
-            opened.iter().map(|&bond| Command::Bond { bond, amount: 1.0 }).collect();
-        self.apply(key.instance, &commands, Some(kick));
-        self.inflict(key, &Breakage { crushed, ..Breakage::default() });
-        if !shed.is_empty() {
-            self.instances[key.instance].shedding_ends = self.time + f64::from(PATIENCE);
-            self.throw(key, shed.into_iter().map(|chunk| (chunk, Vector::ZERO)));
-        }
-        self.rebuild_stress(key);
+/// The verdict is that of the piece as it was, so some of what it names may have left.
+fn carry_out(breaker: &mut Breaker, key: PieceKey, verdict: &Verdict, now: f64) {
+    let Instance { asset, structure, settings, intact_reaches, .. } =
+        &mut breaker.instances[key.instance];
+    if verdict.intact_reaches.is_some() {
+        intact_reaches.clone_from(&verdict.intact_reaches);
     }
+    let own = |chunks: &[u32]| -> Vec<u32> {
+        chunks.iter().copied().filter(|&chunk| structure.piece_of(chunk) == key.number).collect()
+    };
+    let (crushed, shed) = (own(&verdict.crushed), own(&verdict.shed));
+    let mut opened = verdict.opened.clone();
+    opened.retain(|&bond| structure.piece_of(asset.bond(bond).chunks[0]) == key.number);
+    if opened.is_empty() && crushed.is_empty() {
+        return;
+    }
+    opened.iter().for_each(|&bond| structure.open(bond));
+    opened.retain(|&bond| structure.holds(bond));
+    let centre = opened.iter().map(|&bond| asset.bond(bond).section.centroid).sum::<Vector>()
+        / opened.len().max(1) as f32;
+    let kick = Kick::of_speed(centre, f32::INFINITY, settings.stress.split_speed);
+    let commands: Vec<Command> =
+        opened.iter().map(|&bond| Command::Bond { bond, amount: 1.0 }).collect();
+    breaker.apply(key.instance, &commands, Some(kick));
+    breaker.inflict(key, &Breakage { crushed, ..Breakage::default() });
+    if !shed.is_empty() {
+        breaker.instances[key.instance].shedding_ends = now + f64::from(PATIENCE);
+        breaker.throw(key, shed.into_iter().map(|chunk| (chunk, Vector::ZERO)));
+    }
+    breaker.stress.rebuild(breaker.instances, key);
 }
 
 impl Instance {

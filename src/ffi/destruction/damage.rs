@@ -42,7 +42,7 @@ pub unsafe extern "C" fn talus_destructible_apply_field(
 ) -> Status {
     write(world, |w| {
         let only = w.destruction.instances.optional_key(destructible)?;
-        w.destruction.apply_field(
+        w.destruction.breaker().apply_field(
             &w.scene,
             only,
             &args::record(field, "field", DamageField::default())?,

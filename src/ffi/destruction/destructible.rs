@@ -96,7 +96,7 @@ pub unsafe extern "C" fn talus_destructible_get_state(
 ) -> Status {
     read(world, |w| {
         args::record_out(state, "state")?
-            .put(w.destruction.state(w.destruction.instances.key(destructible)?))
+            .put(w.destruction.instances.state(w.destruction.instances.key(destructible)?))
     })
 }
 
@@ -139,7 +139,7 @@ pub unsafe extern "C" fn talus_body_get_piece(
 ) -> Status {
     read(world, |w| {
         args::record_out(piece, "piece")?
-            .put(w.destruction.piece_state(&w.scene, w.scene.bodies.key(body)?)?)
+            .put(w.destruction.instances.piece_state(&w.scene, w.scene.bodies.key(body)?)?)
     })
 }
 
@@ -154,7 +154,8 @@ pub unsafe extern "C" fn talus_destructible_get_chunks(
     count: *mut u32,
 ) -> Status {
     read(world, |w| {
-        let list = w.destruction.chunk_states(&w.scene, w.destruction.instances.key(destructible)?);
+        let instances = &w.destruction.instances;
+        let list = instances.chunk_states(&w.scene, instances.key(destructible)?);
         args::records(chunks, capacity, stride, "chunks")?.fill(&list, args::out(count, "count")?)
     })
 }

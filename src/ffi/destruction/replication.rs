@@ -1,5 +1,6 @@
 //! Replication and saved games. The host carries the bytes.
 
+use crate::destruction::{apply_correction, make_correction};
 use crate::error::Status;
 use crate::ffi::args::{self, Nullable, put_bytes};
 use crate::ffi::guard::{call, read, write};
@@ -33,7 +34,7 @@ pub unsafe extern "C" fn talus_world_get_changed_destructibles(
 ) -> Status {
     read(world, |w| {
         args::array(destructibles, capacity, stride, "destructibles")?
-            .fill(&w.destruction.changed(&w.scene), args::out(count, "count")?)
+            .fill(&w.destruction.instances.changed(&w.scene), args::out(count, "count")?)
     })
 }
 
@@ -49,7 +50,9 @@ pub unsafe extern "C" fn talus_destructible_drain_delta(
 ) -> Status {
     write(world, |w| {
         let key = w.destruction.instances.key(destructible)?;
-        w.destruction.drain_delta(&w.scene, key, |delta| put_bytes(delta, buffer, capacity, length))
+        w.destruction
+            .instances
+            .drain_delta(&w.scene, key, |delta| put_bytes(delta, buffer, capacity, length))
     })
 }
 
@@ -128,7 +131,7 @@ pub unsafe extern "C" fn talus_destructible_make_correction(
         let (key, def) =
             (w.destruction.instances.key(destructible)?, args::optional_record(def, "def")?);
         let put = |correction: &[u8]| put_bytes(correction, buffer, capacity, length);
-        w.destruction.make_correction(&w.scene, key, &def, put)
+        make_correction(&mut w.destruction.instances, &w.scene, key, &def, put)
     })
 }
 
@@ -146,6 +149,6 @@ pub unsafe extern "C" fn talus_destructible_apply_correction(
     write(world, |w| {
         let key = w.destruction.instances.key(destructible)?;
         let correction = args::bytes(correction, length, "correction")?;
-        w.destruction.apply_correction(&mut w.scene, key, correction, share)
+        apply_correction(&mut w.destruction.instances, &mut w.scene, key, correction, share)
     })
 }

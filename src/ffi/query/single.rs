@@ -80,8 +80,8 @@ pub unsafe extern "C" fn talus_query_layers(
             common::settings((&w.scene, None), filter, (ignored, ignored_count, ignored_stride))?;
         let ray = args::record(ray, "ray", Ray::default())?;
         let (origin, line) = common::line(&query, &ray).map_err(|error| error.at("ray"))?;
-        let found =
-            query.layers(origin, line, |body, chunk| w.destruction.substance_of(body, chunk));
+        let found = query
+            .layers(origin, line, |body, chunk| w.destruction.instances.substance_of(body, chunk));
         args::records(layers, capacity, stride, "layers")?.fill(&found, args::out(count, "count")?)
     })
 }

@@ -72,7 +72,7 @@ impl Capture<'_> {
     }
 
     fn name(&self, body: BodyKey) -> BodyName {
-        match self.world.destruction.piece_of(body) {
+        match self.world.destruction.instances.piece_of(body) {
             Some(piece) => {
                 let chunks = &self.world.destruction.instances[piece.instance]
                     .structure
@@ -91,7 +91,7 @@ impl Capture<'_> {
     /// A frame on a piece, in its asset's frame.
     fn in_asset(&self, body: Option<BodyKey>, mut frame: Pose) -> Pose {
         let destruction = self.world.destruction;
-        if let Some(piece) = body.and_then(|body| destruction.piece_of(body)) {
+        if let Some(piece) = body.and_then(|body| destruction.instances.piece_of(body)) {
             let origin = destruction.instances[piece.instance].piece(piece.number).origin;
             frame.position = (WorldVector::from(frame.position) + origin.as_dvec3()).into();
         }
@@ -110,7 +110,7 @@ impl Capture<'_> {
         let parent = scene.bodies[key].spec.parent.filter(|&parent| self.is_piece(parent));
         let network_id = Some(scene.marks.of(key)).filter(|&id| id != 0);
         let supplied_gravity =
-            scene.gravity.from_host.get(&key).copied().map(|gravity| self.hand.vector(gravity));
+            scene.gravity.from_host.get(&key).map(|&gravity| self.hand.vector(gravity));
         let target = readout::target(scene, key).map(|pose| self.hand.pose(pose).into());
         let skeletal = board.is_skeletal(scene.bodies.handle(key)).then_some(true);
         let has_any = [parent.is_some(), network_id.is_some(), supplied_gravity.is_some()];

@@ -12,9 +12,7 @@ use crate::files::ragdoll::{link, with_bone_number};
 use crate::id::{BodyKey, DestructibleKey, JointKey, RagdollKey, Shared};
 use crate::math::{Isometry, Rotation, WorldVector};
 use crate::ragdoll::{self, Part, Skeleton};
-use crate::scene::readout;
-use crate::scene::waters;
-use crate::scene::{BodySpec, JointSpec};
+use crate::scene::{BodySpec, JointSpec, readout, waters};
 use crate::types::character::CharacterDef;
 use crate::types::ragdoll::{MAX_SKELETON_BONES, RagdollBoneDef};
 use crate::types::vehicle::VehicleInput;
@@ -239,8 +237,8 @@ impl<'a> Saved<'a> {
         let mut def = self.hand.water(overlay(Default::default(), &saved.settings)?);
         def.pose = level.place(def.pose);
         let waves = Waves::new(self.hand.waves(&saved.heights, saved.columns), saved.columns)?;
-        let key = waters::create(&mut parts.scene, def)?;
-        waters::set_waves(&mut parts.scene, key, waves);
+        let key = waters::create(parts.scene, def)?;
+        waters::set_waves(parts.scene, key, waves);
         level.waters.push(key);
         Ok(())
     }

@@ -41,11 +41,8 @@ impl Joint {
             (Some(body), None) => bodies[body].placement().then(&ends[side].frame.pose),
             (None, _) => ends[side].frame,
         });
-        Some(Binding {
-            roots,
-            frames,
-            strength: [self.spec.def.break_force, self.spec.def.break_torque],
-        })
+        let strength = [self.spec.def.break_force, self.spec.def.break_torque];
+        Some(Binding { roots, frames, strength })
     }
 }
 
@@ -106,10 +103,8 @@ impl Joints {
     ) {
         for &key in loose.as_slice() {
             let joint = &mut self[key];
-            (joint.binding, joint.plan) = (
-                joint.binding(bodies, colliders),
-                JointPlan::new(&joint.spec.axes, &joint.spec.drive),
-            );
+            joint.binding = joint.binding(bodies, colliders);
+            joint.plan = JointPlan::new(&joint.spec.axes, &joint.spec.drive);
         }
         loose.clear();
     }

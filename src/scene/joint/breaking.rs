@@ -22,7 +22,6 @@ impl Joints {
         breaks: &mut Vec<JointBreak>,
     ) {
         breaks.clear();
-
         for (key, memory) in results.drain(..) {
             let joint = &mut self[key];
             joint.memory = memory;
@@ -40,7 +39,6 @@ impl Joints {
                 breaks.push(JointBreak { joint: key, point, force, torque });
             }
         }
-
         breaks.sort_by_key(|broken| broken.joint);
     }
 }
