@@ -5,8 +5,7 @@ use std::ffi::c_char;
 use super::args::*;
 use super::guard::{call, read, write_scene};
 use crate::collision::Filter;
-use crate::error::Result;
-use crate::error::Status;
+use crate::error::{Result, Status};
 use crate::id::{BodyId, PresetId, WorldId};
 use crate::types::{Bool, Channel, ChannelDef, Collision, check};
 
@@ -207,7 +206,7 @@ pub unsafe extern "C" fn talus_body_set_collision(
     collision: *const Collision,
 ) -> Status {
     write_scene(world, |scene| {
-        let key = scene.own_body(body)?;
+        let key = scene.bodies.own_body(body)?;
         scene.set_filter(key, filter(collision, scene.bodies[key].filter.into())?)
     })
 }
