@@ -86,8 +86,8 @@ bool FTalusShotTest::RunTest(const FString& Parameters)
 	const FVector End(1000, 0, 0);
 
 	FHitResult Hit;
-	const FTalusQueries Queries = UTalusSubsystem::Get(World)->GetQueries();
-	if (Queries.LineTraceSingleByChannel(Hit, Start, End, ECC_Visibility))
+	UTalusSubsystem* Subsystem = UTalusSubsystem::Get(World);
+	if (Subsystem && Subsystem->GetQueries().LineTraceSingleByChannel(Hit, Start, End, ECC_Visibility))
 	{
 		if (UTalusPhysicsComponent* Target = UTalusPhysicsComponent::FindFor(Hit.GetComponent()))
 		{
