@@ -78,6 +78,8 @@ fn separate_curved(a: &Piece, b: &Piece, approach: &Approach) -> Axis {
     let by_face = match (is_polytope(a), is_polytope(b)) {
         (true, _) => over_a_face(a, b, approach),
         (_, true) => over_a_face(b, a, &Approach { travel: -approach.travel, ..*approach })
+            // A moving mesh's triangle may face away from a ball, which is then not inside it.
+            .filter(|axis| b.form.is_polyhedron() || axis.gap > -a.radius - SHALLOW)
             .map(Axis::reversed),
         _ => None,
     };
