@@ -6,7 +6,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::contact;
 use parry3d::shape::SharedShape;
 use parry3d::transformation::convex_hull;
-use talus::math::{Aabb, Isometry, Vector};
+use talus::math::{Aabb, BoundingVolume, Isometry, Vector};
 
 use crate::scenes::{Motion, Scene, Shape};
 
@@ -61,31 +61,34 @@ impl Polyhedron {
 /// A body, or one triangle of a mesh.
 struct Part {
     body: usize,
-    shape: SharedShape,
+    /// A round shape is all within `radius` of a point or a segment.
+    core: SharedShape,
+    radius: f32,
     /// Round shapes have none.
     polyhedron: Option<Polyhedron>,
 }
 
 fn parts(body: usize, shape: &Shape, pose: &Isometry) -> Vec<Part> {
-    let round = |shape| vec![Part { body, shape, polyhedron: None }];
+    let round = |core, radius| vec![Part { body, core, radius, polyhedron: None }];
     let hull = |points: &[Vector]| {
         let (points, triangles) = convex_hull(points);
         let polyhedron = Some(Polyhedron::new(&points, &triangles, pose));
-        let shape = SharedShape::convex_hull(&points).expect("a hull has volume");
-        vec![Part { body, shape, polyhedron }]
+        let core = SharedShape::convex_hull(&points).expect("a hull has volume");
+        vec![Part { body, core, radius: 0.0, polyhedron }]
     };
     match shape {
-        Shape::Sphere(radius) => round(SharedShape::ball(*radius)),
-        Shape::Capsule { radius, half_height } => {
-            round(SharedShape::capsule_y(*half_height, *radius))
-        }
+        Shape::Sphere(radius) => round(SharedShape::ball(0.0), *radius),
+        Shape::Capsule { radius, half_height } => round(
+            SharedShape::segment(Vector::Y * -*half_height, Vector::Y * *half_height),
+            *radius,
+        ),
         Shape::Box(half) => hull(&Aabb::new(-*half, *half).vertices()),
         Shape::Hull(points) => hull(points),
         Shape::Mesh { vertices, triangles } => {
             let part = |corners: &[u32; 3]| {
                 let [a, b, c] = corners.map(|corner| vertices[corner as usize]);
                 let polyhedron = Some(Polyhedron::new(&[a, b, c], &[[0, 1, 2]], pose));
-                Part { body, shape: SharedShape::triangle(a, b, c), polyhedron }
+                Part { body, core: SharedShape::triangle(a, b, c), radius: 0.0, polyhedron }
             };
             triangles.iter().map(part).collect()
         }
@@ -96,8 +99,10 @@ fn overlap_beyond(a: &Part, b: &Part, poses: &[Isometry], known: f32) -> Option<
     if let (Some(a), Some(b)) = (&a.polyhedron, &b.polyhedron) {
         return a.overlap_beyond(b, known);
     }
-    let found = contact(&poses[a.body], &*a.shape, &poses[b.body], &*b.shape, 0.0);
-    Some(-found.expect("both shapes are convex")?.dist).filter(|overlap| *overlap > known)
+    // The cores are nearly always apart. Parry's depth of two curves can be out by centimetres.
+    let radii = a.radius + b.radius;
+    let found = contact(&poses[a.body], &*a.core, &poses[b.body], &*b.core, radii);
+    Some(radii - found.expect("both shapes are convex")?.dist).filter(|overlap| *overlap > known)
 }
 
 /// Leaves out pairs that are joined or both static, since those do not collide.
@@ -105,8 +110,10 @@ pub fn deepest(scene: &Scene, poses: &[Isometry]) -> Overlaps {
     let bodies = scene.bodies.iter().zip(poses).enumerate();
     let parts: Vec<_> =
         bodies.flat_map(|(at, (body, pose))| parts(at, &body.shape, pose)).collect();
-    let bounds: Vec<_> =
-        parts.iter().map(|part| part.shape.compute_aabb(&poses[part.body])).collect();
+    let bounds: Vec<_> = parts
+        .iter()
+        .map(|part| part.core.compute_aabb(&poses[part.body]).loosened(part.radius))
+        .collect();
     let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
     let ends = scene.joints.iter().map(|joint| joint.bodies);
     let joined: BTreeSet<_> = ends.flat_map(|[a, b]| [[a, b], [b, a]]).collect();
@@ -158,7 +165,7 @@ mod tests {
         let shape = Shape::Capsule { radius: 0.1, half_height: 0.2 };
         let scene =
             Scene::new(vec![ground(100.0), Body::new(shape, Vector::Y * 0.28, Motion::Awake)]);
-        assert!((at_start(&scene).between_solids - 0.02).abs() < 5e-4);
+        assert!((at_start(&scene).between_solids - 0.02).abs() < 5e-5);
     }
 
     #[test]
