@@ -33,7 +33,7 @@ impl Shapes {
             |shape| self.placed.push(shape),
         );
         self.bounds.clear();
-        let nowhere = [Vectors::all(Vector::MAX), Vectors::all(Vector::MIN)];
+        let nowhere = [Vectors::splat(Vector::MAX), Vectors::splat(Vector::MIN)];
         self.bounds.resize(self.placed.len().div_ceil(LANES), nowhere);
         for (at, shape) in self.placed.iter().enumerate() {
             let ([low, high], [mins, maxs]) = (&mut self.bounds[at / LANES], shape.corners());
@@ -49,7 +49,7 @@ impl Shapes {
         let spread = |corner: Vectors, pick: fn(f32x4, f32x4) -> f32x4| {
             let [a, b, c, d] = f32x4::transpose([corner.x, corner.y, corner.z, corner.z]);
             let [x, y, z, _] = pick(pick(a, b), pick(c, d)).to_array();
-            Vectors::all(Vector::new(x, y, z))
+            Vectors::splat(Vector::new(x, y, z))
         };
         let (low, high) = (spread(low, f32x4::fast_min), spread(high, f32x4::fast_max));
         for (four, [mins, maxs]) in self.bounds.iter().enumerate() {
@@ -152,9 +152,9 @@ fn keep_side(
     if !matches!(shape.form, Form::Round { inside: false, .. }) {
         return (depth, normal);
     }
-    let (side, _) = earlier.away_from_core(bones.earlier - Vectors::all(earlier.centre));
-    let side = side.split(|| normal).1;
-    let (away, girth) = shape.away_from_core(bones.end - Vectors::all(shape.centre));
+    let (side, _) = earlier.away_from_core(bones.earlier - Vectors::splat(earlier.centre));
+    let side = side.direction_or(|| normal);
+    let (away, girth) = shape.away_from_core(bones.end - Vectors::splat(shape.centre));
     let has_crossed = side.dot(normal).simd_lt(all(0.5));
     (has_crossed.select(girth + radius - away.dot(side), depth), side.or(normal, has_crossed))
 }
@@ -165,7 +165,7 @@ impl Bones {
     fn slide(&mut self, touched: f32x4) {
         let bone = self.end - self.parent;
         let height = bone.dot(self.normal);
-        let along = (bone - self.normal * height).split(|| self.normal.perpendicular()).1;
+        let along = (bone - self.normal * height).direction_or(|| self.normal.perpendicular());
         let room = root(self.length * self.length - height * height);
         self.end = (self.parent + self.normal * height + along * room).or(self.end, touched);
     }

@@ -1,6 +1,4 @@
-//! Four vectors side by side.
-
-use std::ops::{Add, AddAssign, Mul, Sub};
+//! What bones need of four vectors side by side.
 
 use wide::f32x4;
 
@@ -10,12 +8,7 @@ pub const LANES: usize = 4;
 /// Lengths below this have no direction.
 pub const TINY: f32 = 1e-7;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Vectors {
-    pub x: f32x4,
-    pub y: f32x4,
-    pub z: f32x4,
-}
+pub type Vectors = crate::lanes::Vectors<f32x4>;
 
 #[inline(always)]
 pub fn all(value: f32) -> f32x4 {
@@ -52,11 +45,6 @@ fn shifted<const BY: usize>(low: f32x4, high: f32x4) -> f32x4 {
 }
 
 impl Vectors {
-    #[inline(always)]
-    pub fn all(vector: Vector) -> Self {
-        Self { x: all(vector.x), y: all(vector.y), z: all(vector.z) }
-    }
-
     #[inline(always)]
     pub fn each(value: impl Fn(usize) -> Vector) -> Self {
         let four = [value(0), value(1), value(2), value(3)];
@@ -123,86 +111,38 @@ impl Vectors {
         self.zip(other, |own, other| mask.select(own, other))
     }
 
+    /// With no length, the direction is what `otherwise` gives.
     #[inline(always)]
-    pub fn dot(self, other: Self) -> f32x4 {
-        self.x * other.x + self.y * other.y + self.z * other.z
-    }
-
-    #[inline(always)]
-    pub fn cross(self, other: Self) -> Self {
-        Self {
-            x: self.y * other.z - self.z * other.y,
-            y: self.z * other.x - self.x * other.z,
-            z: self.x * other.y - self.y * other.x,
-        }
-    }
-
-    #[inline(always)]
-    pub fn length(self) -> f32x4 {
-        self.dot(self).sqrt()
-    }
-
-    /// Its length and direction. With no length, the direction is what `otherwise` gives.
-    #[inline(always)]
-    pub fn split(self, otherwise: impl FnOnce() -> Self) -> (f32x4, Self) {
+    pub fn length_and_direction(self, otherwise: impl FnOnce() -> Self) -> (f32x4, Self) {
         let length = self.length();
         let direction = self * (f32x4::ONE / length.fast_max(all(TINY)));
         let is_lost = length.simd_lt(all(TINY));
         (length, if is_lost.any() { otherwise().or(direction, is_lost) } else { direction })
     }
 
+    #[inline(always)]
+    pub fn direction_or(self, otherwise: impl FnOnce() -> Self) -> Self {
+        self.length_and_direction(otherwise).1
+    }
+
     /// Some unit vector at right angles to this unit vector.
     pub fn perpendicular(self) -> Self {
         let is_upright = self.y.abs().simd_gt(all(0.7));
-        let other = Self::all(Vector::X).or(Self::all(Vector::Y), is_upright);
+        let other = Self::splat(Vector::X).or(Self::splat(Vector::Y), is_upright);
         let across = self.cross(other);
         across * (f32x4::ONE / across.length().fast_max(all(TINY)))
     }
 
     #[inline(always)]
     pub fn turned(self, matrix: &Matrix) -> Self {
-        Self::all(matrix.x_axis) * self.x
-            + Self::all(matrix.y_axis) * self.y
-            + Self::all(matrix.z_axis) * self.z
+        Self::splat(matrix.x_axis) * self.x
+            + Self::splat(matrix.y_axis) * self.y
+            + Self::splat(matrix.z_axis) * self.z
     }
 
     #[inline(always)]
     pub fn turned_back(self, matrix: &Matrix) -> Self {
-        let along = |axis| self.dot(Self::all(axis));
+        let along = |axis| self.dot(Self::splat(axis));
         Self { x: along(matrix.x_axis), y: along(matrix.y_axis), z: along(matrix.z_axis) }
-    }
-}
-
-impl Add for Vectors {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        self.zip(other, f32x4::add)
-    }
-}
-
-impl AddAssign for Vectors {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl Sub for Vectors {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        self.zip(other, f32x4::sub)
-    }
-}
-
-impl Mul<f32x4> for Vectors {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, factor: f32x4) -> Self {
-        self.map(|part| part * factor)
     }
 }

@@ -66,7 +66,7 @@ impl Links {
 
     pub fn keep_distance(&self, particles: &mut [Vectors], animated: &[Vectors]) {
         let ([first, second], [from, to]) = (self.gather(particles), self.gather(animated));
-        let (length, along) = (second - first).split(Vectors::default);
+        let (length, along) = (second - first).length_and_direction(Vectors::default);
         let rest = (to - from).length();
         let excess = length - clamp(length, rest * self.shortest, rest * self.longest);
         let pull = along * (excess / (self.freedom[0] + self.freedom[1]));
@@ -89,9 +89,9 @@ impl Links {
             if !hit.any() {
                 return;
             }
-            let mut normal = away.split(Vectors::default).1;
+            let mut normal = away.direction_or(Vectors::default);
             if let Some(before) = around.earlier.get(at) {
-                let side = nearest(before, self.gather(earlier)).1.split(|| normal).1;
+                let side = nearest(before, self.gather(earlier)).1.direction_or(|| normal);
                 normal = side.or(normal, side.dot(normal).simd_lt(all(0.5)));
             }
             let depth = hit & (girth + self.radius - away.dot(normal));
@@ -116,8 +116,8 @@ fn nearest(shape: &Placed, [first, second]: [Vectors; 2]) -> (f32x4, Vectors, f3
         Form::Round { half_height, .. } => half_height,
         _ => 0.0,
     };
-    let (start, line) = (first - Vectors::all(shape.centre), second - first);
-    let up = Vectors::all(shape.axes.y_axis);
+    let (start, line) = (first - Vectors::splat(shape.centre), second - first);
+    let up = Vectors::splat(shape.axes.y_axis);
     let (square, rise, height) = (line.dot(line), line.dot(up), start.dot(up));
     let within = |share| clamp(share, f32x4::ZERO, f32x4::ONE);
     let toward = -start.dot(line);

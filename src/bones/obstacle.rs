@@ -137,11 +137,11 @@ impl Placed {
         planes: &[HullPlane],
         least: f32,
     ) -> Option<(f32x4, Vectors)> {
-        let offset = centres - Vectors::all(self.centre);
+        let offset = centres - Vectors::splat(self.centre);
         let deep = |distance: f32x4| {
             Some(radius - distance).filter(|depth| depth.simd_gt(all(least)).any())
         };
-        let sideways = || Vectors::all(self.axes.x_axis);
+        let sideways = || Vectors::splat(self.axes.x_axis);
         match self.form {
             Form::Round { inside, .. } => {
                 let (away, girth) = self.away_from_core(offset);
@@ -152,23 +152,23 @@ impl Placed {
                 }
                 let sign = all(if inside { -1.0 } else { 1.0 });
                 let depth = deep((away.length() - girth) * sign)?;
-                Some((depth, away.split(sideways).1 * sign))
+                Some((depth, away.direction_or(sideways) * sign))
             }
             Form::Plane => {
-                let up = Vectors::all(self.axes.y_axis);
+                let up = Vectors::splat(self.axes.y_axis);
                 Some((deep(offset.dot(up))?, up))
             }
             Form::Box(half) => {
                 let local = offset.turned_back(&self.axes);
-                let past = local.map(f32x4::abs) - Vectors::all(half);
+                let past = local.map(f32x4::abs) - Vectors::splat(half);
                 let depth = deep(corner_distance(past))?;
                 let way = corner_direction(past).zip(local, f32x4::copysign);
                 Some((depth, way.turned(&self.axes)))
             }
             Form::Cylinder { half_height, radius } => {
-                let up = Vectors::all(self.axes.y_axis);
+                let up = Vectors::splat(self.axes.y_axis);
                 let height = offset.dot(up);
-                let (out, radial) = (offset - up * height).split(sideways);
+                let (out, radial) = (offset - up * height).length_and_direction(sideways);
                 let (x, y) = (out - all(radius), height.abs() - all(half_height));
                 let past = Vectors { x, y, z: all(-1e30) };
                 let (depth, way) = (deep(corner_distance(past))?, corner_direction(past));
@@ -179,7 +179,7 @@ impl Placed {
                 let (mut distance, mut way) = (all(f32::MIN), Vectors::default());
                 let mut depth = None;
                 for plane in &planes[first as usize..][..count as usize] {
-                    let normal = Vectors::all(plane.normal.into());
+                    let normal = Vectors::splat(plane.normal.into());
                     let height = local.dot(normal) - all(plane.distance * scale);
                     way = normal.or(way, height.simd_gt(distance));
                     distance = distance.fast_max(height);
@@ -199,7 +199,7 @@ impl Placed {
         else {
             return (offset, f32x4::ZERO);
         };
-        let up = Vectors::all(self.axes.y_axis);
+        let up = Vectors::splat(self.axes.y_axis);
         let mut height = offset.dot(up);
         if sine != 0.0 {
             height += root(offset.dot(offset) - height * height) * all(tangent);
@@ -219,8 +219,8 @@ fn corner_distance(past: Vectors) -> f32x4 {
 #[inline(always)]
 fn corner_direction(past: Vectors) -> Vectors {
     let nearest_face = || {
-        let [x, y, z] = Vector::AXES.map(Vectors::all);
+        let [x, y, z] = Vector::AXES.map(Vectors::splat);
         y.or(x.or(z, past.x.simd_ge(past.z)), past.y.simd_ge(past.x.fast_max(past.z)))
     };
-    past.map(|part| part.fast_max(f32x4::ZERO)).split(nearest_face).1
+    past.map(|part| part.fast_max(f32x4::ZERO)).direction_or(nearest_face)
 }

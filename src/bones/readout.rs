@@ -33,9 +33,10 @@ impl Results {
         {
             let bone = end - Vectors::gather(&self.points, &packet.parents);
             // Mirroring in the direction and then in the bisector is the shortest turn.
-            let sum = bone.split(|| animated).1 + animated;
+            let sum = bone.direction_or(|| animated) + animated;
             let is_reversed = sum.dot(sum).simd_lt(all(1e-8));
-            let halfway = sum.map(|part| !is_reversed & part).split(|| animated.perpendicular()).1;
+            let halfway =
+                sum.map(|part| !is_reversed & part).direction_or(|| animated.perpendicular());
             let axis = animated.cross(halfway);
             *swing = f32x4::transpose([axis.x, axis.y, axis.z, animated.dot(halfway)]);
         }

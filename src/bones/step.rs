@@ -31,7 +31,7 @@ impl Targets {
         let ends = layout.packets.iter().zip(&self.points[layout.anchor_packets..]);
         for (bone, (packet, &end)) in self.bones.iter_mut().zip(ends) {
             let offset = end - Vectors::gather(&self.points, &packet.parents);
-            *bone = offset.split(|| Vectors::all(Vector::Y));
+            *bone = offset.length_and_direction(|| Vectors::splat(Vector::Y));
         }
     }
 }
@@ -115,7 +115,7 @@ impl Particles {
             let carried = above.map_or(animated, |above| above.turn(animated));
             let rest = carried.or(animated, packet.follows);
             let pulled = free + (rest * length - free) * packet.stiffness;
-            let mut direction = pulled.split(|| animated).1;
+            let mut direction = pulled.direction_or(|| animated);
             if packet.has_cone {
                 // Snapping back to the cone could carry a bone through what is holding it out.
                 let widened = momentum.cosine + all(CONE_RECOVERY * forces.seconds);
@@ -132,7 +132,7 @@ impl Particles {
                 end
             };
             if let Some(above) = above {
-                let reached = (self.points[first + at] - parent).split(|| carried).1;
+                let reached = (self.points[first + at] - parent).direction_or(|| carried);
                 self.swings[first + at] = above.then(carried, reached);
             }
         }
@@ -162,16 +162,16 @@ impl Momentum {
     ) -> Vectors {
         let felt = packet.felt_motion;
         let ripple = self.velocity + self.drift - led;
-        self.drift = (point.turned(&forces.drift_turn) + Vectors::all(forces.drift)) * felt;
+        self.drift = (point.turned(&forces.drift_turn) + Vectors::splat(forces.drift)) * felt;
         if forces.is_first {
             self.velocity = Vectors::default() - self.drift;
         }
         let velocity = self.velocity + self.velocity.turned(&forces.drift_turn) * felt;
         let gust = packet.gusts[0] * all(forces.gusts[0]) + packet.gusts[1] * all(forces.gusts[1]);
         point + self.drift + velocity * packet.kept - ripple * packet.ripple_damping
-            + Vectors::all(forces.gravity) * packet.gravity_scale
+            + Vectors::splat(forces.gravity) * packet.gravity_scale
             + packet.acceleration.turned(&forces.from_world)
-            + Vectors::all(forces.wind) * (packet.drag * (f32x4::ONE + gust))
+            + Vectors::splat(forces.wind) * (packet.drag * (f32x4::ONE + gust))
     }
 
     /// A push moves a particle but does not throw it, which is what keeps contacts quiet.
@@ -181,7 +181,7 @@ impl Momentum {
         let thrown = moved.dot(bones.normal).fast_max(f32x4::ZERO);
         self.velocity = moved - bones.normal * thrown - self.drift;
         if packet.has_cone {
-            self.cosine = (bones.end - bones.parent).split(|| animated).1.dot(animated);
+            self.cosine = (bones.end - bones.parent).direction_or(|| animated).dot(animated);
         }
     }
 }
@@ -193,7 +193,7 @@ fn within_cone(direction: Vectors, axis: Vectors, cosine: f32x4) -> Vectors {
     if !is_outside.any() {
         return direction;
     }
-    let across = (direction - axis * along).split(|| axis.perpendicular()).1;
+    let across = (direction - axis * along).direction_or(|| axis.perpendicular());
     (axis * cosine + across * root(f32x4::ONE - cosine * cosine)).or(direction, is_outside)
 }
 
@@ -212,7 +212,7 @@ pub fn constrain(
     for (at, (packet, &(length, animated))) in layout.packets.iter().zip(&targets.bones).enumerate()
     {
         let parent = Vectors::gather(points, &packet.parents);
-        let direction = (points[first + at] - parent).split(|| animated).1;
+        let direction = (points[first + at] - parent).direction_or(|| animated);
         let end = parent + direction.or(animated, packet.swings) * length;
         let (earlier, normal) = (earlier[first + at], Vectors::default());
         let mut bones = Bones { parent, end, length, earlier, normal };

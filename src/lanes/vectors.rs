@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::{Lanes, MOST_LANES};
 use crate::math::Vector;
 
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Zeroable)]
 pub struct Vectors<F> {
     pub x: F,
     pub y: F,

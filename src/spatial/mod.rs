@@ -10,7 +10,7 @@ mod index;
 mod slabs;
 mod solid;
 mod split;
-pub mod vectors;
+mod triangles;
 mod walk;
 
 pub use bounds::Bounds;

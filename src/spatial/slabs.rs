@@ -4,7 +4,7 @@
 use wide::f32x4;
 
 use super::bounds::{Bounds, Sides};
-use super::vectors::{Vectors, corner_lanes, dot, minus, splat};
+use super::triangles::{Vectors, bounds_of, corner_lanes};
 use super::walk::Reach;
 use crate::math::{Matrix, Vector};
 
@@ -39,23 +39,19 @@ impl Reach for Slabs {
 
     #[inline(always)]
     fn measure_triangles(&self, triangles: &[[Vector; 3]; 4], limit: f32) -> (f32x4, u32) {
-        let corner = |at: usize| corner_lanes(triangles, at);
-        let (a, b, c) = (corner(0), corner(1), corner(2));
-        let low = |axis: usize| a[axis].fast_min(b[axis]).fast_min(c[axis]);
-        let high = |axis: usize| a[axis].fast_max(b[axis]).fast_max(c[axis]);
-        let (near, lanes) =
-            self.measure(&[low(0), low(1), low(2), high(0), high(1), high(2)], limit);
+        let corners @ [a, b, c] = corner_lanes(triangles);
+        let (near, lanes) = self.measure(&bounds_of(&corners), limit);
         if lanes == 0 {
             return (near, lanes);
         }
-        let offset = |corner: Vectors| minus(corner, splat(self.centre));
+        let offset = |corner: Vectors| corner - Vectors::splat(self.centre);
         let (a, b, c) = (offset(a), offset(b), offset(c));
         // Rounding can move the corners of a vast triangle by much.
-        let size = |[x, y, z]: Vectors| x.abs() + y.abs() + z.abs();
+        let size = |Vectors { x, y, z }| x.abs() + y.abs() + z.abs();
         let rounding = size(a).fast_max(size(b)).fast_max(size(c)) * 1e-6;
         let misses = |axis: Vector, half: f32| {
-            let (axis, half) = (splat(axis), rounding + half);
-            let (a, b, c) = (dot(a, axis), dot(b, axis), dot(c, axis));
+            let (axis, half) = (Vectors::splat(axis), rounding + half);
+            let (a, b, c) = (a.dot(axis), b.dot(axis), c.dot(axis));
             a.fast_min(b).fast_min(c).simd_gt(half) | a.fast_max(b).fast_max(c).simd_lt(-half)
         };
         let (Matrix { x_axis, y_axis, z_axis }, Vector { x, y, z }) = (self.axes, self.half);

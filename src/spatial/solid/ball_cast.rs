@@ -9,7 +9,7 @@ use crate::math::Vector;
 use crate::spatial::Geometry;
 use crate::spatial::bounds::{PackedSides, Sides};
 use crate::spatial::convex::{Convex, Core, Frame, Meeting, Ray, starts_inside};
-use crate::spatial::vectors::{Vectors, corner_lanes, dot, minus, splat};
+use crate::spatial::triangles::{Vectors, bounds_of, corner_lanes};
 use crate::spatial::walk::{Beam, Reach};
 
 /// A beam, whose triangles are then looked at along it.
@@ -34,11 +34,8 @@ impl Reach for Tube {
 
     #[inline(always)]
     fn measure_triangles(&self, triangles: &[[Vector; 3]; 4], limit: f32) -> (f32x4, u32) {
-        let corner = |at: usize| corner_lanes(triangles, at);
-        let (a, b, c) = (corner(0), corner(1), corner(2));
-        let low = |axis: usize| a[axis].fast_min(b[axis]).fast_min(c[axis]);
-        let high = |axis: usize| a[axis].fast_max(b[axis]).fast_max(c[axis]);
-        let sides = [low(0), low(1), low(2), high(0), high(1), high(2)];
+        let corners @ [a, b, c] = corner_lanes(triangles);
+        let sides = bounds_of(&corners);
         let (near, lanes) = self.beam.measure(&sides, limit);
         if lanes == 0 {
             return (near, lanes);
@@ -46,8 +43,8 @@ impl Reach for Tube {
         let extent = sides.iter().fold(f32x4::ZERO, |most, side| most.fast_max(side.abs()));
         let rounding = (extent + self.origin.abs().max_element()) * 4e-6;
         let seen = |corner: Vectors| {
-            let offset = minus(corner, splat(self.origin));
-            [dot(offset, splat(self.across.0)), dot(offset, splat(self.across.1))]
+            let offset = corner - Vectors::splat(self.origin);
+            [offset.dot(Vectors::splat(self.across.0)), offset.dot(Vectors::splat(self.across.1))]
         };
         let (a, b, c) = (seen(a), seen(b), seen(c));
         // It misses if it passes clear to the left of one edge and to the right of another.

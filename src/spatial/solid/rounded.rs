@@ -8,7 +8,7 @@ use super::pieces::Search;
 use crate::math::Vector;
 use crate::spatial::bounds::{PackedSides, Sides};
 use crate::spatial::convex::{Convex, Core, Frame};
-use crate::spatial::vectors::{Vectors, corner_lanes, cross, dot, minus, splat};
+use crate::spatial::triangles::{Vectors, corner_lanes};
 use crate::spatial::walk::Reach;
 
 /// In the frame of what is searched.
@@ -62,28 +62,24 @@ impl Rounded {
             Some(direction) => (direction * limit, self.radius + 1e-5 * limit),
             None => (Vector::ZERO, self.radius + limit),
         };
-        let (low, shaft, travel) =
-            (splat(self.ends[0]), splat(self.ends[1] - self.ends[0]), splat(travel));
-        let corner = |at: usize| corner_lanes(triangles, at);
-        let (a, b, c) = (corner(0), corner(1), corner(2));
-        let spans = [minus(b, a), minus(c, b), minus(a, c)];
-        let front = cross(spans[0], spans[1]);
-        let (area, sizes) = (dot(front, front), dot(spans[0], spans[0]) + dot(spans[1], spans[1]));
-        let scale = f32x4::ONE / area.sqrt();
-        let normal = [front[0] * scale, front[1] * scale, front[2] * scale];
+        let (low, travel) = (Vectors::splat(self.ends[0]), Vectors::splat(travel));
+        let shaft = Vectors::splat(self.ends[1] - self.ends[0]);
+        let [a, b, c] = corner_lanes(triangles);
+        let spans = [b - a, c - b, a - c];
+        let front = spans[0].cross(spans[1]);
+        let (area, sizes) = (front.dot(front), spans[0].dot(spans[0]) + spans[1].dot(spans[1]));
+        let normal = front * (f32x4::ONE / area.sqrt());
         // Of the first end, and what the shaft and the travel add to that.
-        let along = |way: Vectors, from: Vectors| {
-            [dot(way, minus(low, from)), dot(way, shaft), dot(way, travel)]
-        };
-        let least = |[end, shaft, travel]: Vectors| {
+        let along =
+            |way: Vectors, from: Vectors| [way.dot(low - from), way.dot(shaft), way.dot(travel)];
+        let least = |[end, shaft, travel]: [f32x4; 3]| {
             end + shaft.fast_min(f32x4::ZERO) + travel.fast_min(f32x4::ZERO)
         };
         let up = along(normal, a);
         let mut misses =
             least(up).simd_gt(radius) | least([-up[0], -up[1], -up[2]]).simd_gt(radius);
         for (from, span) in [(a, spans[0]), (b, spans[1]), (c, spans[2])] {
-            let (out, scale) =
-                (along(cross(span, normal), from), f32x4::ONE / dot(span, span).sqrt());
+            let (out, scale) = (along(span.cross(normal), from), f32x4::ONE / span.length());
             let out = [out[0] * scale, out[1] * scale, out[2] * scale];
             let toward = -(out[0] * out[1] + up[0] * up[1]);
             let share = toward / (out[1] * out[1] + up[1] * up[1] + 1e-20);
