@@ -33,7 +33,7 @@ const CLEARING: f32 = 60.0;
 fn undermine(scene: Scene, buildings: u32) -> impl Fn() -> Result<Site> {
     let one = |at: u32| building(PLAN, CHUNKS).map(move |[x, y, z]| [x, y, z + at * SPACING]);
     let asset = cubes((0..buildings).flat_map(one), &AnchorDef::default());
-    let mut probe = Site::new(asset, 1, 1.0e15);
+    let mut probe = Site::new(asset, scene.threads, 1.0e15);
     probe.start_stress(u32::MAX);
     probe.settle();
     let strength = 2.0e15 * probe.bonds().iter().map(|bond| bond.utilization).fold(0.0, f32::max);
