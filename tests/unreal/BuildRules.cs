@@ -3,7 +3,6 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
-using System.Text.RegularExpressions;
 using UnrealBuildTool;
 
 namespace UnrealBuildTool
@@ -57,27 +56,6 @@ public static class BuildRules
 				return 1;
 			}
 		}
-		return GuardsAreCurrent(Arguments[0]) ? 0 : 1;
-	}
-
-	// A function with no guard would crash where the delay-loaded library is missing.
-	private static bool GuardsAreCurrent(string Library)
-	{
-		string Header = File.ReadAllText(Path.Combine(Library, "include/talus.h"));
-		var Wanted = Regex.Matches(Header, @"^TALUS_API\s[^(]*?(\w+)\(", RegexOptions.Multiline)
-			.Select(Found => Found.Groups[1].Value)
-			.Except(new[] { "talus_abi_version", "talus_last_error" })
-			.OrderBy(Name => Name, StringComparer.Ordinal)
-			.Select(Name => $"#define {Name}(...) TalusIfLoaded({Name})(__VA_ARGS__)");
-		string Staged = Path.GetFullPath(Path.Combine(Library, "../../TalusRuntime/Public/TalusGuards.g.h"));
-		string[] Lines = File.ReadAllLines(Staged);
-		string[] Current = Lines.TakeWhile(Line => !Line.StartsWith("#define")).Concat(Wanted).ToArray();
-		if (Lines.SequenceEqual(Current))
-		{
-			return true;
-		}
-		File.WriteAllText(Staged, string.Join("\n", Current) + "\n");
-		Console.WriteLine($"TalusGuards.g.h is stale: cp {Staged} unreal/Source/TalusRuntime/Public");
-		return false;
+		return 0;
 	}
 }

@@ -294,7 +294,7 @@ bool FNoLibraryNativeTest::RunTest(const FString& Parameters)
 	TestTrue(L"the cause", Woken.code() == TALUS_STATUS_SYSTEM && std::strstr(Woken.message(), "not loaded"));
 	TestTrue(L"no world", !talus::World::create() && talus::abi_version() == 0);
 	TestTrue(L"the C interface", ::talus_world_step({}, 0.1f) == TALUS_STATUS_SYSTEM);
-	TestTrue(L"a def has no defaults", Wall->Substance.ToNative().size == 0);
+	TestTrue(L"a def has no defaults", Wall->Substance.ToNative().size == 0 && talus_body_def().size == 0);
 
 	UTalusSubsystem* Idle = Game.World->GetSubsystem<UTalusSubsystem>();
 	Idle->SetQueryHandler(nullptr);

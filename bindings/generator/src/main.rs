@@ -16,6 +16,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unreal;
 
 use std::fs;
 use std::path::Path;
@@ -68,7 +69,7 @@ fn describe(src: &Path) -> Result<Api> {
     Ok(api)
 }
 
-fn outputs(api: &Api) -> [(&'static str, String); 8] {
+fn outputs(api: &Api) -> [(&'static str, String); 9] {
     [
         ("include/talus.h", c::header(api)),
         ("bindings/api.json", json::description(api)),
@@ -78,5 +79,6 @@ fn outputs(api: &Api) -> [(&'static str, String); 8] {
         ("bindings/csharp/Classes.g.cs", csharp::classes(api)),
         ("bindings/csharp/Types.g.cs", csharp::types(api)),
         ("tests/csharp/LayoutChecks.g.cs", csharp::layout_checks(api)),
+        ("unreal/Source/TalusRuntime/Public/TalusGuards.g.h", unreal::guards(api)),
     ]
 }

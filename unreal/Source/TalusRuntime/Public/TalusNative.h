@@ -28,6 +28,11 @@ template <typename... ParameterTypes> auto TalusIfLoaded(TalusStatus (*Function)
 	return Talus::HasLibrary() ? Function : Refuse;
 }
 
+template <typename DefType> DefType TalusDefIfLoaded(DefType (*Defaults)())
+{
+	return Talus::HasLibrary() ? Defaults() : DefType{};
+}
+
 inline uint32_t TalusVersionIfLoaded()
 {
 	return Talus::HasLibrary() ? talus_abi_version() : 0;
