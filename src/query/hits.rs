@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Query;
 use super::history::Ghost;
 use crate::id::{ColliderKey, Handle, Shared};
-use crate::scene::{Collider, Scene};
+use crate::prefetch::prefetch_all;
+use crate::scene::{Body, Collider, Scene};
 use crate::spatial::Impact;
 use crate::types::query::*;
 use crate::types::{NO_INDEX, RESPONSE_BLOCK, Response};
@@ -51,6 +52,15 @@ pub(super) fn identity(scene: &Scene, key: ColliderKey) -> Hit {
         shape_index: scene.shape_index(key),
         ..Hit::default()
     }
+}
+
+/// Asks the cache for what `identity` and `describe` read, so that it comes while the search goes on.
+#[inline(always)]
+pub(super) fn prefetch_identity(scene: &Scene, key: ColliderKey) {
+    let collider = &scene.colliders[key];
+    scene.bodies.prefetch(collider.body, 0..1);
+    scene.bodies.prefetch(collider.body, Body::IDENTITY);
+    prefetch_all(std::slice::from_ref(&collider.shape.items));
 }
 
 impl Found {

@@ -1,5 +1,6 @@
 //! The searches. A probe is a list of solids, which move as one.
 
+use super::hits::prefetch_identity;
 use super::{Found, Hits, Line, Query};
 use crate::id::{BodyKey, ColliderKey};
 use crate::math::Vector;
@@ -81,6 +82,9 @@ impl Query<'_> {
     #[inline(always)]
     fn cast(&self, solid: &Solid, direction: Vector, hits: &mut Hits) {
         self.each_candidate(solid, Some(direction), hits, |target, collider, response, hits| {
+            if self.past.is_none() {
+                prefetch_identity(self.scene, collider);
+            }
             solid.cast_parts(direction, hits.limit, target, |impact| {
                 match impact.inside && self.skip_inside {
                     true => hits.limit,

@@ -111,6 +111,8 @@ pub struct Body {
 impl Body {
     /// The bytes that a step reads and writes.
     pub(super) const HOT: Range<usize> = 0..offset_of!(Self, spec);
+    /// Those that a query reports.
+    pub const IDENTITY: Range<usize> = offset_of!(Self, colliders)..offset_of!(Self, watched);
 
     #[inline]
     pub(super) fn new(spec: BodySpec, placement: Placement, filter: Filter) -> Self {
