@@ -1,4 +1,4 @@
-//! Draws one moment: sun, sky light, shadows and outlines, at four samples a pixel.
+//! Draws one moment: sun, sky light, shadows and outlines, at up to four samples a pixel.
 
 use std::sync::LazyLock;
 
@@ -49,15 +49,7 @@ pub fn draw(scene: &Scene, camera: &Camera, time: f32, [width, height]: [u32; 2]
         sun,
         up,
     };
-    Bitmap::from_fn(width, height, |x, y| {
-        let sample = |index| {
-            frame.sample(
-                x as usize * SAMPLES + index % SAMPLES,
-                y as usize * SAMPLES + index / SAMPLES,
-            )
-        };
-        encode((0..SAMPLES * SAMPLES).map(sample).sum::<Vec3>() / (SAMPLES * SAMPLES) as f32)
-    })
+    Bitmap::from_fn(width, height, |x, y| encode(frame.pixel(x as usize, y as usize)))
 }
 
 /// Directions are in the camera's frame.
@@ -72,6 +64,32 @@ struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    fn pixel(&self, x: usize, y: usize) -> Vec3 {
+        let (x, y) = (x * SAMPLES, y * SAMPLES);
+        if [Some(&self.solid), self.clear.as_ref()]
+            .iter()
+            .flatten()
+            .all(|it| self.is_plain(it, x, y))
+        {
+            return self.sample(x, y);
+        }
+        let sample = |index| self.sample(x + index % SAMPLES, y + index / SAMPLES);
+        (0..SAMPLES * SAMPLES).map(sample).sum::<Vec3>() / (SAMPLES * SAMPLES) as f32
+    }
+
+    /// Whether the pixel that starts at a sample has no edge, outline or texture in it.
+    fn is_plain(&self, raster: &Raster, x: usize, y: usize) -> bool {
+        let first = raster.triangle[y * raster.width + x];
+        let is_even = |row: &[u32]| row[x..].iter().take(SAMPLES + 1).all(|&it| it == first);
+        let triangle = self.view.triangles.get(first as usize);
+        let material = triangle.and_then(|it| self.scene.materials.get(it.primitive.material?));
+        material.is_none_or(|it| it.texture.is_none() && it.normal_map.is_none())
+            && raster.triangle[y * raster.width..]
+                .chunks(raster.width)
+                .take(SAMPLES + 1)
+                .all(is_even)
+    }
+
     fn sample(&self, x: usize, y: usize) -> Vec3 {
         let (width, height) = (self.solid.width as f32, self.solid.height as f32);
         let across = Vec2::new(x as f32 + 0.5 - width / 2.0, height / 2.0 - y as f32 - 0.5);

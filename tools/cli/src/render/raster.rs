@@ -4,22 +4,23 @@ use glam::{DVec3, Vec3};
 
 pub const NOTHING: u32 = u32::MAX;
 
-pub struct Raster {
+/// A shadow map needs no names for its triangles, and has `()`.
+pub struct Raster<Name = u32> {
     pub width: usize,
     pub height: usize,
     /// Larger is nearer. It must vary linearly across the picture.
     pub nearness: Vec<f32>,
-    pub triangle: Vec<u32>,
+    pub triangle: Vec<Name>,
 }
 
-impl Raster {
-    pub fn new(width: usize, height: usize) -> Self {
+impl<Name: Copy> Raster<Name> {
+    pub fn new(width: usize, height: usize, nothing: Name) -> Self {
         let samples = width * height;
-        Self { width, height, nearness: vec![f32::MIN; samples], triangle: vec![NOTHING; samples] }
+        Self { width, height, nearness: vec![f32::MIN; samples], triangle: vec![nothing; samples] }
     }
 
     /// Corners are in samples, with nearness as z. Doubles keep the edges of a huge floor straight.
-    pub fn fill(&mut self, mut corners: [DVec3; 3], triangle: u32) {
+    pub fn fill(&mut self, mut corners: [DVec3; 3], triangle: Name) {
         corners.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
         let [top, middle, bottom] = corners;
         let plane = (middle - top).cross(bottom - top);
@@ -40,16 +41,17 @@ impl Raster {
             let span = row * self.width + start..row * self.width + end;
             let samples = self.nearness[span.clone()].iter_mut().zip(&mut self.triangle[span]);
             for (step, (nearest, owner)) in samples.enumerate() {
-                let nearness = first as f32 + per_column as f32 * step as f32;
-                if nearness > *nearest {
-                    (*nearest, *owner) = (nearness, triangle);
-                }
+                // With no branch, and a narrow count, this runs in lanes.
+                let nearness = first as f32 + per_column as f32 * step as i32 as f32;
+                let is_nearer = nearness > *nearest;
+                *nearest = if is_nearer { nearness } else { *nearest };
+                *owner = if is_nearer { triangle } else { *owner };
             }
         }
     }
 
     /// Corners are in the camera's frame, which looks along -Z. Nearness is one over depth.
-    pub fn fill_in_perspective(&mut self, corners: [Vec3; 3], focal: f64, triangle: u32) {
+    pub fn fill_in_perspective(&mut self, corners: [Vec3; 3], focal: f64, triangle: Name) {
         const NEAR: f64 = 0.01;
         let middle = DVec3::new(self.width as f64 / 2.0, self.height as f64 / 2.0, 0.0);
         let project = |at: DVec3| middle + DVec3::new(at.x * focal, -at.y * focal, 1.0) / -at.z;

@@ -6,7 +6,7 @@ use super::raster::Raster;
 use super::view::View;
 
 pub struct Shadows {
-    map: Raster,
+    map: Raster<()>,
     /// From the camera's frame, about the subject, to samples of the map.
     to_map: Mat3,
     samples_a_unit: f32,
@@ -18,10 +18,10 @@ impl Shadows {
         let (across, down) = sun.any_orthonormal_pair();
         let samples_a_unit = size as f32 / (2.0 * radius);
         let to_map = Mat3::from_cols(across, down, sun).transpose() * samples_a_unit;
-        let mut shadows = Self { map: Raster::new(size, size), to_map, samples_a_unit };
+        let mut shadows = Self { map: Raster::new(size, size, ()), to_map, samples_a_unit };
         for triangle in view.triangles.iter().filter(|triangle| !triangle.is_clear) {
             let corners = triangle.corners.map(|corner| shadows.place(corner).as_dvec3());
-            shadows.map.fill(corners, 0);
+            shadows.map.fill(corners, ());
         }
         shadows
     }

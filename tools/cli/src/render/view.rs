@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3, Mat3, Vec3};
 use talus::files::gltf::Primitive;
 
-use super::raster::Raster;
+use super::raster::{NOTHING, Raster};
 use super::scene::{Placed, Scene};
 
 /// The distance to a picture one unit high: about 35° from top to bottom.
@@ -69,7 +69,7 @@ impl<'a> View<'a> {
 
     /// Either the solid triangles or the see-through ones.
     pub fn raster(&self, [width, height]: [usize; 2], clear: bool) -> Raster {
-        let mut raster = Raster::new(width, height);
+        let mut raster = Raster::new(width, height, NOTHING);
         for (index, triangle) in (0..).zip(&self.triangles).filter(|(_, t)| t.is_clear == clear) {
             raster.fill_in_perspective(triangle.corners, FOCAL * height as f64, index);
         }
