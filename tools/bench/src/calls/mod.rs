@@ -24,6 +24,7 @@ const WHOLE_WORLD: &[&str] = &[
     "world_destroy",
     "world_step",
     "world_advance",
+    "world_drain_surveys",
     "world_get_changed_destructibles",
     "world_recenter",
     "world_translate",
