@@ -283,7 +283,7 @@ fn too_small_a_buffer_reports_the_size_needed() {
 fn a_crowd_at_one_point_is_refused() {
     let (sim, def, here) = (Sim::new(), dynamic(cube()), at(3.0, 0.0, 0.0));
     let (poses, mut made) = ([here; 1000], [BodyId::default(); 1000]);
-    let defs = [def; 1000];
+    let defs = vec![def; 1000];
     for def_count in [1, 1000] {
         refused!(
             talus_body_create_batch(
