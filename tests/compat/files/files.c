@@ -158,6 +158,40 @@ static void full_state(int writes) {
     NEAR(state.mass / 2400, 1);
 }
 
+// A level that is saved in play, with a ruin, a character, a car and water.
+static void saved_game(int writes) {
+    TalusDamage blow = talus_damage_def();
+    TalusWaterDef pool = talus_water_def();
+    TalusDestructibleState state = talus_destructible_state_def();
+    TalusDestructibleId block;
+    TalusCharacterId character;
+    TalusVehicleId car;
+    TalusWaterId water;
+    TalusLevelId loaded;
+    uint32_t counts[4];
+    if (writes) {
+        blow.amount = 1000;
+        pool.current.x = 2;
+        OK(talus_destructible_apply_damage(world, place_asset(), &blow));
+        OK(talus_character_create(world, NULL, NULL, at_height(5), &character));
+        OK(talus_vehicle_create(world, add_cube(10), NULL, NULL, 0, 0, &car));
+        OK(talus_water_create(world, &pool, &water));
+        OK(talus_world_step(world, 1.0f / 60));
+        OK(talus_level_save(world, path("game.glb")));
+        return;
+    }
+    OK(talus_level_load(world, path("game.glb"), NULL, &loaded));
+    OK(talus_world_get_destructibles(world, &block, 1, sizeof block, &counts[0]));
+    OK(talus_world_get_characters(world, &character, 1, sizeof character, &counts[1]));
+    OK(talus_world_get_vehicles(world, &car, 1, sizeof car, &counts[2]));
+    OK(talus_world_get_waters(world, &water, 1, sizeof water, &counts[3]));
+    EXPECT(counts[0] && counts[1] && counts[2] && counts[3]);
+    OK(talus_destructible_get_state(world, block, &state));
+    EXPECT(state.pieces == 3);
+    OK(talus_water_get_def(world, water, &pool));
+    NEAR(pool.current.x, 2);
+}
+
 static void rig(int writes) {
     const TalusRigDef def = talus_rig_def();
     TalusRigBone bones[] = {talus_rig_bone_def(), talus_rig_bone_def()};
@@ -200,8 +234,8 @@ static void replay(int writes) {
 }
 
 int main(int argc, char** argv) {
-    void (*const formats[])(int) = {material,   collision, rigid,   level, destructible,
-                                    full_state, rig,       ragdoll, replay};
+    void (*const formats[])(int) = {material,   collision,  rigid, level,   destructible,
+                                    full_state, saved_game, rig,   ragdoll, replay};
     EXPECT(argc == 3);
     folder = argv[2];
     OK(talus_shape_create_box((TalusVec3){0.5f, 0.5f, 0.5f}, &cube));
