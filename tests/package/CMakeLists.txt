@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.16)
 project(game C CXX)
 
 set(CMAKE_CXX_STANDARD 17)
-find_package(talus 0.1 REQUIRED)
+find_package(talus 0.2 REQUIRED)
 add_executable(game first.cpp)
 target_link_libraries(game PRIVATE talus::talus)
 
