@@ -188,18 +188,16 @@ impl Pairs {
         self.busy.resize(self.awake.len(), 0);
         let marks = self.awake.chunks(TASK_WORDS).zip(self.busy.chunks_mut(TASK_WORDS));
         let tasks = marks.zip(self.pairs.untracked().chunks_mut(64 * TASK_WORDS));
-        let select =
-            |(task, ((marks, busy), pairs)): (usize, ((&[u64], &mut [u64]), &mut [Pair]))| {
-                let mut chosen = visit(Batch { marks, pairs });
-                for ((busy, &awake), pairs) in busy.iter_mut().zip(marks).zip(pairs.chunks(64)) {
-                    let is_busy = |pair: &Pair| pair.is_linked | !pair.patches.is_empty();
-                    *busy = set_bits(awake)
-                        .fold(0, |bits, at| bits | u64::from(is_busy(&pairs[at])) << at);
-                }
-                chosen.iter_mut().for_each(|place| *place += (64 * TASK_WORDS * task) as u32);
-                chosen
-            };
-        threads::concatenate(tasks.enumerate(), select)
+        threads::concatenate(tasks.enumerate(), |(task, ((marks, busy), pairs))| {
+            let mut chosen = visit(Batch { marks, pairs });
+            for ((busy, &awake), pairs) in busy.iter_mut().zip(marks).zip(pairs.chunks(64)) {
+                let is_busy = |pair: &Pair| pair.is_linked | !pair.patches.is_empty();
+                *busy =
+                    set_bits(awake).fold(0, |bits, at| bits | u64::from(is_busy(&pairs[at])) << at);
+            }
+            chosen.iter_mut().for_each(|place| *place += (64 * TASK_WORDS * task) as u32);
+            chosen
+        })
     }
 
     /// As `select_awake`, among the pairs with these numbers.
