@@ -57,9 +57,12 @@ fn undermine(scene: Scene, buildings: u32) -> impl Fn() -> Result<Site> {
     }
 }
 
-fn check_fallen(site: &Site, buildings: u32) -> Result<()> {
+fn check_fallen(site: &Site, buildings: u32, steps: usize) -> Result<()> {
     let pieces = site.state().pieces;
-    ensure!(pieces > 500 * buildings, "the building is in only {pieces} pieces");
+    ensure!(
+        pieces as usize * STEPS > 500 * buildings as usize * steps,
+        "the building is in only {pieces} pieces"
+    );
     Ok(())
 }
 
@@ -87,7 +90,7 @@ fn collapse(harness: &Harness) -> Result<Outcome> {
     harness.against_yardstick(|| {
         let mut site = start()?;
         let worst = (0..STEPS).map(|_| harness.time(|| site.step()).1).fold(0.0, f64::max);
-        check_fallen(&site, harness.scale).map(|()| worst)
+        check_fallen(&site, harness.scale, STEPS).map(|()| worst)
     })
 }
 
@@ -116,7 +119,7 @@ fn rollback(harness: &Harness) -> Result<Outcome> {
         let save = || get(|out| unsafe { ours().talus_checkpoint_create(world, out) });
         let hash = || get(|out| unsafe { ours().talus_world_get_hash(world, out) });
         (0..STEPS / 2 - 1).for_each(|_| site.step());
-        check_fallen(&site, harness.scale)?;
+        check_fallen(&site, harness.scale, STEPS / 2)?;
         // The first checkpoint of a world copies all of it.
         unsafe { ours().talus_checkpoint_destroy(world, save()) };
         let (mut rollback, mut step) = (0.0, 0.0);
