@@ -53,6 +53,7 @@ impl Inbox {
             };
             let (time, message): (Millis, Message) =
                 postcard::from_bytes(frame).map_err(invalid)?;
+            message.check()?;
             rest = after;
             letters.push(Letter {
                 time: time.seconds(),

@@ -89,8 +89,9 @@ fn travel(path: &[Sample], [mut time, end]: [f64; 2], gravity: Vector) -> WorldV
     let mut travel = WorldVector::ZERO;
     while time < end {
         let leg = Leg::at(path, time, gravity);
-        let sample = leg.samples[usize::from(time >= leg.struck)];
-        let until = if time < leg.struck { leg.struck } else { sample.time }.min(end);
+        let is_struck = time >= leg.struck;
+        let sample = leg.samples[usize::from(is_struck)];
+        let until = if is_struck { sample.time } else { leg.struck }.min(end);
         travel += sample.guess(until, gravity).position - sample.guess(time, gravity).position;
         time = until;
     }

@@ -10,7 +10,7 @@ use crate::destruction::{Instance, Kind, Opening, Update};
 use crate::error::{Error, Result};
 use crate::id::DestructibleKey;
 use crate::math::Vector;
-use crate::types::Handedness;
+use crate::types::{Handedness, MAX_DISTANCE_FROM_ORIGIN};
 
 /// Tells one connection, or one server's history, from all others.
 pub type Nonce = [u8; 4];
@@ -117,6 +117,18 @@ pub enum Message {
 }
 
 impl Message {
+    pub fn check(&self) -> Result {
+        let (Self::Open { leads, .. } | Self::Update { leads, .. } | Self::Marks(leads)) = self
+        else {
+            return Ok(());
+        };
+        let is_near = |lead: Lead| lead.point.length() <= MAX_DISTANCE_FROM_ORIGIN as f32;
+        match leads.iter().filter_map(|&(_, lead)| lead).all(is_near) {
+            true => Ok(()),
+            false => Err(Error::bad_data("it follows a point that is nowhere near its body")),
+        }
+    }
+
     /// With its length and its time in front.
     pub fn framed(&self, time: f64) -> Vec<u8> {
         encode(&encode(&(Millis::of(time), self)))

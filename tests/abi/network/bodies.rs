@@ -170,3 +170,24 @@ fn bad_calls_and_packets_are_refused_by_name() {
     let rival = End::new(&server, REPLICATION_SERVER).packets().remove(0);
     refused!(link.client.apply(&rival), STATUS_BAD_DATA, "another history");
 }
+
+#[test]
+fn a_packet_that_follows_a_point_at_no_place_is_refused_and_the_client_recovers() {
+    for forged in [f32::NAN, f32::INFINITY, 3e38] {
+        let (server, client) = (grounded(), grounded());
+        let def =
+            || BodyDef { center_of_mass_offset: Vec3::new(0.0, -0.123, 0.0), ..dynamic(cube()) };
+        let body = marked(&server, def(), at(0.0, 2.0, 0.0), 7);
+        let copy = marked(&client, def(), at(5.0, 2.0, 0.0), 7);
+        let mut link = Link::new(&server, &client, CLEAR, 0);
+        server.step();
+        let mut packet = link.server.packets().remove(0);
+        let point = packet.windows(4).position(|it| it == (-0.123f32).to_le_bytes()).unwrap();
+        packet[point..][..4].copy_from_slice(&forged.to_le_bytes());
+        reseal(&mut packet);
+        assert_eq!(link.client.apply(&packet), STATUS_BAD_DATA);
+        assert!(last_error().contains("nowhere near its body"), "{}", last_error());
+        link.run(&server, &client, 4.0);
+        assert_near!(client.position(copy), server.position(body), 0.01);
+    }
+}
