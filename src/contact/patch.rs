@@ -123,6 +123,12 @@ impl Patch {
         self.normal * self.forces.iter().sum::<f32>() + self.friction_force
     }
 
+    pub fn weaken(&mut self, share: f32) {
+        self.forces = self.forces.map(|force| force * share);
+        self.friction_force *= share;
+        self.twist_torque *= share;
+    }
+
     /// Takes over the forces of the patch that it replaces, each at the nearest point.
     pub(super) fn inherit(&mut self, old: &Self) {
         for (was, at) in old.points().iter().zip(0..).filter(|&(_, at)| old.forces[at] > 0.0) {

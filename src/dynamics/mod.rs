@@ -18,6 +18,7 @@ mod substeps;
 #[cfg(test)]
 mod tests;
 mod twist;
+mod warm_start;
 mod wheels;
 
 use std::collections::BTreeMap;
@@ -101,6 +102,7 @@ impl Solver {
     ) -> Vec<Impulses> {
         self.islands.find(movers, &all);
         squeeze::add_mass(movers, &self.islands, step.firm_stacks);
+        warm_start::limit(movers, all.links, &self.islands, step.dt);
         self.guard.begin(movers, &all, &self.islands);
         let impulses = match self.islands.common_effort() {
             Some(effort) => {

@@ -24,7 +24,10 @@ pub struct Group {
     pub impulse: f64,
     /// What breaking has used so far.
     pub spent: f64,
-    pub is_owed: bool,
+    /// As `impulse`, without the turning.
+    momentum: f64,
+    /// How much of that came through what has broken.
+    pub relieved: f64,
 }
 
 /// Twice the kinetic energy, if `a` and `b` are the same.
@@ -54,7 +57,9 @@ impl Group {
             let mass = f64::from(body.mass.mass);
             group.lost += lost;
             if lost > 0.5 * mass * SETTLING_SPEED * SETTLING_SPEED {
-                group.impulse += (mass * twice(&hindrance(scene, member))).sqrt();
+                let hindrance = hindrance(scene, member);
+                group.impulse += (mass * twice(&hindrance)).sqrt();
+                group.momentum += mass * f64::from(hindrance.linear.length());
             }
         }
         group
@@ -77,7 +82,8 @@ impl Group {
         (self.lost - self.spent) as f32
     }
 
-    /// Gives each member the same share of its hindrance back: the most that creates no energy.
+    /// Gives each member the same share of its hindrance back: the most that creates no energy, and
+    /// no more than came through what broke. Else one chip would drive a whole heap into the ground.
     pub fn refund(&self, scene: &mut Scene) {
         let (mut square, mut linear) = (0.0, self.supplied);
         for &member in &self.members {
@@ -87,7 +93,8 @@ impl Group {
         }
         let left = (self.lost - self.spent).max(0.0);
         let root = ((linear * linear + 4.0 * square * left).sqrt() - linear) / (2.0 * square);
-        let share = if root > 0.0 { root.min(1.0) as f32 } else { return };
+        let most = (self.relieved / self.momentum).min(1.0);
+        let share = if root > 0.0 { root.min(most) as f32 } else { return };
         for &member in &self.members {
             let (now, back) = (scene.bodies[member].velocity, hindrance(scene, member));
             let velocity = Velocity {

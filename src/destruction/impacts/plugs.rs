@@ -48,7 +48,7 @@ struct Hit {
 
 /// What changes colliders, and so waits until all contacts have been read.
 enum Sequel {
-    Shatter { piece: PieceKey, leaf: u32, point: Vector, group: u32 },
+    Shatter { piece: PieceKey, leaf: u32, point: Vector, group: u32, impulse: f64 },
     Pockmark(PieceKey, Bullet),
 }
 
@@ -56,6 +56,11 @@ impl Meeting<'_> {
     /// Its contacts with one side first.
     fn seen_from(&self, side: usize) -> impl Iterator<Item = Contact> {
         self.contacts.iter().map(move |&it| if side == 0 { it } else { it.flipped() })
+    }
+
+    /// With its friction.
+    fn whole_impulse(&self) -> f64 {
+        self.contacts.iter().map(|it| f64::from(it.impulse.hypot(it.friction.length()))).sum()
     }
 
     fn hit(&self, scene: &Scene, group: Option<&Group>, dt: f32) -> Option<Hit> {
@@ -135,17 +140,19 @@ pub(in crate::destruction) fn take_energetic_impacts(
             strike(&mut destruction.breaker(), scene, meeting, hit, &mut sequels);
         if let Some(group) = group {
             group.spent += f64::from(spent);
-            group.is_owed |= has_broken;
+            group.relieved += if has_broken { meeting.whole_impulse() } else { 0.0 };
         }
     }
     let mut budget = destruction.settings.shatter_budget as usize;
     for sequel in sequels {
         match sequel {
-            Sequel::Shatter { piece, leaf, point, group } => {
+            Sequel::Shatter { piece, leaf, point, group, impulse } => {
                 let is_cut =
                     destruction.shatter_at(scene, piece.instance, leaf, point, &mut budget);
                 // The next step's hit falls on the children.
-                groups.get_mut(group as usize).into_iter().for_each(|it| it.is_owed |= is_cut);
+                if let Some(group) = groups.get_mut(group as usize).filter(|_| is_cut) {
+                    group.relieved += impulse;
+                }
             }
             Sequel::Pockmark(piece, bullet) if budget > 0 => {
                 budget = budget.saturating_sub(take_bullet(destruction, scene, piece, bullet));
@@ -153,7 +160,7 @@ pub(in crate::destruction) fn take_energetic_impacts(
             Sequel::Pockmark(..) => {}
         }
     }
-    groups.iter().filter(|group| group.is_owed).for_each(|group| group.refund(scene));
+    groups.iter().filter(|group| group.relieved > 0.0).for_each(|group| group.refund(scene));
 }
 
 fn meetings<'a>(
@@ -234,7 +241,13 @@ fn strike(
             return (hit.energy, false);
         }
         if instance.shatters_under(key.number, leaf, hit.wearing_energy) {
-            sequels.push(Sequel::Shatter { piece: key, leaf, point, group: meeting.group });
+            sequels.push(Sequel::Shatter {
+                piece: key,
+                leaf,
+                point,
+                group: meeting.group,
+                impulse: meeting.whole_impulse(),
+            });
             return (0.0, false);
         }
         // Most hits are far too weak for even the chunk that they touch, and need no search.

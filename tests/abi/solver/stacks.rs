@@ -139,3 +139,23 @@ fn listening_for_hits_moves_nothing_and_wakes_nothing() {
     };
     assert_eq!(top_after(true), top_after(false));
 }
+
+#[test]
+fn a_light_body_stays_put_when_the_heavy_load_on_it_is_taken_away() {
+    for (mass, rate) in [(1e3, 60.0), (1e5, 60.0), (2e4, 30.0), (2e4, 144.0)] {
+        for (kind, shape) in flat_shapes(0.5).into_iter().enumerate() {
+            let sim = Sim::new();
+            sim.floor();
+            let light = sim.add(dynamic(shape), at(0.0, 0.5, 0.0));
+            let load = sim.add(weighing(mass, shape), at(0.0, 1.5, 0.0));
+            run_at(&sim, rate, 1.0, |_| ());
+            let shove = Vector::X * 0.1 * G * mass;
+            run_at(&sim, rate, 1.0, |_| ok!(talus_body_apply_force(sim.id, load, shove.into())));
+            let before = sim.position(light);
+            ok!(talus_body_destroy(sim.id, load));
+            run_at(&sim, rate, 0.5, |_| ());
+            let moved = sim.position(light).distance(before);
+            assert!(moved < 0.03, "kind {kind}, {mass} kg: {moved} m");
+        }
+    }
+}

@@ -82,3 +82,26 @@ fn a_building_that_topples_onto_another_breaks_it() {
         |thing: Thing| thing.pieces().iter().map(|it| centre(&sim, it.body).y).fold(0.0, f32::min);
     assert!(lowest(first).min(lowest(second)) > -0.05);
 }
+
+#[test]
+fn a_tall_building_lands_dead_with_no_bounce_and_no_shard_shot_out() {
+    for (storeys, rate) in [(12, 60), (9, 30)] {
+        let asset = Parts::building([2, 2], storeys).standing(storeys.into());
+        let (sim, building) = site(asset);
+        crush(building, asset, |at| at.y < 3.0);
+        let from_the_roof = (2.0 * G * 3.25 * storeys as f32).sqrt();
+        let (mut rising, mut fastest) = (0.0f32, 0.0f32);
+        for _ in 0..4 * rate {
+            ok!(talus_world_step(sim.id, 1.0 / rate as f32));
+            let states: Vec<_> = building.pieces().iter().map(|it| sim.state(it.body)).collect();
+            let momentum: f32 = states.iter().map(|it| it.mass * it.linear_velocity.y).sum();
+            rising = rising.max(momentum / states.iter().map(|it| it.mass).sum::<f32>());
+            let speeds = states.iter().map(|it| Vector::from(it.linear_velocity).length());
+            fastest = speeds.fold(fastest, f32::max);
+        }
+        assert!(height(&sim, 3.5) < storeys as f32, "{} m at {rate} Hz", height(&sim, 3.5));
+        assert!(rising < 0.1, "at {rate} Hz it rose at {rising} m/s");
+        // A shard that is struck by a falling mass leaves at up to twice its speed.
+        assert!(fastest < 2.0 * from_the_roof, "{fastest} m/s at {rate} Hz");
+    }
+}
