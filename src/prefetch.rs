@@ -20,16 +20,20 @@ pub fn prefetch_past<T>(items: &[T]) {
 pub fn prefetch(start: *const u8, length: usize) {
     for line in 0..=length.div_ceil(CACHE_LINE) {
         let offset = (line * CACHE_LINE).min(length - 1);
-        let _address = start.wrapping_add(offset).cast::<i8>();
-        // SAFETY: a prefetch reads nothing, and cannot fault.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(_address, std::arch::x86_64::_MM_HINT_T0);
-        }
-        // SAFETY: as above.
-        #[cfg(target_arch = "aarch64")]
-        unsafe {
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly));
-        }
+        prefetch_line(start.wrapping_add(offset));
+    }
+}
+
+#[inline(always)]
+pub fn prefetch_line<T>(_address: *const T) {
+    // SAFETY: a prefetch reads nothing, and cannot fault.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    // SAFETY: as above.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly));
     }
 }

@@ -102,7 +102,8 @@ impl Reach for Beam {
         let corners = [low ^ swapped, high ^ swapped];
         let cross = |axis: usize, end: usize| {
             let start = grid[axis] - self.origins[end][axis];
-            (PackedSides::steps(corners[end], axis) * step + start) * self.inverses[end][axis]
+            let inverse = self.inverses[end][axis];
+            PackedSides::steps(corners[end], axis) * (inverse * step) + start * inverse
         };
         span(cross, limit)
     }

@@ -203,19 +203,19 @@ impl Ray {
     fn triangle(&self, [a, b, c]: [DVec3; 3]) -> Entry {
         let (a, b, c) = (a - self.origin, b - self.origin, c - self.origin);
         let side = |from: DVec3, to: DVec3| from.cross(to).dot(self.direction);
-        let sides = [side(a, b), side(b, c), side(c, a)];
-        if sides.iter().any(|&side| side < 0.0) && sides.iter().any(|&side| side > 0.0) {
+        let sides = DVec3::new(side(a, b), side(b, c), side(c, a));
+        if sides.cmplt(DVec3::ZERO).any() & sides.cmpgt(DVec3::ZERO).any() {
             return None;
         }
-        let front = (b - a).cross(c - a).try_normalize()?;
+        let front = (b - a).cross(c - a);
         let slope = front.dot(self.direction);
-        if slope.abs() < 1e-12 {
+        if slope * slope <= 1e-24 * front.length_squared() {
             return None;
         }
         // From the surface itself, a ray is stopped going in at the front and free going out.
         let distance = front.dot(a) / slope;
         let least = if slope < 0.0 { -CONTACT_TOLERANCE } else { CONTACT_TOLERANCE };
-        (distance > least).then(|| (distance, front * -slope.signum()))
+        (distance > least).then(|| (distance, front.normalize() * -slope.signum()))
     }
 
     fn rounded_triangle(&self, [a, b, c]: [DVec3; 3], radius: f64, limit: f64) -> Entry {

@@ -10,7 +10,7 @@ use wide::{f32x4, i32x4};
 
 use crate::math::{Vector, set_bits};
 use crate::platform::reserve_to_fill;
-use crate::prefetch::prefetch;
+use crate::prefetch::prefetch_line;
 use crate::spatial::bounds::{Bounds, PackedSides, STEPS, Sides};
 use crate::spatial::split::{BALANCED_DEPTH, along, longest, split};
 use crate::spatial::walk::{Reach, nearest_first};
@@ -21,16 +21,15 @@ const RUN: u32 = 1 << 31;
 /// Marks a child that is a twig, if it is not a run.
 const TWIG: u32 = 1 << 30;
 const TWIG_ITEMS: usize = 16;
-/// A full twig of a usual mesh with its cargo, in bytes.
-const USUAL_TWIG: usize = 384;
+/// A full twig of a usual mesh with its cargo, in lines.
+const USUAL_TWIG: usize = 6;
 /// So few items are split by count, which fills every leaf and node.
 const FEW: usize = 64;
 
 pub struct Tree {
-    /// The root is the first, unless it is a twig.
-    branches: Box<[Node]>,
-    /// Twigs and their cargo.
+    /// Branches, twigs and cargo, depth first.
     lines: Box<[Node]>,
+    root: u32,
     pub bounds: Bounds,
 }
 
@@ -97,14 +96,13 @@ impl Tree {
         let mut items: Vec<Item> = boxes.zip(0..).map(numbered).collect();
         assert!(!items.is_empty(), "a tree has something in it");
         let lines = Vec::with_capacity(items.len() / 2 + 2);
-        let mut builder =
-            Builder { branches: Vec::new(), lines, cargo: Vec::new(), load: &mut load };
-        let bounds = builder.fill(&mut items, 0).1;
+        let mut builder = Builder { lines, cargo: Vec::new(), load: &mut load };
+        let (root, bounds) = builder.fill(&mut items, 0);
         drop(items);
         let mut lines = Vec::new();
         reserve_to_fill(&mut lines, builder.lines.len());
         lines.extend_from_slice(&builder.lines);
-        Self { branches: builder.branches.into(), lines: lines.into(), bounds }
+        Self { lines: lines.into(), root, bounds }
     }
 
     /// Visits the runs within `limit`, roughly nearest first: the cargo, and their places among its
@@ -117,21 +115,25 @@ impl Tree {
         mut visit: impl FnMut(&[u32], Range<usize>, f32) -> f32,
     ) {
         nearest_first(
-            if self.branches.is_empty() { TWIG } else { 0 },
+            self.root,
             limit,
             |link| link & RUN != 0,
             #[inline(always)]
             |link, limit| {
-                let nodes = if link & TWIG == 0 { &self.branches } else { &self.lines };
-                let node = &nodes[(link & !TWIG) as usize];
+                let node = &self.lines[(link & !TWIG) as usize];
+                let line = |link: u32| self.lines.as_ptr().wrapping_add((link & !TWIG) as usize);
+                if link & TWIG == 0 {
+                    // They come while their boxes are measured.
+                    node.children.into_iter().for_each(|child| prefetch_line(line(child)));
+                }
                 let (near, lanes) = reach.measure_packed(&node.sides, limit);
                 let empty = bytemuck::cast::<_, i32x4>(node.children).simd_eq(i32x4::splat(0));
                 let lanes = lanes & !empty.to_bitmask();
                 let marks = bytemuck::cast::<_, i32x4>(node.children) >> 30_i32;
                 let twigs = lanes & marks.simd_eq(i32x4::splat(1)).to_bitmask();
                 for lane in set_bits(twigs.into()) {
-                    let line = (node.children[lane % 4] & !TWIG) as usize;
-                    prefetch(self.lines.as_ptr().wrapping_add(line).cast(), USUAL_TWIG);
+                    let twig = line(node.children[lane % 4]);
+                    (1..USUAL_TWIG).for_each(|at| prefetch_line(twig.wrapping_add(at)));
                 }
                 (node.children, near, lanes)
             },
@@ -155,7 +157,6 @@ impl Tree {
 type Load<'a> = &'a mut dyn FnMut(&[u32], &mut Vec<u32>);
 
 struct Builder<'a> {
-    branches: Vec<Node>,
     lines: Vec<Node>,
     cargo: Vec<u32>,
     load: Load<'a>,
@@ -165,8 +166,8 @@ impl Builder<'_> {
     /// Makes a node of `items`, and returns its link and its bounds.
     fn fill(&mut self, items: &mut [Item], depth: usize) -> (u32, Bounds) {
         let is_twig = items.len() <= TWIG_ITEMS;
-        let own = if is_twig { self.lines.len() } else { self.branches.len() };
-        self.branches.extend((!is_twig).then(Node::zeroed));
+        let own = self.lines.len();
+        self.lines.push(Node::zeroed());
         let (mut children, mut count, mut whole) = ([(0, Bounds::EMPTY); 4], 0, Bounds::EMPTY);
         let cuts = quarter(items, depth);
         for (start, end) in cuts.into_iter().zip(cuts.into_iter().skip(1)).filter(|(a, b)| a < b) {
@@ -181,12 +182,10 @@ impl Builder<'_> {
             whole = whole.union(&children[count].1);
             count += 1;
         }
-        let node = Node::new(&whole, &children[..count]);
+        self.lines[own] = Node::new(&whole, &children[..count]);
         if !is_twig {
-            self.branches[own] = node;
             return (own as u32, whole);
         }
-        self.lines.push(node);
         self.add_cargo(items);
         (own as u32 | TWIG, whole)
     }
