@@ -14,6 +14,8 @@ use crate::scene::{Contact, Scene};
 const MOST_LOAD: f32 = 10.0;
 /// In m/s: anything slower only leans on a character.
 const LEAST_KNOCK: f32 = 0.25;
+/// In m/s: what only trembles is not pushed, so that it can sleep.
+const LEAST_PUSH: f32 = 0.02;
 /// The most speed that one blast gives it, in m/s.
 const FASTEST_THROW: f32 = 50.0;
 
@@ -33,7 +35,7 @@ impl Character {
             let root = scene.root(scene.colliders[*collider].body);
             let direction = -impact.normal.reject_from_normalized(up).normalize_or_zero();
             let lag = (velocity - scene.bodies[root].velocity_at(impact.point)).dot(direction);
-            if scene.bodies[root].is_dynamic() && lag > 0.0 && strength > 0.0 {
+            if scene.bodies[root].is_dynamic() && lag > LEAST_PUSH && strength > 0.0 {
                 let impulse = strength.min(lag * felt_mass(scene, root, impact.point, direction));
                 strength -= impulse;
                 // It is refused only if the body is already at the limit of speed.
@@ -85,7 +87,10 @@ impl Character {
         let mass = felt_mass(scene, root, contact.point, direction);
         let gain = (theirs - own).max(0.0) / (1.0 + self.def.mass / mass);
         self.momentum += direction * gain;
-        let owed = (mass * theirs.min(own + gain)).min(contact.impulse);
+        // Its other contacts may have given that speed back already.
+        let lag =
+            theirs.min(own + gain) - scene.bodies[root].velocity_at(contact.point).dot(direction);
+        let owed = (mass * lag).min(contact.impulse);
         if owed > 0.0 {
             let _ = scene.apply_impulse(root, direction * owed, Some(contact.point));
         }

@@ -159,7 +159,7 @@ impl Character {
         }
         // A floor that fell asleep under its weight must feel that weight move.
         let footing = |floor: Option<Floor>| floor.map(|floor| floor.footing.body);
-        if pose.translation != self.feet || footing(floor) != footing(self.floor) {
+        if pose.translation.distance(self.feet) > floor::SETTLED {
             for body in [self.floor, floor].into_iter().filter_map(footing) {
                 if scene.bodies.get(body).is_some_and(|body| body.is_dynamic()) {
                     scene.wake(body);

@@ -165,7 +165,7 @@ impl Walker<'_> {
 
     /// Covers an offset in any direction, sliding along what it meets. Returns where it lands.
     fn glide(&mut self, mut offset: Vector, may_land: bool) -> Option<Floor> {
-        let mut last = Vector::ZERO;
+        let (start, length, mut last) = (self.feet, offset.length(), Vector::ZERO);
         for _ in 0..MAX_BOUNCES {
             let (hit, left) = self.advance(offset)?;
             let falls = may_land && offset.dot(self.up) <= 0.0;
@@ -183,6 +183,8 @@ impl Walker<'_> {
             }
             last = normal;
         }
+        // It is wedged, and keeps only the speed that got it somewhere.
+        self.momentum *= (self.feet.distance(start) / length).min(1.0);
         None
     }
 }

@@ -15,6 +15,9 @@ pub struct Island {
     /// Whether it touches, or is joined to, what cannot be moved, or floats.
     pub is_supported: bool,
     pub stays_awake: bool,
+    pub bodies: u32,
+    /// The mass that would hold the energy of those that rattle, at their sleeping speed.
+    pub rattling: f32,
     substeps: u8,
     passes: u8,
     heaviest: f32,
@@ -135,6 +138,8 @@ impl Islands {
                         borne: Vector::ZERO,
                         is_supported: false,
                         stays_awake: false,
+                        bodies: 0,
+                        rattling: 0.0,
                         substeps: 0,
                         passes: 0,
                         heaviest: 0.0,
@@ -145,6 +150,7 @@ impl Islands {
             };
             let (island, pressure) = (&mut self.all[self.labels[at] as usize], &self.pressures[at]);
             island.mass += mover.mass;
+            island.bodies += 1;
             island.borne += pressure.borne;
             island.is_supported |= pressure.is_supported || mover.is_buoyed;
             island.substeps = island.substeps.max(mover.tuning.substeps);
@@ -155,7 +161,7 @@ impl Islands {
             }
             if pressure.is_carried {
                 // Not even this step counts toward sleep.
-                mover.memory.slow_for = f32::MIN;
+                (mover.memory.slow_for, mover.memory.rattle) = (f32::MIN, Default::default());
             }
             mover.is_pressed = pressure.sizes != Vector::ZERO;
         }

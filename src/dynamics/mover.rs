@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::sleep::Rattle;
 use super::stiffening::Stiffening;
 use crate::id::GravityKey;
 use crate::math::{Rotation, Vector};
@@ -69,6 +70,7 @@ pub struct Memory {
     /// Seconds for which it has been speeding up or slowing down in one direction.
     pub(super) accelerating_for: f32,
     pub(super) last_change: Vector,
+    pub(super) rattle: Rattle,
     /// Along each axis, while it is squeezed. Otherwise no more than its own.
     pub(super) firm_mass: Vector,
     /// Added while joints pull hard on it.
@@ -78,6 +80,11 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// Its wait for sleep starts again.
+    pub fn rouse(&mut self) {
+        (self.slow_for, self.rattle) = Default::default();
+    }
+
     /// What a body that falls asleep keeps: it will wake under the same loads.
     pub fn rested(&self) -> Self {
         let Self { firm_mass, stiffening, added_mass, .. } = *self;
@@ -178,7 +185,7 @@ impl Mover {
     }
 
     /// Kinetic, for each kilogram.
-    fn energy(&self) -> f32 {
+    pub(super) fn energy(&self) -> f32 {
         let spin = (self.rotation * self.axes).inverse() * self.spin;
         let turning = (spin * spin).dot(self.inertia.min(Vector::splat(f32::MAX)));
         (self.velocity.length_squared() + turning / self.mass) / 2.0

@@ -14,7 +14,7 @@ impl Scene {
     pub fn wake(&mut self, key: BodyKey) {
         let root = self.root(key);
         if !self.bodies[root].is_static() {
-            self.progressing(root).memory.slow_for = 0.0;
+            self.progressing(root).memory.rouse();
             self.set_rest(root, Rest::Awake);
         }
     }

@@ -96,7 +96,7 @@ fn any_rotation(random: &mut Random) -> Rotation {
 }
 
 /// Where they stand, at a place in the world. A null body is the world.
-fn join(sim: &Sim, kind: JointKind, [body, other_body]: [BodyId; 2], place: Vector) -> JointId {
+pub fn join(sim: &Sim, kind: JointKind, [body, other_body]: [BodyId; 2], place: Vector) -> JointId {
     let mut frame = pose(place, Rotation::IDENTITY);
     if !body.is_null() {
         let back = rotation(sim, body).inverse();

@@ -63,3 +63,43 @@ fn a_row_of_sleepers_wakes_in_one_step_and_keeps_its_order() {
         assert_near!(momentum, speed, 0.001 * speed);
     }
 }
+
+/// One island of blocks, each of a tonne, that is 2 m high at the origin.
+fn heap(sim: &Sim, [across, deep]: [u32; 2]) -> BodyId {
+    sim.floor();
+    let place = |n: u32| at((n % across) as f32 * 1.1, 0.5, (n / across) as f32 * 1.1);
+    sim.add_many(weighing(1e3, cube()), &Vec::from_iter((0..across * deep).map(place)));
+    let half = vec3(across as f32, 1.0, deep as f32) * 0.55;
+    let lid = weighing(1e3, cuboid(half.x, 0.5, half.z));
+    sim.add(lid, at(half.x - 0.55, 1.5, half.z - 0.55))
+}
+
+#[test]
+fn a_heap_sleeps_though_something_light_dangles_in_it_but_not_while_much_moves() {
+    let hangings = [
+        ("a limb on a heap", [7, 7], 5.0, 0.3, true),
+        ("a limb on a few blocks", [2, 2], 5.0, 0.3, false),
+        ("a heavy weight", [7, 7], 2e3, 0.3, false),
+        ("a limb that swings wide", [7, 7], 5.0, 1.5, false),
+    ];
+    for (name, size, mass, speed, sleeps) in hangings {
+        for rate in RATES {
+            let sim = Sim::new();
+            let lid = heap(&sim, size);
+            let bob = sim.throw(weighing(mass, sphere(0.1)), at(0.0, 3.0, 0.0), Vector::X * speed);
+            join(&sim, JOINT_BALL, [lid, bob], vec3(0.0, 4.0, 0.0));
+            run_at(&sim, rate, 6.0, |_| ());
+            assert_eq!(sim.asleep(lid), sleeps, "{name} at {rate} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_ball_that_rolls_slowly_over_a_heap_is_not_stopped() {
+    let sim = Sim::new();
+    heap(&sim, [7, 7]);
+    let ball = sim.add(made_of(MaterialId::default(), dynamic(sphere(0.1))), at(0.0, 2.1, 0.0));
+    launch(&sim, ball, Vector::X * 0.15, Vector::NEG_Z * 1.5);
+    sim.run(12.0);
+    assert_near!(sim.position(ball).x, 0.15 * 12.0, 0.1);
+}

@@ -1,6 +1,8 @@
 //! Whole buildings that fall, or partly fall.
 
 use super::*;
+use crate::character::{Hero, going};
+use crate::solver::join;
 
 #[test]
 fn a_building_whose_columns_are_blown_is_on_its_way_at_once_and_down_in_four_seconds() {
@@ -103,5 +105,34 @@ fn a_tall_building_lands_dead_with_no_bounce_and_no_shard_shot_out() {
         assert!(rising < 0.1, "at {rate} Hz it rose at {rising} m/s");
         // A shard that is struck by a falling mass leaves at up to twice its speed.
         assert!(fastest < 2.0 * from_the_roof, "{fastest} m/s at {rate} Hz");
+    }
+}
+
+#[test]
+fn people_and_chains_in_a_falling_building_are_not_shot_out_and_let_its_rubble_sleep() {
+    for seed in [1, 2] {
+        let asset = Parts::building([2, 2], 6).standing(seed);
+        let (sim, building) = site(asset);
+        let floors = || (0..6).map(|storey| 3.25 * storey as f32);
+        let spots = floors().flat_map(|y| [at(-2.0, y + 0.02, 2.0), at(2.0, y + 0.02, -2.0)]);
+        let people = Vec::from_iter(spots.map(|feet| Hero::new(&sim, feet)));
+        for y in floors() {
+            let poses = Vec::from_iter((0..8).map(|n| at(0.3 * n as f32 + 1.0, y + 0.1, 2.0)));
+            let links = sim.add_many(weighing(6.0, cuboid(0.12, 0.08, 0.08)), &poses);
+            for pair in links.windows(2) {
+                let between = sim.position(pair[0]).midpoint(sim.position(pair[1]));
+                join(&sim, JOINT_BALL, [pair[0], pair[1]], between);
+            }
+        }
+        crush(building, asset, |at| at.y < 3.0);
+        let from_the_roof = (2.0 * G * 19.5).sqrt();
+        for _ in 0..20 * 60 {
+            for person in &people {
+                let speed = Vector::from(person.act(going(Vector::ZERO)).velocity).length();
+                assert!(speed < 2.0 * from_the_roof, "{speed} m/s");
+            }
+            sim.step();
+        }
+        assert!(building.pieces().iter().all(|piece| sim.asleep(piece.body)));
     }
 }
