@@ -469,6 +469,7 @@ fn neighbour(triangles: &[Triangle], own: usize, edge: usize) -> Option<(usize, 
         count += u32::from(is_match);
     }
     let (other, at) = (found.0, found.1.trailing_zeros() as usize % 3);
-    let [from, to, apex] = [0, 1, 2].map(|next| triangles[other].corners[(at + next) % 3]);
+    let theirs = &triangles[other].corners;
+    let (from, to, apex) = (theirs[at], theirs[[1, 2, 0][at]], theirs[[2, 0, 1][at]]);
     (count == 1 && ([to, from] == ends || [from, to] == ends)).then_some((other, at, apex))
 }

@@ -72,6 +72,9 @@ pub fn choose_sleepers(movers: &mut [Mover], constraints: &Constraints, islands:
     }
     for (mover, at) in movers.iter().zip(0..).filter(|(mover, _)| mover.is_dynamic) {
         let island = islands.of_mut(at);
+        if island.stays_awake {
+            continue;
+        }
         let rattles = island.bodies >= HEAP_BODIES
             && mover.memory.rattle.seconds >= RATTLING_TIME + mover.tuning.sleep_after;
         if rattles {
@@ -82,7 +85,7 @@ pub fn choose_sleepers(movers: &mut [Mover], constraints: &Constraints, islands:
             let pull = mover.gravity * mover.tuning.free_axes().0;
             !island.is_supported && pull != Vector::ZERO && mover.mass.is_finite()
         };
-        island.stays_awake |= !(is_rested(mover) || rattles)
+        island.stays_awake = !(is_rested(mover) || rattles)
             || island.rattling > RATTLING_SHARE * island.mass
             || is_falling();
     }

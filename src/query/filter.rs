@@ -151,7 +151,7 @@ impl<'a> Query<'a> {
     }
 
     /// Checks a host's filter. With no history, it cannot look into the past.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         scene: &'a Scene,
         history: Option<&'a History>,

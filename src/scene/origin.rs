@@ -43,7 +43,7 @@ impl Placement {
         self.shifted((other.position() - self.position()) * f64::from(share))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn shifted(mut self, shift: WorldVector) -> Self {
         let exact = self.position() + shift;
         self.pose.translation = exact.as_vec3();

@@ -123,7 +123,7 @@ impl Body {
     }
 
     /// After its centre has moved, and it has turned about that.
-    #[inline]
+    #[inline(always)]
     fn displaced(&self, moved: Vector, rotation: Rotation) -> Placement {
         let swing = self.pose.rotation * self.mass.center - rotation * self.mass.center;
         let mut placement = self.placement();
@@ -136,15 +136,19 @@ impl Body {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn take_result(body: &mut Body, mover: &Mover) -> Placement {
     body.velocity = Velocity { linear: mover.velocity, angular: mover.spin };
     (body.force, body.torque) = Default::default();
-    body.memory = if mover.falls_asleep { mover.memory.rested() } else { mover.memory };
+    body.memory = mover.memory;
+    if mover.falls_asleep {
+        body.memory = mover.memory.rested();
+    }
     body.displaced(mover.moved, mover.rotation)
 }
 
 /// Also says whether it has come to rest.
+#[inline(always)]
 fn move_kinematic(body: &mut Body, dt: f32) -> (Placement, bool) {
     let Velocity { linear, angular } = body.velocity;
     let is_still = body.velocity == Velocity::default() && body.target.is_none();

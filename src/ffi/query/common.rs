@@ -11,7 +11,7 @@ use crate::types::query::{Hit, Ignore, Probe, QueryFilter, Ray};
 /// Pointer, count and stride.
 pub type List<T> = (*const T, u32, u32);
 
-#[inline]
+#[inline(always)]
 pub unsafe fn settings<'a>(
     (scene, history): (&'a Scene, Option<&'a History>),
     filter: *const QueryFilter,
@@ -26,7 +26,7 @@ pub unsafe fn settings<'a>(
     Ok(query)
 }
 
-#[inline]
+#[inline(always)]
 pub fn line(query: &Query, ray: &Ray) -> Result<(Vector, Line)> {
     check::reserved(ray.reserved)?;
     let origin = query.scene.local_point(ray.origin, "origin")?;

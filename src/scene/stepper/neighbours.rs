@@ -40,8 +40,13 @@ impl Neighbours<'_> {
         let mut refenced = Vec::new();
         let proxies = self.broad_phase.proxies();
         let check = |(task, proxies): (usize, &[Proxy])| {
-            let places = (TASK_PROXIES * task..).zip(proxies);
-            places.filter_map(|(place, proxy)| Some((place, self.review(proxy)?))).collect()
+            let mut changed = Vec::new();
+            for (place, proxy) in (TASK_PROXIES * task..).zip(proxies) {
+                if let Some(proxy) = self.review(proxy) {
+                    changed.push((place, proxy));
+                }
+            }
+            changed
         };
         for (place, proxy) in threads::concatenate(proxies.chunks(TASK_PROXIES).enumerate(), check)
         {

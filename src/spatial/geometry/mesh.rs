@@ -172,13 +172,16 @@ impl TriangleMesh {
         &self,
         reach: &impl Reach,
         limit: f32,
-        visit: &mut dyn FnMut(&[Vector; 3], u32) -> f32,
+        visit: &mut impl FnMut(&[Vector; 3], u32) -> f32,
     ) {
         let tree = &self.triangles.0;
         let Some(map) = self.map else {
-            return tree.visit(reach, limit, |cargo, run, limit| {
-                visit_run(cargo, run, reach, limit, |corners| corners, visit)
-            });
+            return tree.visit(
+                reach,
+                limit,
+                #[inline(always)]
+                |cargo, run, limit| visit_run(cargo, run, reach, limit, |corners| corners, visit),
+            );
         };
         let is_mirrored = map.determinant() < 0.0;
         let place = |[a, b, c]: [Vector; 3]| match is_mirrored {
@@ -199,7 +202,7 @@ fn visit_run(
     reach: &impl Reach,
     mut limit: f32,
     place: impl Fn([Vector; 3]) -> [Vector; 3],
-    visit: &mut dyn FnMut(&[Vector; 3], u32) -> f32,
+    visit: &mut impl FnMut(&[Vector; 3], u32) -> f32,
 ) -> f32 {
     let at = |lane: usize| (run.start + lane).min(run.end - 1);
     let triangles = [
