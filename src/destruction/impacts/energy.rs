@@ -11,6 +11,9 @@ use crate::scene::{Body, Contact, Scene, Velocity};
 
 /// A body that loses no more energy than it would have at this speed, in m/s, is only settling.
 const SETTLING_SPEED: f64 = 0.1;
+/// What breaks also loosens what is beside it, so a group gets back up to this many times the impulse
+/// that came through it. At 1, a falling storey may stop on the next.
+const LOOSENED: f64 = 2.0;
 
 /// Dynamic roots that the solver coupled.
 #[derive(Default)]
@@ -83,7 +86,7 @@ impl Group {
     }
 
     /// Gives each member the same share of its hindrance back: the most that creates no energy, and
-    /// no more than came through what broke. Else one chip would drive a whole heap into the ground.
+    /// in proportion to what broke. Else one chip would drive a whole heap into the ground.
     pub fn refund(&self, scene: &mut Scene) {
         let (mut square, mut linear) = (0.0, self.supplied);
         for &member in &self.members {
@@ -93,7 +96,7 @@ impl Group {
         }
         let left = (self.lost - self.spent).max(0.0);
         let root = ((linear * linear + 4.0 * square * left).sqrt() - linear) / (2.0 * square);
-        let most = (self.relieved / self.momentum).min(1.0);
+        let most = (LOOSENED * self.relieved / self.momentum).min(1.0);
         let share = if root > 0.0 { root.min(most) as f32 } else { return };
         for &member in &self.members {
             let (now, back) = (scene.bodies[member].velocity, hindrance(scene, member));
