@@ -1,5 +1,6 @@
 //! Impacts by energy: each pair of bodies breaks the cheapest thing that is in its way, if it can pay.
 
+use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::bullet::{Bullet, take_bullet};
@@ -60,7 +61,8 @@ impl Meeting<'_> {
 
     /// With its friction.
     fn whole_impulse(&self) -> f64 {
-        self.contacts.iter().map(|it| f64::from(it.impulse.hypot(it.friction.length()))).sum()
+        let size = |it: &Contact| Vec2::new(it.impulse, it.friction.length()).as_dvec2().length();
+        self.contacts.iter().map(|it| f64::from(size(it) as f32)).sum()
     }
 
     fn hit(&self, scene: &Scene, group: Option<&Group>, dt: f32) -> Option<Hit> {
